@@ -1,0 +1,62 @@
+import type { Chapter } from '../../harness/check.ts';
+import { appendOnlyChecks } from './checks/append-only.ts';
+import { appendingChecks } from './checks/appending.ts';
+import { boundaryChecks } from './checks/boundary.ts';
+import { constraintChecks } from './checks/constraints.ts';
+import { countChecks } from './checks/counts.ts';
+import { eventBesideCountChecks } from './checks/event-beside-count.ts';
+import { failedCommitChecks } from './checks/failed-commits.ts';
+import { crashChecks, failureChecks } from './checks/interruptions.ts';
+import { lockChecks } from './checks/locks.ts';
+import { migrationChecks } from './checks/migrations.ts';
+import { misuseChecks } from './checks/misuse.ts';
+import { openingChecks } from './checks/opening.ts';
+import { randomStoryChecks } from './checks/random-stories.ts';
+import { repeatedEventChecks } from './checks/repeated-events.ts';
+import { rivalChecks } from './checks/rivals.ts';
+import { rollbackChecks } from './checks/rollback.ts';
+import { safeCountChecks } from './checks/safe-counts.ts';
+import { upgradeChecks } from './checks/upgrades.ts';
+import { wholeStoreChecks } from './checks/whole-store.ts';
+
+export const stateStoreChapter: Chapter = {
+  number: 1,
+  fileName: 'state-store.ts',
+  exportName: 'StateStore',
+  steps: [
+    { title: 'A file and a stock table', checks: openingChecks },
+    { title: 'A count, passed as parameters', checks: countChecks },
+    { title: 'Constraints', checks: constraintChecks },
+    { title: 'An event beside each count', checks: eventBesideCountChecks },
+    {
+      title: 'One boundary: immediate()',
+      checks: [
+        ...boundaryChecks,
+        ...rollbackChecks,
+        ...safeCountChecks,
+        ...failedCommitChecks,
+        ...misuseChecks,
+        ...lockChecks,
+      ],
+    },
+    {
+      title: 'appendEvent() and triggers',
+      checks: [...appendingChecks, ...repeatedEventChecks, ...appendOnlyChecks],
+    },
+    {
+      title: 'migrate() and version 2',
+      checks: [...migrationChecks, ...upgradeChecks, ...wholeStoreChecks],
+    },
+    {
+      title: 'Crashes, failures and rivals',
+      checks: [...crashChecks, ...failureChecks, ...rivalChecks, ...randomStoryChecks],
+    },
+  ],
+  control: {
+    file: 'checker/chapters/state-store/control.ts',
+    description: 'A store that swallows the exception',
+    passes: 'work-is-committed',
+    fails: 'exception-reaches-caller',
+  },
+  tornStateCheck: 'rollback-on-throw',
+};

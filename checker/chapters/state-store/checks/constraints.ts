@@ -1,0 +1,52 @@
+import type { Check } from '../../../harness/check.ts';
+import { badCounts, expectRefused, missingSkus, secondRows } from '../probes.ts';
+import { READ } from '../reading.ts';
+import { SET_TUBS } from '../shop-file.ts';
+import { stockedShop } from '../shop.ts';
+
+export const constraintChecks: Check[] = [
+  {
+    id: 'one-row-per-sku',
+    rules: ['S6'],
+    claim: 'The stock table itself refuses a second row for a sku',
+    points: 2,
+    needs: 'empty-shop',
+    hint: 'Other programs never pass through your class. Make sku the PRIMARY KEY, and the table will guard itself.',
+    read: READ.file,
+    async run(lab) {
+      const { file, sku, tubs } = await stockedShop(lab);
+      file.put({ stock: { [`other ${sku}`]: tubs } });
+      file.expect({ stock: { [sku]: tubs, [`other ${sku}`]: tubs } });
+      expectRefused(file, 'stock', secondRows(sku, `other ${sku}`));
+    },
+  },
+  {
+    id: 'sku-is-required',
+    rules: ['S6'],
+    claim: 'The stock table itself refuses a row with no sku',
+    points: 1,
+    needs: 'empty-shop',
+    hint: 'Unless the table is STRICT, or the column NOT NULL, even a TEXT primary key accepts NULL.',
+    read: READ.file,
+    async run(lab) {
+      const { file, sku, tubs } = await stockedShop(lab);
+      file.expect({ stock: { [sku]: tubs } });
+      expectRefused(file, 'stock', missingSkus(sku));
+    },
+  },
+  {
+    id: 'count-is-whole',
+    rules: ['S6'],
+    claim: 'The stock table itself refuses a null, negative or fractional count, and accepts 0',
+    points: 2,
+    needs: 'empty-shop',
+    hint: 'It takes three things: NOT NULL, CHECK (stock_tubs >= 0), and STRICT to make INTEGER mean what it says.',
+    read: READ.file,
+    async run(lab) {
+      const { file, sku } = await stockedShop(lab);
+      expectRefused(file, 'stock', badCounts(sku));
+      file.write(SET_TUBS, 0, sku);
+      file.expect({ stock: { [sku]: 0 } });
+    },
+  },
+];

@@ -1,0 +1,118 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectReturn } from '../../../harness/expect.ts';
+import type { Lab } from '../../../harness/lab.ts';
+import {
+  crashAtEveryStatement,
+  DISK_ERROR,
+  failEveryStatement,
+  LOCKED,
+  play,
+} from '../../../harness/sweeps.ts';
+import type { Stage } from '../../../harness/sweeps.ts';
+import { READ } from '../reading.ts';
+import { counting, firstInitialize, laterInitialize, migration, transfer } from '../scenes.ts';
+import { drawCounts, openShop } from '../shop.ts';
+import { Store } from '../store.ts';
+
+/** The calls that are swept, what each builds on, and the scenes it is swept in. */
+const SUBJECTS: { method: string; needs: string; rule: string; scenes(): Stage[] }[] = [
+  {
+    method: 'initialize',
+    needs: 'first-morning',
+    rule: 'V3',
+    scenes: () => [laterInitialize(1, 'DELETE'), firstInitialize(), laterInitialize(3, 'WAL')],
+  },
+  {
+    method: 'migrate',
+    needs: 'runs-the-steps-due',
+    rule: 'V3',
+    scenes: () => [migration(1, 'WAL'), migration(0, 'DELETE')],
+  },
+  {
+    method: 'recordStock',
+    needs: 'event-beside-each-count',
+    rule: 'S2',
+    scenes: () => [
+      counting('recount', 'WAL'),
+      counting('new product', 'DELETE'),
+      counting('replay', 'WAL'),
+      counting('conflict', 'DELETE'),
+    ],
+  },
+  {
+    method: 'immediate',
+    needs: 'appends-an-event',
+    rule: 'T2',
+    scenes: () => [transfer('DELETE')],
+  },
+];
+
+function idFor(prefix: string, method: string): string {
+  return `${prefix}-${method.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+async function killInMidCall(lab: Lab): Promise<void> {
+  const { file, store } = await openShop(lab);
+  const [kept, lost] = drawCounts(lab);
+  let commit = -1;
+  await play(
+    lab,
+    () => store.recordStock(kept.id, kept.sku, kept.tubs),
+    (index, { inTransaction }) => {
+      if (inTransaction) commit = index;
+    },
+  );
+  const state = { stock: { [kept.sku]: kept.tubs }, events: { [kept.id]: kept.event } };
+  await lab.killAt(Math.max(commit, 0), () => store.recordStock(lost.id, lost.sku, lost.tubs));
+
+  // The store gets the first look at what the kill left behind, as it would in real life.
+  await lab.puppet.load();
+  const survivor = await Store.open(file, undefined, 'inNewProcess');
+  file.expect(
+    state,
+    'After the kill, the file does not hold the one count that had been committed.',
+  );
+  await expectReturn(survivor.recordStock(lost.id, lost.sku, lost.tubs), 'appended');
+}
+
+export const crashChecks: Check[] = [
+  ...SUBJECTS.map(({ method, needs, rule, scenes }): Check => ({
+    id: idFor('crash-in', method),
+    rules: ['I1', rule],
+    claim: `Whichever statement of ${method}() the process dies at, the file holds all of the change or none`,
+    points: 1,
+    needs,
+    hint: 'Something was committed before the rest. Every write of one call belongs between one BEGIN and one COMMIT.',
+    read: READ.interruption,
+    async run(lab) {
+      for (const stage of scenes()) await crashAtEveryStatement(lab, stage);
+    },
+  })),
+  {
+    id: 'survives-a-kill',
+    rules: ['I1'],
+    claim:
+      'After a real SIGKILL, a finished count is there, an unfinished one is not, and the shop opens',
+    points: 1,
+    needs: 'event-beside-each-count',
+    hint: "Commit before returning, and leave SQLite's -wal and -journal files alone: it recovers from them.",
+    read: READ.interruption,
+    run: killInMidCall,
+  },
+];
+
+export const failureChecks: Check[] = SUBJECTS.map(({ method, needs, rule, scenes }) => ({
+  id: idFor('failure-in', method),
+  rules: ['I2', 'T7', rule],
+  claim: `Whichever statement of ${method}() fails, there is no false success, no half change and no lock left`,
+  points: 1,
+  needs,
+  hint: 'Look for a catch that takes an error for an answer, or a statement that runs outside the try that rolls back.',
+  read: READ.interruption,
+  async run(lab) {
+    for (const [index, stage] of scenes().entries()) {
+      // A store is likelier to excuse a busy file than a broken disk, so its first scene gets both.
+      await failEveryStatement(lab, stage, index === 0 ? [DISK_ERROR, LOCKED] : [DISK_ERROR]);
+    }
+  },
+}));

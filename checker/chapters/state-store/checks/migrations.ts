@@ -1,0 +1,150 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectThrow } from '../../../harness/expect.ts';
+import { READ } from '../reading.ts';
+import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK, VERSION_TABLE } from '../schema.ts';
+import { newFile } from '../shop-file.ts';
+import { contractFile, drawOwner } from '../shop.ts';
+import { Store } from '../store.ts';
+
+/** Semicolons that don't end a statement: in a comment, in a trigger and in text. */
+const STEP_WITH_SEMICOLONS = `${NOTES_TABLE} -- first; the table
+  CREATE TRIGGER log_notes AFTER INSERT ON notes BEGIN
+    INSERT INTO step_log (step) VALUES (NEW.note);
+  END;
+  INSERT INTO notes VALUES ('one; two?'); -- done`;
+
+export const migrationChecks: Check[] = [
+  {
+    id: 'runs-the-steps-due',
+    rules: ['V2'],
+    claim: 'migrate() runs the steps still due, in order, and records the new version',
+    points: 2,
+    needs: 'opens-the-file',
+    hint: "Create schema_version if it is missing, read this owner's version (no row is 0), exec() each step from there on, and store the list's length.",
+    read: READ.versions,
+    async run(lab) {
+      const file = await newFile(lab);
+      const store = await Store.construct(file);
+      const owner = drawOwner(lab);
+      const names = Array.from({ length: 12 }, (_, index) => `step ${index}`);
+      const steps = names.map(loggedStep);
+      await store.migrate(owner, []);
+      for (const length of [1, 1, 3, 12, 12]) {
+        await store.migrate(owner, listOf(...steps.slice(0, length)));
+        file.expect({ versions: { [owner]: length }, steps: names.slice(0, length) });
+      }
+      await store.migrate(owner, listOf(...steps, STEP_WITH_SEMICOLONS));
+      file.expect({ versions: { [owner]: 13 }, steps: [...names, 'one; two?'] });
+    },
+  },
+  {
+    id: 'owners-are-separate',
+    rules: ['V5', 'V2', 'V1'],
+    claim: "Other owners' versions and tables are left alone, whatever their numbers",
+    points: 1,
+    needs: 'runs-the-steps-due',
+    hint: 'Every statement about schema_version needs WHERE owner = ?, with the owner as a parameter.',
+    read: READ.versions,
+    async run(lab) {
+      const file = await newFile(lab);
+      const owner = drawOwner(lab);
+      const theirs = {
+        accounts: 99,
+        Shop: 7,
+        shopping: 1,
+        [owner.toUpperCase()]: 5,
+        [`${owner}s`]: 1,
+      };
+      const rows = Object.entries(theirs).map(([name, version]) => `('${name}', ${version})`);
+      file.create(
+        'WAL',
+        'one that only other owners have used',
+        `${VERSION_TABLE} ${loggedStep('theirs')};
+        INSERT INTO schema_version VALUES ${rows.join(', ')}, ('at zero', 0)`,
+      );
+      const store = await Store.construct(file);
+      const versions: Record<string, number> = { ...theirs };
+      const steps = ['theirs'];
+      const list = await lab.puppet.keep(listOf(loggedStep('a'), loggedStep('b')));
+      for (const name of [owner, `${owner}'s _%`, `${owner}_`, 'at zero']) {
+        await store.migrate(name, list);
+        versions[name] = 2;
+        steps.push('a', 'b');
+        file.expect({ versions, steps });
+      }
+      await store.initialize();
+      file.expect({ versions: { ...versions, shop: 2 }, steps, stock: {}, events: {} });
+
+      for (const shopVersion of [1, 3]) {
+        const shared = await contractFile(lab, shopVersion, 'DELETE');
+        await (await Store.construct(shared)).migrate(owner, listOf(loggedStep('a')));
+        shared.expect({ versions: { shop: shopVersion, [owner]: 1 }, steps: ['a'] });
+      }
+    },
+  },
+  {
+    id: 'failed-migration-leaves-nothing',
+    rules: ['V3', 'T7'],
+    claim: 'If any step fails, migrate() throws its error and the file is as it was',
+    points: 2,
+    needs: 'runs-the-steps-due',
+    hint: 'Do all of it inside one this.immediate(): creating schema_version, reading the version, every step, and the new number.',
+    read: READ.versions,
+    async run(lab) {
+      const owner = drawOwner(lab);
+      const good = [loggedStep('a'), loggedStep('b')];
+      const badSteps = [
+        ['INSERT INTO nowhere VALUES (1)', 'SQLITE_ERROR'],
+        ['CREATE TABLE step_log (again)', 'SQLITE_ERROR'],
+        ['ALTER TABLE step_log ADD COLUMN step TEXT', 'SQLITE_ERROR'],
+        [`${NOTES_TABLE} ${SELF_ROLLBACK}`, 'SQLITE_CONSTRAINT'],
+      ];
+      for (const startAt of [0, 1]) {
+        const file = await newFile(lab);
+        const store = await Store.construct(file);
+        if (startAt > 0) await store.migrate(owner, listOf(...good.slice(0, startAt)));
+        const before = file.snapshot();
+        for (const [sql, code] of badSteps) {
+          await expectThrow(
+            store.migrate(owner, listOf(...good, `${loggedStep('c')}; ${sql}`)),
+            code,
+          );
+          file.expectNoLock();
+          file.expectUnchanged(before, 'The migration failed, yet the file has changed.');
+        }
+        await store.migrate(owner, listOf(...good, loggedStep('c')));
+        file.expect({ versions: { [owner]: 3 }, steps: ['a', 'b', 'c'] });
+      }
+    },
+  },
+  {
+    id: 'future-owner-is-refused',
+    rules: ['V4', 'T7'],
+    claim: 'migrate() refuses a version above the length of its list',
+    points: 1,
+    needs: 'runs-the-steps-due',
+    hint: 'Read the version from the file on every call, and throw UNSUPPORTED_SCHEMA if it is greater than migrations.length.',
+    read: READ.versions,
+    async run(lab) {
+      const file = await newFile(lab);
+      const store = await Store.construct(file);
+      const owner = drawOwner(lab);
+      const list = listOf(loggedStep('a'), loggedStep('b'));
+      await store.migrate(owner, list);
+      for (const [version, length] of [
+        [2, 1],
+        [1, 0],
+        [3, 2],
+        [10, 2],
+      ]) {
+        file.write('UPDATE schema_version SET version = ? WHERE owner = ?', version, owner);
+        const before = file.snapshot();
+        await expectThrow(store.migrate(owner, list.slice(0, length)), 'UNSUPPORTED_SCHEMA');
+        file.expectNoLock();
+        file.expectUnchanged(before, 'The file was refused, yet it has changed.');
+      }
+      await store.migrate(`${owner} too`, list);
+      file.expect({ versions: { [owner]: 10, [`${owner} too`]: 2 } });
+    },
+  },
+];

@@ -1,0 +1,122 @@
+import { existsSync, realpathSync } from 'node:fs';
+import type { Check } from '../../../harness/check.ts';
+import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { READ } from '../reading.ts';
+import { NOTES_TABLE } from '../schema.ts';
+import { newFile, ShopFile } from '../shop-file.ts';
+import { openShop } from '../shop.ts';
+import { Store } from '../store.ts';
+
+export async function expectConnections(file: ShopFile, expected: number): Promise<void> {
+  const open = await file.lab.puppet.openConnections();
+  const count = open.filter(
+    (each) => existsSync(each.file) && realpathSync(each.file) === realpathSync(file.path),
+  ).length;
+  ensure(
+    count === expected,
+    `Connections open on the file: ${count}. There should be ${expected}.`,
+  );
+}
+
+export const openingChecks: Check[] = [
+  {
+    id: 'opens-the-file',
+    rules: ['O1'],
+    claim: 'The constructor creates the file at the path, or opens the one that is there',
+    points: 2,
+    hint: 'The constructor should call new Database(path), and keep the result in a field.',
+    read: READ.opening,
+    async run(lab) {
+      const fresh = await newFile(lab, `Lucy's Café ${lab.draw(100)}`);
+      await Store.construct(fresh);
+      fresh.snapshot();
+      await expectConnections(fresh, 1);
+
+      const existing = await newFile(lab);
+      existing.create(
+        'DELETE',
+        'one that holds a note',
+        `${NOTES_TABLE} INSERT INTO notes VALUES ('keep me')`,
+      );
+      await Store.construct(existing);
+      ensure(existing.snapshot().has("notes 'keep me'"), 'Opening the file wiped what was in it.');
+    },
+  },
+  {
+    id: 'empty-shop',
+    rules: ['S1'],
+    claim: 'After initialize() there is a stock table, and readStock() returns []',
+    points: 2,
+    needs: 'opens-the-file',
+    hint: 'initialize() should create the stock table, and readStock() return all() of a SELECT.',
+    read: READ.file,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      file.expect({ stock: {} });
+      await expectReturn(store.readStock(), []);
+    },
+  },
+  {
+    id: 'one-connection-each',
+    rules: ['O1'],
+    claim: 'Each store has one connection of its own',
+    points: 1,
+    needs: 'opens-the-file',
+    hint: 'Open one connection in the constructor and keep it on the instance, not in a static or module-level variable.',
+    read: READ.opening,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      await store.readStock();
+      await expectConnections(file, 1);
+      await Store.construct(file, undefined, 'second');
+      await expectConnections(file, 2);
+
+      const elsewhere = new ShopFile(lab, lab.newPath('other.db'));
+      await Store.open(elsewhere, undefined, 'other');
+      elsewhere.expect({ stock: {} });
+      await expectConnections(elsewhere, 1);
+      await expectConnections(file, 2);
+    },
+  },
+  {
+    id: 'closes',
+    rules: ['O2'],
+    claim: 'close() closes the connection, may be called twice, and leaves the store unusable',
+    points: 2,
+    needs: 'opens-the-file',
+    hint: "close() should call the connection's own close(), which already behaves this way.",
+    read: READ.opening,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      await store.readStock();
+      await store.close();
+      await expectConnections(file, 0);
+      await store.close();
+      await expectThrow(store.readStock());
+      await expectThrow(store.initialize());
+      await expectConnections(file, 0);
+    },
+  },
+  {
+    id: 'closes-only-its-own',
+    rules: ['O2', 'O1'],
+    claim: 'Closing one store leaves the others working',
+    points: 1,
+    needs: 'opens-the-file',
+    hint: 'Two stores are sharing something. Keep the connection, and any "closed" flag, on the instance.',
+    read: READ.opening,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      const second = await Store.open(file, undefined, 'second');
+      await store.close();
+      await expectConnections(file, 1);
+      await second.readStock();
+
+      const third = await Store.open(file, undefined, 'third');
+      await store.close();
+      await third.close();
+      await expectConnections(file, 1);
+      await second.readStock();
+    },
+  },
+];

@@ -1,0 +1,99 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectRethrow } from '../../../harness/expect.ts';
+import { Remote, settle, Thrown } from '../../../harness/remote.ts';
+import { caught } from '../probes.ts';
+import { READ } from '../reading.ts';
+import { NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
+import { SET_TUBS } from '../shop-file.ts';
+import { LUCYS_COUNT, openShop, stockedShop } from '../shop.ts';
+import { accident } from '../store.ts';
+
+export const rollbackChecks: Check[] = [
+  {
+    id: 'rollback-on-throw',
+    rules: ['T2'],
+    claim: 'A failure between the two writes leaves neither of them',
+    points: 2,
+    needs: 'work-is-committed',
+    hint: 'What work wrote was kept although it threw. Does your catch run ROLLBACK? Is COMMIT in a finally block?',
+    read: READ.transactions,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      file.put(LUCYS_COUNT);
+      await settle(
+        store.immediate(async (sql) => {
+          await sql(SET_TUBS, 9, 'vanilla');
+          throw new Thrown(await lab.puppet.makeError('failed before it could append e2'));
+        }),
+      );
+      file.expect(
+        LUCYS_COUNT,
+        'The file holds a torn state: the count has changed, and no event says so.',
+      );
+      file.expectNoLock();
+
+      await store.immediate(async (sql) => void (await sql(SET_TUBS, 3, 'vanilla')));
+      file.expect({ ...LUCYS_COUNT, stock: { vanilla: 3 } });
+    },
+  },
+  {
+    id: 'exception-reaches-caller',
+    rules: ['T2'],
+    claim: 'A store does not hide the exception and claim success',
+    points: 2,
+    needs: 'work-is-committed',
+    hint: 'After ROLLBACK, your catch block should end in `throw error`, with the value exactly as it was caught.',
+    read: READ.transactions,
+    async run(lab) {
+      const { file, store, sku, tubs } = await stockedShop(lab);
+      await store.immediate(async () => {});
+      const values = [
+        (await accident(lab)).thrown,
+        await lab.puppet.makeError('database is locked', 'SQLITE_BUSY'),
+        await lab.puppet.makeError('UNIQUE constraint failed', 'SQLITE_CONSTRAINT_PRIMARYKEY'),
+        await lab.puppet.keep({ code: 'EVENT_CONFLICT' }),
+        ...['out of cones', 0, null, undefined].map((data) => new Remote({ data })),
+      ];
+      const before = file.snapshot();
+      for (const value of values) {
+        const call = store.immediate(async (sql) => {
+          await sql(SET_TUBS, tubs + 1, sku);
+          await sql(NOTES_TABLE);
+          throw new Thrown(value);
+        });
+        await expectRethrow(call, () => value);
+        file.expectUnchanged(
+          before,
+          'work threw, yet what it wrote is in the file.',
+          'Roll back whatever is thrown, of whatever type.',
+        );
+      }
+    },
+  },
+  {
+    id: 'sqlite-rolls-back-first',
+    rules: ['T2', 'T7'],
+    claim: 'When SQLite has already rolled back, the caller still gets the original error',
+    points: 1,
+    needs: 'work-is-committed',
+    hint: 'Some errors end the transaction by themselves. Run ROLLBACK only if this.db.inTransaction, then rethrow.',
+    read: READ.transactions,
+    async run(lab) {
+      const { file, store, sku, tubs } = await stockedShop(lab);
+      file.run(NOTES_TABLE);
+      for (const throwsItsOwn of [false, true]) {
+        let error: Thrown | undefined;
+        const call = store.immediate(async (sql) => {
+          await sql(SET_TUBS, tubs + 1, sku);
+          error = await caught(sql(SELF_ROLLBACK));
+          if (throwsItsOwn) error = await accident(lab);
+          if (error) throw error;
+        });
+        await expectRethrow(call, () => error?.thrown);
+        file.expect({ stock: { [sku]: tubs } });
+      }
+      await store.immediate(async (sql) => void (await sql(SET_TUBS, 1, sku)));
+      file.expect({ stock: { [sku]: 1 } });
+    },
+  },
+];

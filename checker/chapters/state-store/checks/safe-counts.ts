@@ -1,0 +1,45 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectThrow } from '../../../harness/expect.ts';
+import { crashAtEveryStatement } from '../../../harness/sweeps.ts';
+import { READ } from '../reading.ts';
+import { counting } from '../scenes.ts';
+import { drawCounts, openShop } from '../shop.ts';
+
+export const safeCountChecks: Check[] = [
+  {
+    id: 'count-and-event-together',
+    rules: ['S2'],
+    claim: 'recordStock() makes its two writes in one transaction',
+    points: 1,
+    needs: 'event-beside-each-count',
+    hint: 'Put both writes inside one call to this.immediate().',
+    read: READ.stock,
+    run: (lab) => crashAtEveryStatement(lab, counting('recount', 'DELETE')),
+  },
+  {
+    id: 'bad-count-leaves-nothing',
+    rules: ['S5', 'T7'],
+    claim: 'A negative, fractional, NaN or infinite count throws, and neither write remains',
+    points: 1,
+    needs: 'event-beside-each-count',
+    hint: "Let the table refuse the count, and let that error undo the event too. Don't round it, or use OR IGNORE.",
+    read: READ.stock,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      const [first, second] = drawCounts(lab);
+      await store.recordStock(first.id, first.sku, first.tubs);
+      const state = { stock: { [first.sku]: first.tubs }, events: { [first.id]: first.event } };
+      for (const tubs of [-1, 2.5, NaN, Infinity, -Infinity, -0.5, first.tubs + 1e-9]) {
+        for (const sku of [first.sku, second.sku]) {
+          await expectThrow(store.recordStock(second.id, sku, tubs));
+          file.expect(state, 'The count was refused, yet the file has changed.');
+        }
+      }
+      await store.recordStock(second.id, first.sku, second.tubs);
+      file.expect({
+        stock: { [first.sku]: second.tubs },
+        events: { ...state.events, [second.id]: { sku: first.sku, tubs: second.tubs } },
+      });
+    },
+  },
+];

@@ -1,0 +1,123 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectThrow } from '../../../harness/expect.ts';
+import { expectRefused } from '../probes.ts';
+import { READ } from '../reading.ts';
+import { VERSION_TABLE } from '../schema.ts';
+import { JOURNALS, newFile } from '../shop-file.ts';
+import type { ShopFile } from '../shop-file.ts';
+import { contractFile, drawCounts, LUCYS_COUNT, openShop } from '../shop.ts';
+import { Store } from '../store.ts';
+
+async function expectRefusal(file: ShopFile, getStore: () => Promise<Store>): Promise<void> {
+  const before = file.snapshot();
+  const store = await getStore();
+  // A store that remembers having been asked might say yes the second time.
+  await expectThrow(store.initialize(), 'UNSUPPORTED_SCHEMA');
+  await expectThrow(store.initialize(), 'UNSUPPORTED_SCHEMA');
+  file.expectUnchanged(before, 'The file was refused, yet it has changed.');
+}
+
+export const upgradeChecks: Check[] = [
+  {
+    id: 'first-morning',
+    rules: ['V1'],
+    claim:
+      "Lucy's first morning: initialize() on a new file gives an empty stock table, at version 2",
+    points: 2,
+    needs: 'empty-shop',
+    hint: "initialize() can be one line: migrate 'shop' through two steps, the tables and then reorder_level INTEGER NOT NULL DEFAULT 0.",
+    read: READ.versions,
+    async run(lab) {
+      const { file } = await openShop(lab);
+      file.expect({ stock: {}, events: {}, versions: { shop: 2 } });
+      file.put({ stock: { vanilla: 2 } });
+      file.expect({ reorderLevels: { vanilla: 0 } });
+      expectRefused(file, 'reorderLevels', [['UPDATE stock SET reorder_level = NULL']]);
+    },
+  },
+  {
+    id: 'upgrades-version-1',
+    rules: ['V1'],
+    claim: "Last month's file, at version 1, is brought to version 2 with every row kept",
+    points: 2,
+    needs: 'first-morning',
+    hint: 'A version 1 file needs only the second step: ALTER TABLE stock ADD COLUMN, and then its new number.',
+    read: READ.versions,
+    async run(lab) {
+      for (const journal of JOURNALS) {
+        const file = await contractFile(lab, 1, journal);
+        const [first, second] = drawCounts(lab);
+        const rows = {
+          stock: { [first.sku]: first.tubs, [second.sku]: 0 },
+          events: { [first.id]: second.event },
+        };
+        file.put(rows);
+        await Store.open(file);
+        file.expect({
+          ...rows,
+          versions: { shop: 2 },
+          reorderLevels: { [first.sku]: 0, [second.sku]: 0 },
+        });
+        expectRefused(file, 'reorderLevels', [['UPDATE stock SET reorder_level = NULL']]);
+      }
+    },
+  },
+  {
+    id: 'up-to-date-is-left-alone',
+    rules: ['V1'],
+    claim: 'At version 2, initialize() changes nothing',
+    points: 1,
+    needs: 'first-morning',
+    hint: 'When the version is already the supported one, no step is due and there is nothing to write.',
+    read: READ.versions,
+    async run(lab) {
+      for (const start of [
+        () => contractFile(lab, 2, 'WAL'),
+        async () => (await openShop(lab)).file,
+      ]) {
+        const file = await start();
+        const [{ id, sku, tubs }, other] = drawCounts(lab);
+        file.put({
+          stock: { [sku]: tubs, [other.sku]: 0 },
+          events: { [id]: other.event },
+          reorderLevels: { [sku]: 2 },
+        });
+        const before = file.snapshot();
+        const store = await Store.open(file, undefined, 'tomorrow');
+        await store.initialize();
+        file.expectUnchanged(before, 'initialize() changed a file that was up to date.');
+      }
+    },
+  },
+  {
+    id: 'future-version-is-refused',
+    rules: ['V4'],
+    claim:
+      'A newer program has raised the version: UNSUPPORTED_SCHEMA, and every table is as it was',
+    points: 2,
+    needs: 'first-morning',
+    hint: 'Read the version before creating or changing anything, and throw UNSUPPORTED_SCHEMA if it is above 2.',
+    read: READ.versions,
+    async run(lab) {
+      const { file, store } = await openShop(lab);
+      file.put(LUCYS_COUNT);
+      file.expect({ versions: { shop: 2 } });
+      file.write("UPDATE schema_version SET version = 3 WHERE owner = 'shop'");
+      await expectRefusal(file, async () => store);
+
+      const nextYears = await contractFile(lab, 3, 'DELETE');
+      nextYears.put(LUCYS_COUNT);
+      nextYears.write('DROP TRIGGER events_no_delete');
+      await expectRefusal(nextYears, () => Store.construct(nextYears));
+
+      const unrecognisable = await newFile(lab);
+      unrecognisable.create(
+        'WAL',
+        'a shop at version 10, with none of the old tables',
+        `${VERSION_TABLE}
+        INSERT INTO schema_version VALUES ('accounts', 1), ('shop', 10); CREATE TABLE freezers (name TEXT)`,
+      );
+      await expectRefusal(unrecognisable, () => Store.construct(unrecognisable));
+    },
+  },
+];

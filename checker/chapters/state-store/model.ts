@@ -1,0 +1,36 @@
+// The shop as two maps in memory: the contract's rules with nothing that could go wrong.
+import { canonicalJson } from './shop-state.ts';
+import type { Json, ShopState } from './shop-state.ts';
+
+export type Verdict = 'appended' | 'duplicate' | 'conflict';
+
+export class Model {
+  stock = new Map<string, number>();
+  events = new Map<string, Json>();
+
+  get state(): Required<Pick<ShopState, 'stock' | 'events'>> {
+    return { stock: Object.fromEntries(this.stock), events: Object.fromEntries(this.events) };
+  }
+
+  append(id: string, payload: Json): Verdict {
+    if (this.events.has(id)) {
+      return canonicalJson(this.events.get(id)) === canonicalJson(payload)
+        ? 'duplicate'
+        : 'conflict';
+    }
+    this.events.set(id, payload);
+    return 'appended';
+  }
+
+  record(id: string, sku: string, tubs: number): Verdict {
+    const verdict = this.append(id, { sku, tubs });
+    if (verdict === 'appended') this.stock.set(sku, tubs);
+    return verdict;
+  }
+
+  /** Returns the way back to the present state. */
+  checkpoint(): () => void {
+    const [stock, events] = [new Map(this.stock), new Map(this.events)];
+    return () => Object.assign(this, { stock, events });
+  }
+}

@@ -1,0 +1,91 @@
+// Questions that are put to more than one kind of file.
+import { ensure } from '../../harness/expect.ts';
+import { expectFacts } from '../../harness/facts.ts';
+import { CheckFailure } from '../../harness/failures.ts';
+import { Thrown } from '../../harness/remote.ts';
+import { ADD_EVENT, ADD_STOCK, SET_TUBS, withValues } from './shop-file.ts';
+import type { ShopFile } from './shop-file.ts';
+import type { Part } from './shop-state.ts';
+import type { Shop } from './shop.ts';
+
+type Write = [sql: string, ...params: unknown[]];
+
+/** A table may refuse with an error or in silence. All that counts is that nothing changes. */
+export function expectRefused(file: ShopFile, part: Part, writes: readonly Write[]): void {
+  const before = file.facts([part]);
+  for (const [sql, ...params] of writes) {
+    if (!file.attempt(sql, ...params)) continue;
+    file.lab.note(`The observer runs: ${withValues(sql, params)}`);
+    expectFacts(before, file.facts([part]), `The ${part} table let that statement through.`);
+  }
+}
+
+// Each list takes rows that are in the table already.
+
+export function secondRows(sku: string, otherSku: string): Write[] {
+  return [
+    [ADD_STOCK, sku, 1],
+    ['UPDATE stock SET sku = ? WHERE sku = ?', sku, otherSku],
+  ];
+}
+
+export function missingSkus(sku: string): Write[] {
+  return [
+    [ADD_STOCK, null, 1],
+    ['UPDATE stock SET sku = NULL WHERE sku = ?', sku],
+  ];
+}
+
+export function badCounts(sku: string): Write[] {
+  return [-1, null, 2.5, 0.5].flatMap((tubs): Write[] => [
+    [ADD_STOCK, `new ${sku}`, tubs],
+    [SET_TUBS, tubs, sku],
+  ]);
+}
+
+export function editsToHistory(id: string): Write[] {
+  const forged = '{"forged":true}';
+  return [
+    ['UPDATE events SET payload = ? WHERE event_id = ?', forged, id],
+    ['UPDATE events SET event_id = ? WHERE event_id = ?', 'renamed', id],
+    ['DELETE FROM events WHERE event_id = ?', id],
+    ['DELETE FROM events'],
+    [ADD_EVENT, id, forged],
+    [ADD_EVENT.replace('INSERT', 'INSERT OR IGNORE'), id, forged],
+    [ADD_EVENT.replace('INSERT', 'INSERT OR REPLACE'), id, forged],
+    [`${ADD_EVENT} ON CONFLICT (event_id) DO UPDATE SET payload = excluded.payload`, id, forged],
+    ['INSERT INTO events (event_id, payload) SELECT event_id, payload FROM events'],
+  ];
+}
+
+/** No kill can reveal `synchronous = OFF`, so we have to ask the connection itself. */
+export async function expectDurableSettings({ file, store }: Shop): Promise<void> {
+  const { puppet } = file.lab;
+  await store.immediate(async (sql) => {
+    await sql('SELECT count(*) FROM sqlite_schema');
+    const connection = puppet.latest?.connection;
+    ensure(connection !== undefined, 'work was not handed a better-sqlite3 connection.');
+    const wanted = {
+      journal_mode: ['wal', 'delete', 'truncate', 'persist'],
+      synchronous: [2, 3],
+      foreign_keys: [1],
+    };
+    for (const [name, allowed] of Object.entries<unknown[]>(wanted)) {
+      const value = await puppet.pragma(connection, name);
+      if (allowed.includes(value)) continue;
+      const shown = name === 'synchronous' ? ['OFF', 'NORMAL'][Number(value)] : value || 'OFF';
+      throw new CheckFailure(`On the connection handed to work, ${name} is ${shown}.`);
+    }
+  });
+}
+
+/** Runs something inside work and catches its error there, as work with a try/catch would. */
+export async function caught(action: Promise<unknown>): Promise<Thrown | undefined> {
+  try {
+    await action;
+    return undefined;
+  } catch (error) {
+    if (error instanceof Thrown) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,107 @@
+// From a file to a report.
+import { bundle } from './hand-in/bundle.ts';
+import { displayPath } from './hand-in/locate.ts';
+import { HandInError } from './hand-in/problem.ts';
+import type { Chapter, NumberedCheck } from './harness/check.ts';
+import { runControl } from './harness/control.ts';
+import { openLane } from './harness/lane.ts';
+import { expectToLoad } from './harness/load.ts';
+import type { Pool } from './harness/pool.ts';
+import type { Verdict } from './harness/run-check.ts';
+import { runChecks } from './harness/run-checks.ts';
+import { REPORT_FORMAT } from './results.ts';
+import type { CheckResult, Problem, Report } from './results.ts';
+
+export const DEFAULT_SEED = 7;
+
+export interface Job {
+  file: string;
+  chapter: Chapter;
+  checks: readonly NumberedCheck[];
+  seed: number;
+  withoutTransaction: boolean;
+  /** The project's folder. */
+  root: string;
+  /** Paths in the report are relative to this folder. */
+  cwd: string;
+  /** Called with each path that the verdict depends on, before it is read. */
+  consult?: (path: string) => void;
+}
+
+async function examine(job: Job, pool: Pool): Promise<{ verdicts: Verdict[]; problem?: Problem }> {
+  try {
+    const lane = openLane(pool, await bundle(job.file, job), job.withoutTransaction);
+    await expectToLoad(lane, job.chapter.exportName);
+    return { verdicts: await runChecks(job.checks, lane, job.seed) };
+  } catch (error) {
+    if (!(error instanceof HandInError)) throw error;
+    const { problem } = error;
+    const where = problem.at ? `${problem.at.file}:${problem.at.line}: ` : '';
+    const verdicts = job.checks.map((_check, index): Verdict =>
+      index === 0
+        ? { status: 'failed', message: where + problem.message }
+        : { status: 'blocked', message: 'Needs a file that loads.' },
+    );
+    return { verdicts, problem };
+  }
+}
+
+function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[] {
+  const fellShort = new Set(
+    checks.filter((_, index) => verdicts[index]?.status !== 'passed').map(({ id }) => id),
+  );
+  return checks.map(({ id, step, rules, claim, points, needs }, index) => {
+    const verdict = verdicts[index] as Verdict;
+    const score = verdict.status === 'passed' ? points : 0;
+    const result = {
+      id,
+      chapter: chapter.number,
+      step,
+      rules,
+      claim,
+      score,
+      maxScore: points,
+      ...verdict,
+    };
+    if (verdict.status !== 'failed' || !needs || !fellShort.has(needs)) return result;
+    return {
+      ...result,
+      status: 'blocked',
+      message: `Needs the check "${needs}" to pass.`,
+      evidence: undefined,
+    };
+  });
+}
+
+export async function grade(job: Job, pool: Pool): Promise<Report> {
+  const { chapter, seed, withoutTransaction } = job;
+  const [{ verdicts, problem }, control] = await Promise.all([
+    examine(job, pool),
+    runControl(chapter, job.root, pool, seed),
+  ]);
+  const untrusted: Verdict = {
+    status: 'error',
+    message: `The negative control failed. ${control.message}`,
+  };
+  const checks = toResults(job, control.caught ? verdicts : verdicts.map(() => untrusted));
+
+  const failed = checks.filter(({ status }) => status === 'failed');
+  const tornState = failed.find(({ id }) => withoutTransaction && id === chapter.tornStateCheck);
+  return {
+    format: REPORT_FORMAT,
+    passed: checks.length > 0 && checks.every(({ status }) => status === 'passed'),
+    score: checks.reduce((sum, check) => sum + check.score, 0),
+    maxScore: checks.reduce((sum, check) => sum + check.maxScore, 0),
+    seed,
+    chapter: chapter.number,
+    file: displayPath(job.file, job.cwd),
+    withoutTransaction,
+    steps: chapter.steps
+      .map(({ title }, index) => ({ step: index + 1, title }))
+      .filter(({ step }) => checks.some((check) => check.step === step)),
+    fixFirst: (tornState ?? failed[0])?.id,
+    problem,
+    control,
+    checks,
+  };
+}

@@ -1,0 +1,73 @@
+// Sees one command through to its reply, dealing with the statements and callbacks on the way.
+import type { Command, Ending, Fault, Statement } from '../puppet/protocol.ts';
+import { CheckFailure } from './failures.ts';
+import type { PuppetProcess } from './puppet-process.ts';
+import { Remote, Thrown } from './remote.ts';
+import type { Callback } from './remote.ts';
+import type { Story } from './story.ts';
+
+/** Runs while the puppet stands still before a statement. Returning a fault fails the statement. */
+export type PauseHandler = (statement: Statement) => Fault | void;
+
+export interface Exchange {
+  process: PuppetProcess;
+  story: Story;
+  command: Command;
+  callbacks: ReadonlyMap<number, Callback>;
+  onPause: PauseHandler | undefined;
+}
+
+export interface Reply {
+  ending: Ending;
+  elapsedMs: number;
+  /** The connection that ran the command's last statement. */
+  connection: number | undefined;
+}
+
+async function runCallback(callback: Callback, args: Remote[], story: Story): Promise<Ending> {
+  try {
+    const returned = await callback.body(...args);
+    story.add('note', () => (returned ? `work returns ${returned}` : 'work returns'));
+    return { returned: returned?.value ?? {} };
+  } catch (error) {
+    if (!(error instanceof Thrown)) throw error;
+    story.add('fault', () => `work throws ${error.thrown}`);
+    return { threw: error.thrown.value };
+  }
+}
+
+export async function converse({
+  process,
+  story,
+  command,
+  callbacks,
+  onPause,
+}: Exchange): Promise<Reply> {
+  let connection: number | undefined;
+  process.send({ kind: 'command', command, pause: onPause !== undefined });
+  for (;;) {
+    const message = await process.next();
+    switch (message.kind) {
+      case 'reply':
+        return { ...message, connection };
+      case 'statement': {
+        const { statement, paused } = message;
+        connection = statement.connection;
+        const fault = (paused && onPause?.(statement)) || undefined;
+        story.add('sql', statement.sql, command.op === 'sql' ? undefined : statement.site);
+        if (paused) process.send({ kind: 'resume', fault });
+        break;
+      }
+      case 'statement-failed':
+        story.markLastStatement(message.code);
+        break;
+      case 'callback': {
+        const callback = callbacks.get(message.callback);
+        if (!callback) throw new CheckFailure('work was called after its own call had ended.');
+        const args = message.args.map((value) => new Remote(value));
+        process.send({ kind: 'end-callback', ending: await runCallback(callback, args, story) });
+        break;
+      }
+    }
+  }
+}

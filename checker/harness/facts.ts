@@ -1,0 +1,45 @@
+// A state of the file, flattened to labelled lines of text so that any two can be laid side by side.
+import type { Comparison } from '../results.ts';
+import { CheckFailure } from './failures.ts';
+
+export type Facts = Map<string, string>;
+
+export const OBSERVED = 'the observer saw';
+const ABSENT = '(none)';
+const MOST_ROWS_SHOWN = 8;
+
+export function sameFacts(left: Facts, right: Facts): boolean {
+  return (
+    left.size === right.size && [...left].every(([label, value]) => right.get(label) === value)
+  );
+}
+
+/** Rows that differ always come before rows that are shown only for context. */
+export function compare(states: Record<string, Facts>): Comparison {
+  const all = Object.values(states);
+  const rows = [...new Set(all.flatMap((facts) => [...facts.keys()]))].map((label) => {
+    const cells = all.map((facts) => facts.get(label) ?? ABSENT);
+    return { label, cells, differs: new Set(cells).size > 1 };
+  });
+  const differing = rows.filter((row) => row.differs);
+  const context = rows.filter((row) => !row.differs && !row.cells[0]?.startsWith('CREATE'));
+  const shown = [...differing, ...context.slice(0, 3)].slice(0, MOST_ROWS_SHOWN);
+  return {
+    columns: Object.keys(states),
+    rows: shown,
+    rowsLeftOut: Math.max(differing.length - shown.length, 0),
+  };
+}
+
+export function expectFacts(
+  expected: Facts,
+  observed: Facts,
+  message: string,
+  advice?: string,
+): void {
+  if (sameFacts(expected, observed)) return;
+  throw new CheckFailure(message, {
+    advice,
+    comparison: compare({ expected, [OBSERVED]: observed }),
+  });
+}

@@ -1,0 +1,37 @@
+/** Errors that say more about their cause than any check's own hint can. */
+const KNOWN_MISTAKES: [RegExp, string][] = [
+  [/Not built yet/, 'This is still the starter. Replace that line with your own code.'],
+  [
+    /no such table/,
+    'That table is not in the file. Does initialize() create it, under that exact name?',
+  ],
+  [
+    /no such column|has no column named/,
+    "Compare the column's name with the one in your CREATE TABLE. Text belongs in a parameter, not in quotes.",
+  ],
+  [
+    /already exists|duplicate column name/,
+    'Your code made something that the file already had. It has to cope with a file that has been here before.',
+  ],
+  [
+    /syntax error|unrecognized token/,
+    'SQLite could not read that statement. If a value was pasted into the SQL, pass it as a parameter instead.',
+  ],
+  [
+    /cannot rollback - no transaction/,
+    'The transaction had already ended, so ROLLBACK failed and hid the first error. Ask db.inTransaction first.',
+  ],
+  [
+    /transaction within a transaction/,
+    'BEGIN ran while a transaction was open. Was an earlier one left unfinished, or is this call nested in another?',
+  ],
+  [/(few|many) parameter values/, 'The statement needs one value for each question mark.'],
+  [
+    /does not return data/,
+    'get() and all() are for statements that return rows. Use run() for the others.',
+  ],
+];
+
+export function adviceFor(errorText: string): string | undefined {
+  return KNOWN_MISTAKES.find(([pattern]) => pattern.test(errorText))?.[1];
+}

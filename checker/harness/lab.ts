@@ -1,0 +1,88 @@
+// What a check works with: the puppet, fresh files, the story so far, and seeded choices.
+import { createHash } from 'node:crypto';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Lane } from './lane.ts';
+import type { Connection } from './connection.ts';
+import { ensure } from './expect.ts';
+import { removeFolder } from './pool.ts';
+import { Puppet } from './puppet.ts';
+import type { CallListener } from './puppet.ts';
+import type { Remote } from './remote.ts';
+import { Story } from './story.ts';
+
+export class Lab {
+  readonly story = new Story();
+  readonly puppet: Puppet;
+  readonly seed: number;
+  /** Connections that the checker is holding open. They are closed however the check ends. */
+  readonly held: Connection[] = [];
+
+  private readonly folder: string;
+  private readonly checkId: string;
+  private files = 0;
+  private draws = 0;
+
+  constructor(lane: Lane, checkId: string, seed: number, listener: CallListener) {
+    this.puppet = new Puppet(lane, this.story, listener);
+    this.folder = mkdtempSync(join(lane.pool.folder, 'check-'));
+    this.checkId = checkId;
+    this.seed = seed;
+  }
+
+  /** Starts over, with a new story and a hand-in that remembers nothing. */
+  async newExperiment(): Promise<void> {
+    this.release();
+    this.story.clear();
+    await this.puppet.load();
+  }
+
+  /** Kills the hand-in's process with SIGKILL, wherever it is, and waits until it is dead. */
+  async kill(): Promise<void> {
+    this.puppet.process.stop();
+    await this.puppet.process.gone;
+  }
+
+  /** Makes a call, and kills the process as it is about to run its statement number `target`. */
+  async killAt(target: number, act: () => Promise<Remote>): Promise<void> {
+    const { process } = this.puppet;
+    const killed = new Error('killed on purpose');
+    let index = 0;
+    const onPause = (): void => {
+      if (index++ < target) return;
+      this.story.add('fault', 'the process is killed here, with SIGKILL');
+      throw killed; // An exception at a pause always takes the process down.
+    };
+    await this.puppet.with({ onPause }, act).catch((error: unknown) => {
+      if (error !== killed) throw error;
+    });
+    ensure(!process.alive, 'The call ran fewer statements than it did the time before.');
+    await process.gone;
+  }
+
+  newPath(name: string): string {
+    return join(this.folder, `${++this.files}-${name}`);
+  }
+
+  note(text: string): void {
+    this.story.add('note', text);
+  }
+
+  /** A whole number below `bound`. It depends on the seed and the check, and on nothing else. */
+  draw(bound: number): number {
+    const digest = createHash('sha256')
+      .update(`${this.seed} ${this.checkId} ${this.draws++}`)
+      .digest();
+    return digest.readUInt32BE() % bound;
+  }
+
+  async tidyUp(): Promise<void> {
+    this.release();
+    await this.puppet.closeConnections();
+    removeFolder(this.folder);
+  }
+
+  private release(): void {
+    for (const connection of this.held.splice(0)) connection.close();
+  }
+}

@@ -1,0 +1,20 @@
+import type { Bundle } from '../hand-in/bundle.ts';
+import type { Program } from '../puppet/protocol.ts';
+import type { Pool } from './pool.ts';
+import type { PuppetProcess } from './puppet-process.ts';
+
+/** A place where checks run one after another, in one process for as long as it lives. */
+export interface Lane {
+  pool: Pool;
+  bundle: Bundle;
+  program: Program;
+  process?: PuppetProcess;
+}
+
+export function openLane(pool: Pool, bundle: Bundle, withoutTransaction: boolean): Lane {
+  return {
+    pool,
+    bundle,
+    program: { code: bundle.code, folder: bundle.folder, withoutTransaction },
+  };
+}

@@ -1,0 +1,121 @@
+// The only witness of what is stored: the checker's own connections, in the checker's process,
+// running the checker's own SQL.
+import { copyFileSync, existsSync } from 'node:fs';
+import { oneLine } from '../puppet/sql-text.ts';
+import { Connection, expectOrdinaryFile, FILE_SUFFIXES, Refused } from './connection.ts';
+import type { Row } from './connection.ts';
+import { expectFacts } from './facts.ts';
+import type { Facts } from './facts.ts';
+import { CheckFailure } from './failures.ts';
+import type { Lab } from './lab.ts';
+import { show } from './show.ts';
+
+export const MOST_ROWS = 5000;
+
+export class Observer {
+  readonly lab: Lab;
+  readonly path: string;
+
+  constructor(lab: Lab, path: string) {
+    this.lab = lab;
+    this.path = path;
+  }
+
+  /** Each look is through a new connection, so nothing is remembered from the one before. */
+  connect<T>(use: (connection: Connection) => T): T {
+    const connection = new Connection(this.path);
+    try {
+      return use(connection);
+    } finally {
+      connection.close();
+    }
+  }
+
+  all(sql: string, ...params: unknown[]): Row[] {
+    return this.connect((connection) => connection.all(sql, ...params));
+  }
+
+  run(sql: string, ...params: unknown[]): void {
+    this.connect((connection) => connection.run(sql, ...params));
+  }
+
+  /** Runs `sql` as another program might, and says whether SQLite let it. */
+  attempt(sql: string, ...params: unknown[]): boolean {
+    try {
+      this.run(sql, ...params);
+      return true;
+    } catch (error) {
+      if (error instanceof Refused) return false;
+      throw error;
+    }
+  }
+
+  /** Opens a transaction with `sql`. Its locks are held until the connection is closed. */
+  hold(sql: string): Connection {
+    const connection = new Connection(this.path);
+    this.lab.held.push(connection);
+    connection.run(sql);
+    return connection;
+  }
+
+  expectNoLock(): void {
+    if (this.attempt('BEGIN EXCLUSIVE')) return;
+    throw new CheckFailure('The call is over, yet the store still holds a lock on the file.', {
+      advice:
+        'A transaction was left open. Does every failure, a failed COMMIT too, lead to ROLLBACK?',
+    });
+  }
+
+  /**
+   * The files as they would be if the hand-in's process died now. Copying a file drops the locks
+   * that this process has on it, so don't call this while holding one.
+   */
+  crashImage(): Observer {
+    expectOrdinaryFile(this.path);
+    const copy = this.lab.newPath('crash.db');
+    for (const suffix of FILE_SUFFIXES) {
+      if (existsSync(this.path + suffix)) copyFileSync(this.path + suffix, copy + suffix);
+    }
+    return new Observer(this.lab, copy);
+  }
+
+  /** The schema, and the rows of every table. `columnsOf` may narrow a table or leave it out. */
+  snapshot(columnsOf: (table: string) => readonly string[] | 'all' = () => 'all'): Facts {
+    return this.connect((connection) => {
+      const facts: Facts = new Map();
+      const schema = connection.all(
+        "SELECT type, name, sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'",
+      );
+      for (const { type, name, sql } of schema as Record<'type' | 'name' | 'sql', string>[]) {
+        facts.set(`${type} ${name}`, oneLine(sql));
+        const columns = columnsOf(name.toLowerCase());
+        if (type !== 'table' || columns.length === 0) continue;
+        for (const row of connection.all(
+          `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT ${MOST_ROWS}`,
+        )) {
+          const cells = Object.entries(row).filter(
+            ([column]) => columns === 'all' || columns.includes(column.toLowerCase()),
+          );
+          const [key, ...rest] = cells.map(([, value]) => show(value));
+          addFact(facts, `${name} ${key}`, rest.join(', ') || 'present');
+        }
+      }
+      return facts;
+    });
+  }
+
+  expectUnchanged(before: Facts, message: string, advice?: string): void {
+    expectFacts(before, this.snapshot(), message, advice);
+  }
+}
+
+/** A label that comes up twice, as in a table that has lost its key, shows both of its values. */
+export function addFact(facts: Facts, label: string, value: string): void {
+  const known = facts.get(label);
+  facts.set(
+    label,
+    known === undefined
+      ? value
+      : [...known.split(' and also '), value].toSorted().join(' and also '),
+  );
+}

@@ -1,0 +1,190 @@
+// A check's handle on the hand-in. Calls read as if they were local, and each goes in the story.
+import type { Argument, Command, OpenConnection, PromiseState } from '../puppet/protocol.ts';
+import { converse } from './conversation.ts';
+import type { PauseHandler, Reply } from './conversation.ts';
+import { Stopped } from './failures.ts';
+import type { Lane } from './lane.ts';
+import type { PuppetProcess } from './puppet-process.ts';
+import { Callback, Remote, Thrown } from './remote.ts';
+import { show } from './show.ts';
+import type { Story } from './story.ts';
+
+export interface CallListener {
+  /** May throw, to keep the call from being made. */
+  calling(method: string): void;
+  cameBack(method: string): void;
+  printed(bytes: Buffer): void;
+}
+
+export interface CallOptions {
+  /** How long the call may rightly wait for a lock. */
+  waitMs?: number;
+  onPause?: PauseHandler;
+}
+
+export const TOP_LEVEL = "The file's top level";
+
+function showArgument(argument: unknown): string {
+  return argument instanceof Remote || argument instanceof Callback
+    ? String(argument)
+    : show(argument);
+}
+
+export class Puppet {
+  /** The reply to the latest command. */
+  latest: Reply | undefined;
+
+  private readonly lane: Lane;
+  private readonly story: Story;
+  private readonly listener: CallListener;
+  private readonly callbacks = new Map<number, Callback>();
+  private callbacksMade = 0;
+  private commandsOpen = 0;
+  private options: CallOptions = {};
+
+  constructor(lane: Lane, story: Story, listener: CallListener) {
+    this.lane = lane;
+    this.story = story;
+    this.listener = listener;
+  }
+
+  get process(): PuppetProcess {
+    if (!this.lane.process) throw new Error('Start an experiment before calling the hand-in.');
+    return this.lane.process;
+  }
+
+  /** Runs the hand-in's top level afresh, in a new process if need be. Returns its classes. */
+  async load(): Promise<string[]> {
+    await this.closeConnections();
+    const isNew = !this.lane.process?.alive;
+    if (isNew) this.lane.process = this.lane.pool.take();
+    this.process.onPrint = (bytes) => this.listener.printed(bytes);
+    const program = isNew ? this.lane.program : undefined;
+    return (await this.invoke(TOP_LEVEL, { op: 'evaluate', program })).data as string[];
+  }
+
+  /** A process that can't even do this is of no further use, and is replaced. */
+  async closeConnections(): Promise<void> {
+    const { process } = this.lane;
+    if (process?.alive) await this.request({ op: 'close-connections' }).catch(() => process.stop());
+  }
+
+  /** Applies `options` to the calls that `action` makes. */
+  async with<T>(options: CallOptions, action: () => Promise<T>): Promise<T> {
+    const outer = this.options;
+    this.options = { ...outer, ...options };
+    try {
+      return await action();
+    } finally {
+      this.options = outer;
+    }
+  }
+
+  construct(name: string, args: unknown[], label: string): Promise<Remote> {
+    this.story.add('call', label);
+    return this.narrate(`new ${name}()`, {
+      op: 'construct',
+      name,
+      args: args.map((data) => ({ data })),
+    });
+  }
+
+  async call(target: Remote, method: string, args: unknown[], prefix = ''): Promise<Remote> {
+    this.story.add('call', () => `${prefix}${method}(${args.map(showArgument).join(', ')})`);
+    const sent = args.map((argument) => this.toArgument(argument));
+    try {
+      return await this.narrate(`${method}()`, {
+        op: 'call',
+        target: target.value,
+        method,
+        args: sent,
+      });
+    } finally {
+      for (const argument of sent)
+        if ('callback' in argument) this.callbacks.delete(argument.callback);
+    }
+  }
+
+  /** Runs one statement on a connection that the hand-in has handed over. */
+  sql(connection: Remote, sql: string, params: unknown[]): Promise<Remote> {
+    return this.invoke('The SQL in work', { op: 'sql', target: connection.value, sql, params });
+  }
+
+  async pragma(connection: number, name: string): Promise<unknown> {
+    return (await this.request({ op: 'pragma', connection, name })).data;
+  }
+
+  async openConnections(): Promise<OpenConnection[]> {
+    return (await this.request({ op: 'open-connections' })).data as OpenConnection[];
+  }
+
+  /** Puts a value in the puppet, so that the very same one can be passed or returned. */
+  keep(data: unknown): Promise<Remote> {
+    return this.request({ op: 'keep', data });
+  }
+
+  makeError(message: string, code?: string): Promise<Remote> {
+    return this.request({ op: 'make-error', message, code });
+  }
+
+  makePromise(state: PromiseState): Promise<Remote> {
+    return this.request({ op: 'make-promise', state });
+  }
+
+  private toArgument(argument: unknown): Argument {
+    if (argument instanceof Remote) return argument.value;
+    if (!(argument instanceof Callback)) return { data: argument };
+    this.callbacks.set(++this.callbacksMade, argument);
+    return { callback: this.callbacksMade, isAsync: argument.isAsync };
+  }
+
+  private async narrate(method: string, command: Command): Promise<Remote> {
+    this.story.depth += 1;
+    try {
+      const returned = await this.invoke(method, command);
+      const isSilent = returned.value.description === undefined && returned.data === undefined;
+      if (!isSilent) this.story.add('ending', () => `returned ${returned}`);
+      return returned;
+    } catch (error) {
+      if (error instanceof Thrown) this.story.add('ending', () => `threw ${error.thrown}`);
+      throw error;
+    } finally {
+      this.story.depth -= 1;
+    }
+  }
+
+  private async invoke(method: string, command: Command): Promise<Remote> {
+    this.listener.calling(method);
+    try {
+      const returned = await this.request(command, method);
+      this.listener.cameBack(method);
+      return returned;
+    } catch (error) {
+      if (error instanceof Thrown) this.listener.cameBack(method);
+      if (error instanceof Stopped) error.method ??= method;
+      throw error;
+    }
+  }
+
+  private async request(command: Command, by = "The store's connection"): Promise<Remote> {
+    const { process, story, callbacks, options } = this;
+    if (this.commandsOpen++ === 0) process.renewAllowance(options.waitMs ?? 0);
+    try {
+      this.latest = await converse({
+        process,
+        story,
+        command,
+        callbacks,
+        onPause: options.onPause,
+      });
+    } catch (error) {
+      process.stop(); // It stands in the middle of a call that nobody will finish.
+      throw error;
+    } finally {
+      this.commandsOpen -= 1;
+    }
+    const { ending } = this.latest;
+    if ('threw' in ending) throw new Thrown(new Remote(ending.threw), by);
+    return new Remote(ending.returned);
+  }
+}

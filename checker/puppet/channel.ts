@@ -1,0 +1,38 @@
+// The puppet's end of the channel. It blocks, which is how a synchronous call can stand still in
+// the middle of a transaction while the harness looks at the file.
+import fs from 'node:fs';
+import v8 from 'node:v8';
+import { toFrame } from './frame.ts';
+import { CHANNEL_FD, HEADER_BYTES, TOKEN_BYTES } from './protocol.ts';
+import type { FromPuppet, ToPuppet } from './protocol.ts';
+
+// Taken now, before a hand-in has had the chance to replace them.
+const { readSync, writeSync } = fs;
+const { deserialize } = v8;
+const kill = process.kill.bind(process);
+
+let token: Buffer = Buffer.alloc(0);
+
+function readExactly(length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  for (let filled = 0; filled < length;) {
+    const count = readSync(CHANNEL_FD, bytes, filled, length - filled, null);
+    if (count === 0) kill(process.pid, 'SIGKILL'); // The harness has gone.
+    filled += count;
+  }
+  return bytes;
+}
+
+export function writeAll(fd: number, bytes: Buffer): void {
+  for (let written = 0; written < bytes.length;) written += writeSync(fd, bytes, written);
+}
+
+export function receive(): ToPuppet {
+  const header = readExactly(HEADER_BYTES);
+  token = header.subarray(0, TOKEN_BYTES);
+  return deserialize(readExactly(header.readUInt32BE(TOKEN_BYTES))) as ToPuppet;
+}
+
+export function send(message: FromPuppet): void {
+  writeAll(CHANNEL_FD, toFrame(token, message));
+}

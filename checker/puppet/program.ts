@@ -1,0 +1,40 @@
+// Runs the bundled hand-in. Its top level runs anew for every experiment, so that a module-level
+// variable can't carry one check's trouble into the next.
+import Module, { isBuiltin } from 'node:module';
+import { dirname, resolve } from 'node:path';
+import { Script } from 'node:vm';
+import { IMPORT_RULE, isBeside } from '../hand-in/import-rule.ts';
+import { HookedDatabase } from './connections.ts';
+import type { Program } from './protocol.ts';
+import { PROGRAM_NAME } from './sites.ts';
+
+export type Exports = Record<string, unknown>;
+type Load = (request: string, parent?: { filename?: string | null }) => unknown;
+type TopLevel = (require: Load, deliver: (exports: Exports) => void) => Promise<void>;
+
+const loader = Module as unknown as { _load: Load };
+const nodeLoad = loader._load.bind(Module);
+
+/** The bundler has vetted every import it could see. This vets those made at run time. */
+function guardedLoad(folder: string): Load {
+  return (request, parent) => {
+    if (request === 'better-sqlite3') return HookedDatabase;
+    if (isBuiltin(request)) return nodeLoad(request, parent);
+    const path = resolve(parent?.filename ? dirname(parent.filename) : folder, request);
+    if (request.startsWith('.') && isBeside(folder, path)) return nodeLoad(path, parent);
+    throw new Error(`"${request}" can't be imported. ${IMPORT_RULE}`);
+  };
+}
+
+export function compile({ code, folder }: Program): () => Promise<Exports> {
+  const source = `(async function (require, __deliverExports) { 'use strict';\n${code}\n})`;
+  const script = new Script(source, { filename: PROGRAM_NAME, lineOffset: -1 });
+  const topLevel = script.runInThisContext() as TopLevel;
+  const load = guardedLoad(folder);
+  loader._load = load;
+  return async () => {
+    let exports: Exports = {};
+    await topLevel(load, (delivered) => (exports = delivered));
+    return exports;
+  };
+}

@@ -1,0 +1,82 @@
+// What the harness and the puppet say to each other. Neither side sends a verdict or an expected
+// value: the harness asks for calls, and the puppet says what came back.
+
+/** The channel has a file descriptor of its own, so nothing that is printed can reach it. */
+export const CHANNEL_FD = 3;
+/** A frame is the process's token, the message's length in four bytes, then the message. */
+export const TOKEN_BYTES = 8;
+export const HEADER_BYTES = TOKEN_BYTES + 4;
+
+/** A position in the bundled hand-in, counted from 1. */
+export interface Site {
+  line: number;
+  column: number;
+}
+
+/** A value in the puppet. An object keeps its `ref`, so the harness can tell when it comes back. */
+export interface Value {
+  ref?: number;
+  data?: unknown;
+  /** Stands in for `data` when the value can't be copied, as a function or a promise can't. */
+  description?: string;
+}
+
+export interface ThrownValue extends Value {
+  code?: string;
+  site?: Site;
+}
+
+export type Argument = Value | { callback: number; isAsync: boolean };
+export type PromiseState = 'resolved' | 'rejected' | 'pending';
+
+export interface Program {
+  code: string;
+  /** The folder whose files the program may load while it runs. */
+  folder: string;
+  withoutTransaction: boolean;
+}
+
+export type Command =
+  | { op: 'evaluate'; program?: Program }
+  | { op: 'close-connections' }
+  | { op: 'construct'; name: string; args: Argument[] }
+  | { op: 'call'; target: Value; method: string; args: Argument[] }
+  | { op: 'sql'; target: Value; sql: string; params: unknown[] }
+  | { op: 'pragma'; connection: number; name: string }
+  | { op: 'open-connections' }
+  | { op: 'keep'; data: unknown }
+  | { op: 'make-error'; message: string; code?: string }
+  | { op: 'make-promise'; state: PromiseState };
+
+export type Ending = { returned: Value } | { threw: ThrownValue };
+
+export interface Fault {
+  code: string;
+  message: string;
+  /** SQLite ends the transaction by itself after some errors, a full disk among them. */
+  rollsBack?: boolean;
+}
+
+export type ToPuppet =
+  | { kind: 'command'; command: Command; pause: boolean }
+  | { kind: 'resume'; fault: Fault | undefined }
+  | { kind: 'end-callback'; ending: Ending };
+
+export interface Statement {
+  sql: string;
+  connection: number;
+  inTransaction: boolean;
+  site: Site | undefined;
+}
+
+export interface OpenConnection {
+  id: number;
+  file: string;
+}
+
+export type FromPuppet =
+  | { kind: 'reply'; ending: Ending; elapsedMs: number }
+  | { kind: 'statement'; statement: Statement; paused: boolean }
+  | { kind: 'statement-failed'; code: string }
+  | { kind: 'callback'; callback: number; args: Value[] }
+  | { kind: 'exiting'; site: Site | undefined };

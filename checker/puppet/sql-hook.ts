@@ -1,0 +1,87 @@
+// Wraps better-sqlite3 so that the puppet hears of every connection and every statement, with no
+// test hook in the learner's code.
+import Database from 'better-sqlite3';
+
+export interface SqlListener {
+  opened(db: Database.Database): void;
+  /** Runs before each statement, those inside `exec` included. Throwing fails the statement. */
+  beforeStatement(db: Database.Database, sql: string): void;
+  afterWrite(db: Database.Database): void;
+  failed(db: Database.Database, error: unknown): void;
+}
+
+type Method<This> = (this: This, ...args: unknown[]) => unknown;
+
+const { close, exec, prepare } = Database.prototype;
+const probe = new Database(':memory:');
+const statementMethods = Object.getPrototypeOf(probe.prepare('SELECT 1')) as Record<
+  'run' | 'get' | 'all',
+  Method<Database.Statement>
+>;
+const { all } = statementMethods;
+probe.close();
+
+let muted = false;
+
+function unheard<T>(action: () => T): T {
+  muted = true;
+  try {
+    return action();
+  } finally {
+    muted = false;
+  }
+}
+
+/** The puppet's own use of a connection: unheard, and past anything the hand-in has replaced. */
+export const behindTheScenes = {
+  exec: (db: Database.Database, sql: string): unknown => unheard(() => exec.call(db, sql)),
+  all: (db: Database.Database, sql: string): unknown =>
+    unheard(() => all.call(prepare.call(db, sql) as Database.Statement)),
+  close: (db: Database.Database): unknown => close.call(db),
+};
+
+/** Returns the class that the hand-in gets when it imports better-sqlite3. */
+export function hookDatabase(listener: SqlListener): typeof Database {
+  function watch(db: Database.Database, writes: boolean, action: () => unknown): unknown {
+    try {
+      const result = action();
+      if (writes) listener.afterWrite(db);
+      return result;
+    } catch (error) {
+      listener.failed(db, error);
+      throw error;
+    }
+  }
+
+  for (const name of ['run', 'get', 'all'] as const) {
+    const original = statementMethods[name];
+    statementMethods[name] = function (...args) {
+      return watch(this.database, !this.readonly, () => original.apply(this, args));
+    };
+  }
+  Database.prototype.exec = function (this: Database.Database, sql: string) {
+    return watch(this, true, () => exec.call(this, sql)) as Database.Database;
+  };
+
+  function open([file, options]: unknown[], newTarget: Function): Database.Database {
+    const ownLogger = (options as Database.Options | undefined)?.verbose;
+    const verbose = (sql: string): void => {
+      if (muted) return;
+      ownLogger?.(sql);
+      listener.beforeStatement(db, sql);
+    };
+    // Options of the wrong type go through as they are, for better-sqlite3 to refuse.
+    const hooked =
+      typeof (options ?? {}) === 'object' ? { ...(options as object), verbose } : options;
+    const db = Reflect.construct(Database, [file, hooked], newTarget) as Database.Database;
+    listener.opened(db);
+    return db;
+  }
+
+  const Hooked = new Proxy(Database, {
+    construct: (_target, args, newTarget) => open(args, newTarget),
+    apply: (_target, _this, args) => open(args, Database),
+  });
+  Database.prototype.constructor = Hooked;
+  return Hooked;
+}

@@ -1,0 +1,11 @@
+/** A piece of quoted text, or else a run of white space and comments. */
+const TEXT_OR_FILLER = /('[^']*'|"[^"]*")|(?:\s|--.*|\/\*(?!\+)[^]*?\*\/)+/g;
+
+/** The statement without its comments and layout. Quoted text stays as it is. */
+export function oneLine(sql: string): string {
+  return sql.replace(TEXT_OR_FILLER, (_filler, quoted?: string) => quoted ?? ' ').trim();
+}
+
+export function firstKeyword(sql: string): string | undefined {
+  return /\w+/.exec(oneLine(sql))?.[0].toUpperCase();
+}

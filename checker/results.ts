@@ -1,0 +1,82 @@
+// The record of one run. It is plain data: the JSON output is exactly this, and every other view
+// is drawn from it.
+
+export const REPORT_FORMAT = 1;
+
+export type Status = 'passed' | 'failed' | 'blocked' | 'error';
+
+export interface SourceLine {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** One thing that happened. What happens during a call is one `depth` further in. */
+export interface StoryLine {
+  kind: 'call' | 'ending' | 'sql' | 'note' | 'fault';
+  depth: number;
+  text: string;
+  /** For SQL: the learner's line that ran it. It has none when the check's own work ran it. */
+  at?: SourceLine;
+  /** For SQL: the code it failed with. */
+  error?: string;
+}
+
+/** Expected values beside observed ones. The last column is what was observed. */
+export interface Comparison {
+  columns: string[];
+  rows: { label: string; cells: string[]; differs: boolean }[];
+  rowsLeftOut: number;
+}
+
+export interface Evidence {
+  story: StoryLine[];
+  comparison?: Comparison;
+  at?: SourceLine;
+  advice: string;
+  read: string;
+}
+
+export interface CheckResult {
+  id: string;
+  chapter: number;
+  step: number;
+  rules: string[];
+  claim: string;
+  status: Status;
+  score: number;
+  maxScore: number;
+  message: string;
+  evidence?: Evidence;
+  /** The start of what the learner's code printed during this check. */
+  printed?: string;
+}
+
+/** Why a hand-in could not be run at all. */
+export interface Problem {
+  message: string;
+  at?: SourceLine;
+}
+
+export interface Report {
+  format: typeof REPORT_FORMAT;
+  passed: boolean;
+  score: number;
+  maxScore: number;
+  seed: number;
+  chapter: number;
+  file: string;
+  withoutTransaction: boolean;
+  steps: { step: number; title: string }[];
+  /** The id of the check to fix first, when any fell short. */
+  fixFirst?: string;
+  problem?: Problem;
+  /** Whether this run failed a store that is known to be wrong. If not, it gives no marks. */
+  control: { caught: boolean; message: string };
+  checks: CheckResult[];
+}
+
+export function exitStatus(report: Report): 0 | 1 | 2 {
+  if (report.checks.some((check) => check.status === 'error')) return 2;
+  return report.passed ? 0 : 1;
+}

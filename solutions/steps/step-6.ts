@@ -1,0 +1,104 @@
+// The store after step 6: events that can be repeated, and never rewritten.
+import { isDeepStrictEqual } from 'node:util';
+import Database from 'better-sqlite3';
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type Outcome = 'appended' | 'duplicate';
+export type StockRow = { sku: string; tubs: number };
+
+/** A refusal by the store. Callers tell one from another by its `code`. */
+export class StoreError extends Error {
+  readonly code: string;
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Compares values, not spellings: key order and spacing make no difference. */
+function sameJson(left: string, right: string): boolean {
+  return isDeepStrictEqual(JSON.parse(left), JSON.parse(right));
+}
+
+const SHOP_TABLES = `
+  CREATE TABLE IF NOT EXISTS stock (
+    sku TEXT PRIMARY KEY,
+    stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)
+  ) STRICT;
+  CREATE TABLE IF NOT EXISTS events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;
+  CREATE TRIGGER IF NOT EXISTS events_no_update BEFORE UPDATE ON events
+    BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  CREATE TRIGGER IF NOT EXISTS events_no_delete BEFORE DELETE ON events
+    BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  -- INSERT OR REPLACE removes the old row without firing the trigger above.
+  CREATE TRIGGER IF NOT EXISTS events_no_replace BEFORE INSERT ON events
+    WHEN NEW.event_id IN (SELECT event_id FROM events)
+    BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;`;
+
+export class StateStore {
+  private readonly db: Database.Database;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  initialize(): void {
+    this.db.exec(SHOP_TABLES);
+  }
+
+  immediate<T>(work: (db: Database.Database) => T): T {
+    if (this.db.inTransaction) {
+      throw new StoreError('NESTED_TRANSACTION', 'a transaction is already open');
+    }
+    this.db.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work(this.db);
+      if (result instanceof Promise) {
+        throw new StoreError('ASYNC_TRANSACTION', 'work must finish before it returns');
+      }
+      this.db.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // SQLite may have rolled back already. A second ROLLBACK would fail, and hide this error.
+      if (this.db.inTransaction) this.db.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  appendEvent(eventId: string, payload: Json): Outcome {
+    if (!this.db.inTransaction) {
+      throw new StoreError('NO_TRANSACTION', 'call appendEvent inside immediate()');
+    }
+    const text = JSON.stringify(payload);
+    const findPayload = this.db.prepare('SELECT payload FROM events WHERE event_id = ?');
+    const known = findPayload.pluck().get(eventId) as string | undefined;
+    if (known === undefined) {
+      this.db.prepare('INSERT INTO events (event_id, payload) VALUES (?, ?)').run(eventId, text);
+      return 'appended';
+    }
+    if (sameJson(known, text)) return 'duplicate';
+    throw new StoreError('EVENT_CONFLICT', `event ${eventId} already says something else`);
+  }
+
+  recordStock(eventId: string, sku: string, tubs: number): Outcome {
+    return this.immediate((db) => {
+      // The event goes first: it tells us whether this count is news.
+      const outcome = this.appendEvent(eventId, { sku, tubs });
+      if (outcome === 'duplicate') return outcome;
+      const setCount = db.prepare(`INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)
+        ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs`);
+      setCount.run(sku, tubs);
+      return outcome;
+    });
+  }
+
+  readStock(): StockRow[] {
+    const listStock = this.db.prepare('SELECT sku, stock_tubs AS tubs FROM stock ORDER BY sku');
+    return listStock.all() as StockRow[];
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

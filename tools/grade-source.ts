@@ -1,0 +1,46 @@
+// Grades in this process, for the tools and tests that grade hundreds of stores.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stateStoreChapter } from '../checker/chapters/state-store/chapter.ts';
+import { DEFAULT_SEED, grade } from '../checker/grade.ts';
+import type { Job } from '../checker/grade.ts';
+import { checksOf } from '../checker/harness/check.ts';
+import { Pool } from '../checker/harness/pool.ts';
+import type { Report } from '../checker/results.ts';
+import { ensureBuilt } from './launch/build.js';
+
+export const CHECKS = checksOf(stateStoreChapter);
+
+export async function gradeFile(file: string, changes: Partial<Job> = {}): Promise<Report> {
+  const { root, puppet } = await ensureBuilt();
+  const pool = new Pool(puppet);
+  const job = {
+    file,
+    root,
+    cwd: root,
+    chapter: stateStoreChapter,
+    checks: CHECKS,
+    seed: DEFAULT_SEED,
+    withoutTransaction: false,
+  };
+  try {
+    return await grade({ ...job, ...changes }, pool);
+  } finally {
+    pool.dispose();
+  }
+}
+
+export async function gradeSource(
+  source: string | Buffer,
+  changes: Partial<Job> = {},
+): Promise<Report> {
+  const folder = mkdtempSync(join(tmpdir(), 'hand-in-'));
+  try {
+    const file = join(folder, 'state-store.ts');
+    writeFileSync(file, source);
+    return await gradeFile(file, { cwd: folder, ...changes });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}

@@ -1,0 +1,52 @@
+// Remembers which files a piece of work depended on, so that it is done again only when they change.
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CACHE = join(ROOT, '.cache');
+
+/** @param {string[]} paths */
+function fingerprint(paths) {
+  const files = paths.map((path) => {
+    const stats = statSync(join(ROOT, path), { throwIfNoEntry: false });
+    return [stats?.size, stats?.mtimeMs];
+  });
+  return JSON.stringify([process.versions.modules, process.platform, process.arch, files]);
+}
+
+/**
+ * Another run may be reading `path` at this moment, so it must never be half written.
+ * @param {string} path
+ * @param {string | Uint8Array} contents
+ */
+export function writeWhole(path, contents) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, contents);
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/** @param {string} name */
+export function isFresh(name) {
+  try {
+    const stamp = JSON.parse(readFileSync(join(CACHE, `${name}.json`), 'utf8'));
+    return stamp.fingerprint === fingerprint(stamp.paths);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} paths Relative to the project's folder.
+ */
+export function markFresh(name, paths) {
+  try {
+    writeWhole(
+      join(CACHE, `${name}.json`),
+      JSON.stringify({ paths, fingerprint: fingerprint(paths) }),
+    );
+  } catch {
+    // In a read-only checkout the work is simply done again next time.
+  }
+}

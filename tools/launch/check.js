@@ -1,0 +1,15 @@
+// `npm run check`: install if need be, build if need be, then run the checker.
+import { pathToFileURL } from 'node:url';
+import { ensureBuilt } from './build.js';
+import { ensureInstalled } from './install.js';
+
+try {
+  ensureInstalled();
+  const built = await ensureBuilt();
+  /** @type {typeof import('../../checker/cli/main.ts')} */
+  const { main } = await import(pathToFileURL(built.cli).href);
+  process.exitCode = await main(process.argv.slice(2), built);
+} catch (error) {
+  console.error(`The checker could not start. ${/** @type {Error} */ (error).message}`);
+  process.exitCode = 2;
+}
