@@ -14,6 +14,9 @@ import type { CheckResult, Problem, Report } from './results.ts';
 
 export const DEFAULT_SEED = 7;
 
+const NOTHING_TO_MEND =
+  'This is what your transaction prevents, and the checker has noticed. Run it again without --without-transaction for your real mark.';
+
 export interface Job {
   file: string;
   chapter: Chapter;
@@ -87,6 +90,7 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
 
   const failed = checks.filter(({ status }) => status === 'failed');
   const tornState = failed.find(({ id }) => withoutTransaction && id === chapter.tornStateCheck);
+  if (tornState?.evidence) tornState.evidence.advice = NOTHING_TO_MEND;
   return {
     format: REPORT_FORMAT,
     passed: checks.length > 0 && checks.every(({ status }) => status === 'passed'),

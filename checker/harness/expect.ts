@@ -15,8 +15,11 @@ export function endingOf(result: Result): string {
   return result instanceof Thrown ? `threw ${result.code ?? result.thrown}` : `returned ${result}`;
 }
 
+function asFacts(ending: string): Facts {
+  return new Map([['the call', ending]]);
+}
+
 function wrongEnding(message: string, expected: string, result: Result): CheckFailure {
-  const asFacts = (text: string): Facts => new Map([['the call', text]]);
   return new CheckFailure(message, {
     comparison: compare({ expected: asFacts(expected), 'your store': asFacts(endingOf(result)) }),
     site: result instanceof Thrown ? result.thrown.value.site : undefined,

@@ -1,7 +1,7 @@
 // Everything that happened in the current experiment, kept in case it has to be told.
 import type { Bundle } from '../hand-in/bundle.ts';
 import type { Site } from '../puppet/protocol.ts';
-import { oneLine } from '../puppet/sql-text.ts';
+import { asWritten } from '../puppet/sql-text.ts';
 import type { StoryLine } from '../results.ts';
 
 interface Entry extends Omit<StoryLine, 'at' | 'text'> {
@@ -68,7 +68,7 @@ export class Story {
       const whole = typeof text === 'string' ? text : text();
       return {
         ...rest,
-        text: rest.kind === 'sql' ? oneLine(whole) : whole,
+        text: rest.kind === 'sql' ? asWritten(whole) : whole,
         at: bundle.lineAt(site),
       };
     });

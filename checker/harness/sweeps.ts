@@ -142,6 +142,10 @@ export interface Race {
   orders: Record<'yours first' | 'rival first', { yours: string; rival: string; facts: Facts }>;
 }
 
+function withCalls(yours: string, rival: string, facts: Facts): Facts {
+  return new Map([['your call', yours], ["the rival's", rival], ...facts]);
+}
+
 function tryRival(lab: Lab, { rival }: Race): string | undefined {
   try {
     const ending = rival.write();
@@ -170,8 +174,6 @@ export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>): Promi
     });
     rival ??= tryRival(lab, race) ?? 'is still locked out';
 
-    const withCalls = (yours: string, theirs: string, facts: Facts): Facts =>
-      new Map([['your call', yours], ["the rival's", theirs], ...facts]);
     const observed = withCalls(endingOf(result), rival, race.factsOf());
     const orders = Object.entries(race.orders).map(
       ([name, order]) => [name, withCalls(order.yours, order.rival, order.facts)] as const,

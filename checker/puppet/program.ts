@@ -4,16 +4,20 @@ import Module, { isBuiltin } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { Script } from 'node:vm';
 import { IMPORT_RULE, isBeside } from '../hand-in/import-rule.ts';
-import { HookedDatabase } from './connections.ts';
-import type { Program } from './protocol.ts';
+import { HookedDatabase, tracing } from './connections.ts';
+import type { Ending, Program } from './protocol.ts';
 import { PROGRAM_NAME } from './sites.ts';
+import { describeThrown, forgetObjects } from './values.ts';
 
-export type Exports = Record<string, unknown>;
+type Exports = Record<string, unknown>;
 type Load = (request: string, parent?: { filename?: string | null }) => unknown;
 type TopLevel = (require: Load, deliver: (exports: Exports) => void) => Promise<void>;
 
 const loader = Module as unknown as { _load: Load };
 const nodeLoad = loader._load.bind(Module);
+
+let runTopLevel: () => Promise<void>;
+let exported: Exports = {};
 
 /** The bundler has vetted every import it could see. This vets those made at run time. */
 function guardedLoad(folder: string): Load {
@@ -26,15 +30,29 @@ function guardedLoad(folder: string): Load {
   };
 }
 
-export function compile({ code, folder }: Program): () => Promise<Exports> {
+function compile({ code, folder, withoutTransaction }: Program): () => Promise<void> {
   const source = `(async function (require, __deliverExports) { 'use strict';\n${code}\n})`;
   const script = new Script(source, { filename: PROGRAM_NAME, lineOffset: -1 });
   const topLevel = script.runInThisContext() as TopLevel;
   const load = guardedLoad(folder);
   loader._load = load;
-  return async () => {
-    let exports: Exports = {};
-    await topLevel(load, (delivered) => (exports = delivered));
-    return exports;
-  };
+  tracing.withoutTransaction = withoutTransaction;
+  return () => topLevel(load, (delivered) => (exported = delivered));
+}
+
+/** Runs `program`, or else the last one again. It returns the names of the exported classes. */
+export async function evaluate(program: Program | undefined): Promise<Ending> {
+  try {
+    if (program) runTopLevel = compile(program);
+    forgetObjects();
+    await runTopLevel();
+    const names = Object.keys(exported).filter((name) => typeof exported[name] === 'function');
+    return { returned: { data: names } };
+  } catch (error) {
+    return { threw: describeThrown(error) };
+  }
+}
+
+export function exportNamed(name: string): Function {
+  return exported[name] as Function;
 }

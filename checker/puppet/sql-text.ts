@@ -9,3 +9,8 @@ export function oneLine(sql: string): string {
 export function firstKeyword(sql: string): string | undefined {
   return /\w+/.exec(oneLine(sql))?.[0].toUpperCase();
 }
+
+/** better-sqlite3 binds every number as a float, so SQLite reports the count 9 as 9.0. */
+export function asWritten(sql: string): string {
+  return oneLine(sql).replace(/('[^']*')|(?<=\d)\.0\b/g, '$1');
+}

@@ -38,9 +38,12 @@ const SHOP_TABLES = `
 export class StateStore {
   private readonly db: Database.Database;
 
-  constructor(code: string, message: string) {
-    super(message);
-    this.code = code;
+  constructor(path: string, options: { busyTimeoutMs?: number } = {}) {
+    this.db = new Database(path, { timeout: options.busyTimeoutMs ?? 1000 });
+    // WAL lets others read while we write. FULL makes each commit wait for the disk.
+    this.db.pragma('journal_mode = WAL');
+    this.db.pragma('synchronous = FULL');
+    this.db.pragma('foreign_keys = ON');
   }
 
   initialize(): void {

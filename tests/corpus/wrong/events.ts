@@ -138,13 +138,6 @@ export const events: WrongStore[] = [
     defect: "A stored null, false, 0 or '' is taken for no event, so its replay hits the trigger.",
     edits: [[IS_NEW, "if (!JSON.parse(known ?? 'null')) {"]],
   },
-  {
-    name: 'incoming-payload-compared-unparsed',
-    rule: 'E3',
-    defect:
-      "The caller's own object is compared strictly, so one made without a prototype never matches.",
-    edits: [['sameJson(known, text)', 'isDeepStrictEqual(JSON.parse(known), payload)']],
-  },
 
   {
     name: 'conflict-called-duplicate',

@@ -3,6 +3,7 @@ import { ensure, expectReturn } from '../../../harness/expect.ts';
 import { Remote, settle } from '../../../harness/remote.ts';
 import { expectDurableSettings } from '../probes.ts';
 import { READ } from '../reading.ts';
+import { NOTES_TABLE } from '../schema.ts';
 import { JOURNALS, SET_TUBS, ShopFile } from '../shop-file.ts';
 import { openShop, stockedShop } from '../shop.ts';
 import { accident, Store } from '../store.ts';
@@ -23,6 +24,8 @@ export const boundaryChecks: Check[] = [
       });
       file.expect({ stock: { [sku]: tubs + 1 } });
       file.expectNoLock();
+      await store.immediate(async (sql) => void (await sql(NOTES_TABLE)));
+      ensure(file.snapshot().has('table notes'), 'The table that work created is not in the file.');
     },
   },
   {

@@ -1,0 +1,103 @@
+// Carries out one command, and sends the reply.
+import Database from 'better-sqlite3';
+import { receive, send } from './channel.ts';
+import { closeConnections, openConnections, readPragma } from './connections.ts';
+import { exportNamed } from './program.ts';
+import type { Argument, Command, Ending, PromiseState, Value } from './protocol.ts';
+import { describe, describeThrown, recall, refer } from './values.ts';
+
+// Taken now, before a hand-in has had the chance to replace it.
+const clock = process.hrtime.bigint;
+
+/** An error of the puppet's making must not point at whichever line of the hand-in is running. */
+function blameless<E extends Error>(error: E): E {
+  error.stack = String(error);
+  return error;
+}
+
+/** A callback hands control to the harness, which may ask for more calls before it ends. */
+function runCallback(callback: number, args: unknown[]): unknown {
+  send({ kind: 'callback', callback, args: args.map(refer) });
+  for (;;) {
+    const message = receive();
+    if (message.kind === 'command') obey(message.command);
+    if (message.kind !== 'end-callback') continue;
+    if ('threw' in message.ending) throw recall(message.ending.threw);
+    return recall(message.ending.returned);
+  }
+}
+
+function toArgument(argument: Argument): unknown {
+  if (!('callback' in argument)) return recall(argument);
+  return argument.isAsync
+    ? async (...args: unknown[]) => runCallback(argument.callback, args)
+    : (...args: unknown[]) => runCallback(argument.callback, args);
+}
+
+function callMethod(target: Record<string, unknown>, name: string, args: unknown[]): unknown {
+  const method = target[name];
+  if (typeof method === 'function') return Reflect.apply(method, target, args);
+  throw blameless(new TypeError(`there is no ${name} method`));
+}
+
+function runSql(db: Database.Database | undefined, sql: string, params: unknown[]): unknown {
+  if (typeof db?.prepare !== 'function') throw new TypeError('work was not given a connection');
+  const statement = db.prepare(sql);
+  if (statement.reader)
+    return statement
+      .pluck()
+      .safeIntegers(false)
+      .get(...params);
+  statement.run(...params);
+  return undefined;
+}
+
+function makeError(message: string, code: string | undefined): Error {
+  return blameless(code ? new Database.SqliteError(message, code) : new Error(message));
+}
+
+function makePromise(state: PromiseState): Promise<unknown> {
+  if (state === 'pending') return new Promise(() => {});
+  return state === 'resolved' ? Promise.resolve() : Promise.reject(new Error('too late'));
+}
+
+function perform(command: Command): Value {
+  switch (command.op) {
+    case 'construct':
+      return refer(Reflect.construct(exportNamed(command.name), command.args.map(toArgument)));
+    case 'call': {
+      const target = recall(command.target) as Record<string, unknown>;
+      return describe(callMethod(target, command.method, command.args.map(toArgument)));
+    }
+    case 'sql':
+      return {
+        data: runSql(recall(command.target) as Database.Database, command.sql, command.params),
+      };
+    case 'pragma':
+      return { data: readPragma(command.connection, command.name) };
+    case 'open-connections':
+      return { data: openConnections() };
+    case 'close-connections':
+      closeConnections();
+      return {};
+    case 'keep':
+      return describe(command.data);
+    case 'make-error':
+      return describeThrown(makeError(command.message, command.code));
+    case 'make-promise':
+      return describe(makePromise(command.state));
+    case 'evaluate':
+      throw new Error('The hand-in cannot be evaluated inside a callback.');
+  }
+}
+
+export function obey(command: Command): void {
+  const start = clock();
+  let ending: Ending;
+  try {
+    ending = { returned: perform(command) };
+  } catch (error) {
+    ending = { threw: describeThrown(error) };
+  }
+  send({ kind: 'reply', ending, elapsedMs: Number(clock() - start) / 1e6 });
+}

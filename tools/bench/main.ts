@@ -1,0 +1,75 @@
+// `npm run bench`. Times are given as ratios to `vitest run` of one empty test, measured in turns
+// with them, so that the figures mean much the same on any machine.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ROOT } from '../launch/cache.js';
+import { median, peakMemoryMb, timeNode, timeSaves } from './measure.ts';
+
+const ROUNDS = 9;
+const EARLY_STEPS = [1, 2, 3, 4];
+const MOST_MEMORY_MB = 200;
+
+const npm = process.env.npm_execpath;
+if (!npm) throw new Error('Run this as: npm run bench');
+const check = (...args: string[]): string[] => [npm, 'run', 'check', '--', 'solutions', ...args];
+
+const folder = mkdtempSync(join(tmpdir(), 'bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+writeFileSync(join(folder, 'empty.test.js'), "test('nothing', () => {});\n");
+const emptyTest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--globals'];
+
+const commands = [
+  { name: 'whole chapter', target: 2.5, args: check() },
+  ...EARLY_STEPS.map((step) => ({
+    name: `step ${step}`,
+    target: 1,
+    args: check('--step', String(step)),
+  })),
+].map((command) => ({ ...command, times: [] as number[] }));
+
+const baselines: number[] = [];
+for (let round = 0; round < ROUNDS; round++) {
+  baselines.push(timeNode(emptyTest, folder));
+  for (const { args, times } of commands) times.push(timeNode(args));
+}
+const results: { name: string; target: number; times: number[] }[] = [...commands];
+for (const step of EARLY_STEPS) {
+  results.push({
+    name: `save to verdict, step ${step}`,
+    target: 0.5,
+    times: await timeSaves(folder, step, ROUNDS),
+  });
+}
+
+const baseline = median(baselines);
+console.log(
+  `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`,
+);
+console.log(`Medians of ${ROUNDS}. vitest run of one empty test: ${Math.round(baseline)} ms\n`);
+
+function printRow(name: string, figures: string, target: string, isMet: boolean): void {
+  console.log(
+    `${name.padEnd(26)}${figures.padStart(16)}   target ${target.padEnd(7)} ${isMet ? 'met' : 'MISSED'}`,
+  );
+  if (!isMet) process.exitCode = 1;
+}
+
+for (const { name, target, times } of results) {
+  const ratio = median(times) / baseline;
+  printRow(
+    name,
+    `${Math.round(median(times))} ms  ${ratio.toFixed(2)}×`,
+    `${target}×`,
+    ratio <= target,
+  );
+}
+if (process.platform === 'linux') {
+  const peak = await peakMemoryMb(check());
+  printRow(
+    'largest process',
+    `${Math.round(peak)} MB`,
+    `${MOST_MEMORY_MB} MB`,
+    peak > 0 && peak < MOST_MEMORY_MB,
+  );
+}

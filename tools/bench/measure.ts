@@ -1,0 +1,73 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ROOT } from '../launch/cache.js';
+
+export function median(values: number[]): number {
+  return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? NaN;
+}
+
+/** Milliseconds for a whole Node command, which has to succeed. */
+export function timeNode(args: string[], cwd = ROOT): number {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+  if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${stdout}${stderr}`);
+  return performance.now() - start;
+}
+
+/** Milliseconds from each save, made by renaming as many editors do, to its verdict. */
+export async function timeSaves(folder: string, step: number, saves: number): Promise<number[]> {
+  const file = join(folder, 'state-store.ts');
+  const save = (): void => {
+    copyFileSync(join(ROOT, 'solutions', 'state-store.ts'), `${file}~`);
+    renameSync(`${file}~`, file);
+  };
+  save();
+  const args = ['tools/launch/check.js', file, '--watch', '--json', '--step', String(step)];
+  const watcher = spawn(process.execPath, args, {
+    cwd: ROOT,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const verdicts = createInterface(watcher.stdout)[Symbol.asyncIterator]();
+  const times: number[] = [];
+  try {
+    await verdicts.next();
+    while (times.length < saves) {
+      await sleep(300); // Even a quick typist leaves this long between saves.
+      const start = performance.now();
+      save();
+      const { value } = await verdicts.next();
+      times.push(performance.now() - start);
+      if (!JSON.parse(value).passed) throw new Error('The solution failed in watch mode.');
+    }
+  } finally {
+    watcher.kill();
+  }
+  return times;
+}
+
+function peakOfFamilyMb(pid: string): number {
+  try {
+    const own =
+      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [],
+    );
+    return Math.max(own, ...children.map(peakOfFamilyMb));
+  } catch {
+    return 0; // It ended while we were looking.
+  }
+}
+
+/** The most memory that any one process of a command held. It needs Linux's /proc. */
+export async function peakMemoryMb(args: string[]): Promise<number> {
+  const child = spawn(process.execPath, args, { cwd: ROOT, stdio: 'ignore' });
+  let peak = 0;
+  const sampler = setInterval(() => (peak = Math.max(peak, peakOfFamilyMb(String(child.pid)))), 5);
+  await once(child, 'exit');
+  clearInterval(sampler);
+  return peak;
+}
