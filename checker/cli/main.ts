@@ -1,5 +1,6 @@
 // `npm run check`.
 import { constants } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { grade } from '../grade.ts';
 import { locateHandIn } from '../hand-in/locate.ts';
 import { Pool } from '../harness/pool.ts';
@@ -91,6 +92,7 @@ function complain(message: string, args: string[]): 2 {
 
 /** Resolves to the exit status. */
 export async function main(args: string[], installation: Installation): Promise<number> {
+  setFlagsFromString('--no-opt'); // A run is over before the optimizing compiler pays off.
   // Leaving through process.exit lets each pool clear away its processes and files.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));

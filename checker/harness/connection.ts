@@ -14,7 +14,7 @@ const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM)/;
 
 /** SQLite refused the checker. Unless the check was hoping for that, the check fails. */
 export class Refused extends CheckFailure {
-  readonly code: string;
+  readonly isBusy: boolean;
 
   constructor(sql: string, { code, message }: { code: string; message: string }) {
     const busy = code.startsWith('SQLITE_BUSY');
@@ -29,7 +29,7 @@ export class Refused extends CheckFailure {
           }
         : {},
     );
-    this.code = code;
+    this.isBusy = busy;
   }
 }
 

@@ -1,20 +1,23 @@
 // Sees one command through to its reply, dealing with the statements and callbacks on the way.
-import type { Command, Ending, Fault, Statement } from '../puppet/protocol.ts';
+import type { Command, Ending, Fault, PausePoint, Statement } from '../puppet/protocol.ts';
 import { CheckFailure } from './failures.ts';
 import type { PuppetProcess } from './puppet-process.ts';
 import { Remote, Thrown } from './remote.ts';
 import type { Callback } from './remote.ts';
 import type { Story } from './story.ts';
 
-/** Runs while the puppet stands still before a statement. Returning a fault fails the statement. */
-export type PauseHandler = (statement: Statement) => Fault | void;
+export interface StatementHook {
+  /** Where the puppet stands still, for as long as `onStatement` runs. */
+  pauseAt?: PausePoint;
+  /** Hears of every statement. At a pause, returning a fault fails the statement. */
+  onStatement?: (statement: Statement) => Fault | void;
+}
 
-export interface Exchange {
+export interface Exchange extends StatementHook {
   process: PuppetProcess;
   story: Story;
   command: Command;
   callbacks: ReadonlyMap<number, Callback>;
-  onPause: PauseHandler | undefined;
 }
 
 export interface Reply {
@@ -36,15 +39,10 @@ async function runCallback(callback: Callback, args: Remote[], story: Story): Pr
   }
 }
 
-export async function converse({
-  process,
-  story,
-  command,
-  callbacks,
-  onPause,
-}: Exchange): Promise<Reply> {
+export async function converse(exchange: Exchange): Promise<Reply> {
+  const { process, story, command, callbacks, pauseAt, onStatement } = exchange;
   let connection: number | undefined;
-  process.send({ kind: 'command', command, pause: onPause !== undefined });
+  process.send({ kind: 'command', command, pauseAt });
   for (;;) {
     const message = await process.next();
     switch (message.kind) {
@@ -53,7 +51,7 @@ export async function converse({
       case 'statement': {
         const { statement, paused } = message;
         connection = statement.connection;
-        const fault = (paused && onPause?.(statement)) || undefined;
+        const fault = onStatement?.(statement) ?? undefined;
         story.add('sql', statement.sql, command.op === 'sql' ? undefined : statement.site);
         if (paused) process.send({ kind: 'resume', fault });
         break;

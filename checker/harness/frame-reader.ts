@@ -22,7 +22,7 @@ export function frameReader(
       if (end > MOST_MESSAGE_MB * 2 ** 20)
         throw new Error(`produced a value of over ${MOST_MESSAGE_MB} MB`);
       if (pending.length < end) return;
-      deliver(deserialize(pending.subarray(HEADER_BYTES, end)) as FromPuppet);
+      (deserialize(pending.subarray(HEADER_BYTES, end)) as FromPuppet[]).forEach(deliver);
       pending = pending.subarray(end);
     }
   };

@@ -4,11 +4,9 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Lane } from './lane.ts';
 import type { Connection } from './connection.ts';
-import { ensure } from './expect.ts';
 import { removeFolder } from './pool.ts';
 import { Puppet } from './puppet.ts';
 import type { CallListener } from './puppet.ts';
-import type { Remote } from './remote.ts';
 import { Story } from './story.ts';
 
 export class Lab {
@@ -41,23 +39,6 @@ export class Lab {
   async kill(): Promise<void> {
     this.puppet.process.stop();
     await this.puppet.process.gone;
-  }
-
-  /** Makes a call, and kills the process as it is about to run its statement number `target`. */
-  async killAt(target: number, act: () => Promise<Remote>): Promise<void> {
-    const { process } = this.puppet;
-    const killed = new Error('killed on purpose');
-    let index = 0;
-    const onPause = (): void => {
-      if (index++ < target) return;
-      this.story.add('fault', 'the process is killed here, with SIGKILL');
-      throw killed; // An exception at a pause always takes the process down.
-    };
-    await this.puppet.with({ onPause }, act).catch((error: unknown) => {
-      if (error !== killed) throw error;
-    });
-    ensure(!process.alive, 'The call ran fewer statements than it did the time before.');
-    await process.gone;
   }
 
   newPath(name: string): string {

@@ -30,7 +30,7 @@ export class Pool {
 
   private readonly script: string;
   private readonly started: PuppetProcess[] = [];
-  private taken = 0;
+  private readonly idle: PuppetProcess[] = [];
   private disposed = false;
 
   constructor(puppetScript: string) {
@@ -41,14 +41,21 @@ export class Pool {
   /** Starts processes ahead of need, so that they boot while other work goes on. */
   warm(count: number): void {
     if (this.disposed) throw new Error('The run was called off.');
-    while (this.started.length < this.taken + count) {
-      this.started.push(new PuppetProcess(this.script, this.folder));
+    while (this.idle.length < count) {
+      const puppet = new PuppetProcess(this.script, this.folder);
+      this.started.push(puppet);
+      this.idle.push(puppet);
     }
   }
 
   take(): PuppetProcess {
     this.warm(1);
-    return this.started[this.taken++] as PuppetProcess;
+    return this.idle.shift() as PuppetProcess;
+  }
+
+  /** Takes back a process that a lane has finished with, to save starting another. */
+  giveBack(puppet: PuppetProcess | undefined): void {
+    if (puppet?.alive) this.idle.push(puppet);
   }
 
   readonly dispose = (): void => {

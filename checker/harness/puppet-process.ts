@@ -12,6 +12,8 @@ import { starvedMs } from './process-usage.ts';
 import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
 
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
+// The process is too short-lived for the optimizing compiler to earn back its cost.
+const NODE_FLAGS = ['--no-opt', `--max-old-space-size=${2 * LIMITS.memoryMb}`];
 const LOOP_ADVICE = 'Look for a loop, in TypeScript or in SQL, that has no way out.';
 const EXIT_ADVICE = 'A store reports trouble by throwing. It must leave the process running.';
 
@@ -31,7 +33,7 @@ export class PuppetProcess {
   private end: Error | undefined;
 
   constructor(script: string, folder: string) {
-    this.child = spawn(process.execPath, [`--max-old-space-size=${2 * LIMITS.memoryMb}`, script], {
+    this.child = spawn(process.execPath, [...NODE_FLAGS, script], {
       cwd: folder,
       env: { TMPDIR: folder, TEMP: folder },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

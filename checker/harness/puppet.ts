@@ -1,7 +1,7 @@
 // A check's handle on the hand-in. Calls read as if they were local, and each goes in the story.
 import type { Argument, Command, OpenConnection, PromiseState } from '../puppet/protocol.ts';
 import { converse } from './conversation.ts';
-import type { PauseHandler, Reply } from './conversation.ts';
+import type { Reply, StatementHook } from './conversation.ts';
 import { Stopped } from './failures.ts';
 import type { Lane } from './lane.ts';
 import type { PuppetProcess } from './puppet-process.ts';
@@ -16,13 +16,12 @@ export interface CallListener {
   printed(bytes: Buffer): void;
 }
 
-export interface CallOptions {
+export interface CallOptions extends StatementHook {
   /** How long the call may rightly wait for a lock. */
   waitMs?: number;
-  onPause?: PauseHandler;
 }
 
-export const TOP_LEVEL = "The file's top level";
+const TOP_LEVEL = "The file's top level";
 
 function showArgument(argument: unknown): string {
   return argument instanceof Remote || argument instanceof Callback
@@ -55,7 +54,6 @@ export class Puppet {
 
   /** Runs the hand-in's top level afresh, in a new process if need be. Returns its classes. */
   async load(): Promise<string[]> {
-    await this.closeConnections();
     const isNew = !this.lane.process?.alive;
     if (isNew) this.lane.process = this.lane.pool.take();
     this.process.onPrint = (bytes) => this.listener.printed(bytes);
@@ -170,13 +168,7 @@ export class Puppet {
     const { process, story, callbacks, options } = this;
     if (this.commandsOpen++ === 0) process.renewAllowance(options.waitMs ?? 0);
     try {
-      this.latest = await converse({
-        process,
-        story,
-        command,
-        callbacks,
-        onPause: options.onPause,
-      });
+      this.latest = await converse({ ...options, process, story, command, callbacks });
     } catch (error) {
       process.stop(); // It stands in the middle of a call that nobody will finish.
       throw error;

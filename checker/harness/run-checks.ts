@@ -22,7 +22,7 @@ export async function runChecks(
     for (const [position, check] of queue) {
       ledger.record(position, await runCheck(check, lane, seed, ledger.isHopeless));
     }
-    lane.process?.stop();
+    lane.pool.giveBack(lane.process);
   }
 
   // Lanes that draw from one iterator each take the next check that nobody has started.

@@ -11,6 +11,7 @@ const { readSync, writeSync } = fs;
 const { deserialize } = v8;
 const kill = process.kill.bind(process);
 
+const heldBack: FromPuppet[] = [];
 let token: Buffer = Buffer.alloc(0);
 
 function readExactly(length: number): Buffer {
@@ -33,6 +34,11 @@ export function receive(): ToPuppet {
   return deserialize(readExactly(header.readUInt32BE(TOKEN_BYTES))) as ToPuppet;
 }
 
+/** Holds a message back until the next `send`, which spares the harness a wake-up. */
+export function sendLater(message: FromPuppet): void {
+  heldBack.push(message);
+}
+
 export function send(message: FromPuppet): void {
-  writeAll(CHANNEL_FD, toFrame(token, message));
+  writeAll(CHANNEL_FD, toFrame(token, [...heldBack.splice(0), message]));
 }

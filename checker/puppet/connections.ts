@@ -1,7 +1,7 @@
 // Tells the harness of each statement that the hand-in runs, and pauses there when asked to.
 import Database from 'better-sqlite3';
-import { receive, send } from './channel.ts';
-import type { OpenConnection } from './protocol.ts';
+import { receive, send, sendLater } from './channel.ts';
+import type { OpenConnection, PausePoint, Statement } from './protocol.ts';
 import { currentSite } from './sites.ts';
 import { behindTheScenes, hookDatabase } from './sql-hook.ts';
 import { commitEarly, rememberOpener } from './without-transaction.ts';
@@ -9,10 +9,19 @@ import { commitEarly, rememberOpener } from './without-transaction.ts';
 /** A store that polls for a lock can run thousands of statements. The first ones tell the story. */
 const MOST_TRACED = 200;
 
-export const tracing = { pause: false, withoutTransaction: false, statements: 0 };
+export const tracing = {
+  pauseAt: undefined as PausePoint | undefined,
+  withoutTransaction: false,
+  statements: 0,
+};
 
 const connections: Database.Database[] = [];
+const seen = new Set<string>();
 let rollbackIsDue = false;
+
+function isNew({ site, sql }: Statement): boolean {
+  return seen.size < seen.add(`${site?.line} ${sql.slice(0, 24)}`).size;
+}
 
 export const HookedDatabase = hookDatabase({
   opened(db) {
@@ -21,17 +30,20 @@ export const HookedDatabase = hookDatabase({
 
   beforeStatement(db, sql) {
     if (tracing.withoutTransaction) rememberOpener(db, sql);
-    tracing.statements += 1;
-    if (!tracing.pause && tracing.statements > MOST_TRACED) return;
+    const index = tracing.statements++;
+    const paused = tracing.pauseAt === 'every' || tracing.pauseAt === index;
+    if (!paused && index >= MOST_TRACED) return;
     const { inTransaction } = db;
     const statement = {
+      index,
       sql,
       inTransaction,
       connection: connections.indexOf(db),
       site: currentSite(),
     };
-    send({ kind: 'statement', statement, paused: tracing.pause });
-    if (!tracing.pause) return;
+    // A statement that has never been seen to finish is reported first, in case it doesn't.
+    (paused || isNew(statement) ? send : sendLater)({ kind: 'statement', statement, paused });
+    if (!paused) return;
     const answer = receive();
     if (answer.kind !== 'resume' || !answer.fault) return;
     rollbackIsDue = answer.fault.rollsBack ?? false;
@@ -47,7 +59,7 @@ export const HookedDatabase = hookDatabase({
     if (rollbackIsDue && db.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
     rollbackIsDue = false;
     if (error instanceof Database.SqliteError && tracing.statements <= MOST_TRACED) {
-      send({ kind: 'statement-failed', code: error.code });
+      sendLater({ kind: 'statement-failed', code: error.code });
     }
   },
 });

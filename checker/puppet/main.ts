@@ -22,7 +22,7 @@ async function serve(): Promise<never> {
   for (;;) {
     const message = receive();
     if (message.kind !== 'command') continue;
-    tracing.pause = message.pause;
+    tracing.pauseAt = message.pauseAt;
     tracing.statements = 0;
     if (message.command.op !== 'evaluate') obey(message.command);
     else send({ kind: 'reply', ending: await evaluate(message.command.program), elapsedMs: 0 });

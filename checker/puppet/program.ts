@@ -4,7 +4,7 @@ import Module, { isBuiltin } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { Script } from 'node:vm';
 import { IMPORT_RULE, isBeside } from '../hand-in/import-rule.ts';
-import { HookedDatabase, tracing } from './connections.ts';
+import { closeConnections, HookedDatabase, tracing } from './connections.ts';
 import type { Ending, Program } from './protocol.ts';
 import { PROGRAM_NAME } from './sites.ts';
 import { describeThrown, forgetObjects } from './values.ts';
@@ -44,6 +44,7 @@ function compile({ code, folder, withoutTransaction }: Program): () => Promise<v
 export async function evaluate(program: Program | undefined): Promise<Ending> {
   try {
     if (program) runTopLevel = compile(program);
+    closeConnections();
     forgetObjects();
     await runTopLevel();
     const names = Object.keys(exported).filter((name) => typeof exported[name] === 'function');

@@ -57,12 +57,17 @@ export interface Fault {
   rollsBack?: boolean;
 }
 
+/** Before which of a command's statements to stand still: all, or the one with this index. */
+export type PausePoint = 'every' | number;
+
 export type ToPuppet =
-  | { kind: 'command'; command: Command; pause: boolean }
+  | { kind: 'command'; command: Command; pauseAt: PausePoint | undefined }
   | { kind: 'resume'; fault: Fault | undefined }
   | { kind: 'end-callback'; ending: Ending };
 
 export interface Statement {
+  /** Counted from 0, through the whole of the outermost command. */
+  index: number;
   sql: string;
   connection: number;
   inTransaction: boolean;

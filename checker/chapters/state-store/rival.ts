@@ -1,6 +1,6 @@
 // Another program that keeps the contract, in the checker's own SQL. It never waits for a lock.
 import type { Connection } from '../../harness/connection.ts';
-import type { Race } from '../../harness/sweeps.ts';
+import type { Rival } from '../../harness/sweeps/rival.ts';
 import { VERSION_TABLE } from './schema.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';
@@ -11,8 +11,6 @@ export const APPENDED = "returned 'appended'";
 export const DUPLICATE = "returned 'duplicate'";
 export const CONFLICT = 'threw EVENT_CONFLICT';
 export const TOO_NEW = 'threw UNSUPPORTED_SCHEMA';
-
-type Rival = Race['rival'];
 
 function rival(file: ShopFile, description: string, work: (db: Connection) => string): Rival {
   return {

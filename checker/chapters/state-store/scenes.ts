@@ -2,7 +2,7 @@
 import { ensure } from '../../harness/expect.ts';
 import type { Remote } from '../../harness/remote.ts';
 import { Thrown } from '../../harness/remote.ts';
-import type { Scene, Stage } from '../../harness/sweeps.ts';
+import type { Scene, Stage } from '../../harness/sweeps/scene.ts';
 import { listOf, loggedStep } from './schema.ts';
 import { agreedFacts, newFile, SET_TUBS } from './shop-file.ts';
 import type { Journal, ShopFile } from './shop-file.ts';

@@ -1,5 +1,5 @@
 // The observer, taught the shop's tables.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expectFacts } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import type { Lab } from '../../harness/lab.ts';
@@ -15,11 +15,18 @@ export const SET_TUBS = 'UPDATE stock SET stock_tubs = ? WHERE sku = ?';
 export const ADD_STOCK = 'INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)';
 export const ADD_EVENT = 'INSERT INTO events (event_id, payload) VALUES (?, ?)';
 
+/** A sweep starts from the same file many times, and copying it is quicker than making it. */
+const madeBefore = new Map<string, Buffer>();
+
 export class ShopFile extends Observer {
   /** Makes the file before any store has seen it. `description` completes "The file is …". */
   create(journal: Journal, description = 'empty', sql = ''): void {
-    writeFileSync(this.path, '');
-    this.run(`PRAGMA synchronous = OFF; PRAGMA journal_mode = ${journal}; BEGIN; ${sql}; COMMIT`);
+    const recipe = `PRAGMA journal_mode = ${journal}; BEGIN; ${sql}; COMMIT`;
+    writeFileSync(this.path, madeBefore.get(recipe) ?? '');
+    if (!madeBefore.has(recipe)) {
+      this.run(recipe);
+      madeBefore.set(recipe, readFileSync(this.path));
+    }
     this.lab.note(
       `The file is ${description}, ${journal === 'WAL' ? 'in WAL mode' : 'with a rollback journal'}.`,
     );

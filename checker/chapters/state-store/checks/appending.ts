@@ -28,13 +28,13 @@ export const appendingChecks: Check[] = [
           expectReturn(store.appendEvent(`${id}-${index}`, payload), 'appended'),
         );
         events[`${id}-${index}`] = payload;
-        file.expect({ events, stock: {} });
       }
+      file.expect({ events, stock: {} });
       for (const countId of [id, `${id}-again`]) {
         await expectReturn(store.recordStock(countId, sku, tubs), 'appended');
         events[countId] = event;
-        file.expect({ events });
       }
+      file.expect({ events });
     },
   },
   {

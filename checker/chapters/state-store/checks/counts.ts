@@ -137,10 +137,13 @@ export const countChecks: Check[] = [
       const { file, store } = await openShop(lab);
       const [{ id, sku: word, tubs }] = drawCounts(lab);
       const stock = new Map<string, number>();
-      // The second round finds each row among its look-alikes.
-      for (const [index, sku] of [...awkwardTexts(word), ...awkwardTexts(word)].entries()) {
-        await store.recordStock(`${id}-${index}`, sku, tubs + index);
-        stock.set(sku, tubs + index);
+      let counts = 0;
+      // The second round has to find each row among its look-alikes.
+      for (const round of [awkwardTexts(word), awkwardTexts(word).toReversed()]) {
+        for (const sku of round) {
+          stock.set(sku, tubs + ++counts);
+          await store.recordStock(`${id}-${counts}`, sku, tubs + counts);
+        }
         file.expect({ stock: Object.fromEntries(stock) });
       }
       await expectReturn(store.readStock(), stockRows(Object.fromEntries(stock)));

@@ -2,14 +2,13 @@ import type { Check } from '../../../harness/check.ts';
 import { expectThrow } from '../../../harness/expect.ts';
 import { settle, Thrown } from '../../../harness/remote.ts';
 import type { Remote } from '../../../harness/remote.ts';
-import { play } from '../../../harness/sweeps.ts';
+import { DISK_FULL, failAtStatement } from '../../../harness/sweeps/failure.ts';
+import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import { caught } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';
 import { SET_TUBS } from '../shop-file.ts';
 import { expectNextCallWorks, IMPATIENT, stockedShop } from '../shop.ts';
-
-const DISK_FULL = { code: 'SQLITE_FULL', message: 'database or disk is full', rollsBack: true };
 
 export const failedCommitChecks: Check[] = [
   {
@@ -70,11 +69,7 @@ export const failedCommitChecks: Check[] = [
       file.run(NOTES_TABLE);
       const setTo = (count: number) => (): Promise<Remote> =>
         store.immediate(async (sql) => void (await sql(SET_TUBS, count, sku)));
-      // However it is worded, the commit is the last statement to start inside the transaction.
-      let commit = -1;
-      await play(lab, setTo(tubs + 1), (index, { inTransaction }) => {
-        if (inTransaction) commit = index;
-      });
+      const commit = await indexOfCommit(lab, setTo(tubs + 1));
       file.expect({ stock: { [sku]: tubs + 1 } });
 
       await expectThrow(
@@ -86,12 +81,7 @@ export const failedCommitChecks: Check[] = [
       );
       file.expect({ stock: { [sku]: tubs + 1 } });
 
-      const result = await play(lab, setTo(0), (index) => {
-        if (index !== commit) return undefined;
-        lab.story.add('fault', 'the disk is full, which also makes SQLite roll back');
-        return DISK_FULL;
-      });
-      await expectThrow(result, DISK_FULL.code);
+      await expectThrow(await failAtStatement(lab, setTo(0), commit, DISK_FULL), DISK_FULL.code);
       await expectNextCallWorks({ ...shop, tubs: tubs + 1 });
     },
   },

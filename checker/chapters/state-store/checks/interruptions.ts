@@ -1,14 +1,10 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
-import {
-  crashAtEveryStatement,
-  DISK_ERROR,
-  failEveryStatement,
-  LOCKED,
-  play,
-} from '../../../harness/sweeps.ts';
-import type { Stage } from '../../../harness/sweeps.ts';
+import { crashAtEveryStatement, killAtStatement } from '../../../harness/sweeps/crash.ts';
+import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
+import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
+import type { Stage } from '../../../harness/sweeps/scene.ts';
 import { READ } from '../reading.ts';
 import { counting, firstInitialize, laterInitialize, migration, transfer } from '../scenes.ts';
 import { drawCounts, openShop } from '../shop.ts';
@@ -54,16 +50,9 @@ function idFor(prefix: string, method: string): string {
 async function killInMidCall(lab: Lab): Promise<void> {
   const { file, store } = await openShop(lab);
   const [kept, lost] = drawCounts(lab);
-  let commit = -1;
-  await play(
-    lab,
-    () => store.recordStock(kept.id, kept.sku, kept.tubs),
-    (index, { inTransaction }) => {
-      if (inTransaction) commit = index;
-    },
-  );
+  const commit = await indexOfCommit(lab, () => store.recordStock(kept.id, kept.sku, kept.tubs));
   const state = { stock: { [kept.sku]: kept.tubs }, events: { [kept.id]: kept.event } };
-  await lab.killAt(Math.max(commit, 0), () => store.recordStock(lost.id, lost.sku, lost.tubs));
+  await killAtStatement(lab, () => store.recordStock(lost.id, lost.sku, lost.tubs), commit);
 
   // The store gets the first look at what the kill left behind, as it would in real life.
   await lab.puppet.load();
@@ -110,9 +99,6 @@ export const failureChecks: Check[] = SUBJECTS.map(({ method, needs, rule, scene
   hint: 'Look for a catch that takes an error for an answer, or a statement that runs outside the try that rolls back.',
   read: READ.interruption,
   async run(lab) {
-    for (const [index, stage] of scenes().entries()) {
-      // A store is likelier to excuse a busy file than a broken disk, so its first scene gets both.
-      await failEveryStatement(lab, stage, index === 0 ? [DISK_ERROR, LOCKED] : [DISK_ERROR]);
-    }
+    for (const stage of scenes()) await failEveryStatement(lab, stage);
   },
 }));

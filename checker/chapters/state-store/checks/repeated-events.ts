@@ -1,6 +1,5 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { settle } from '../../../harness/remote.ts';
 import {
   DIFFERENT_PAYLOADS,
   EQUAL_PAYLOADS,
@@ -106,15 +105,13 @@ export const repeatedEventChecks: Check[] = [
       ];
       const events = Object.fromEntries(pairs.map(([stored], index) => [`${id}-${index}`, stored]));
       file.put({ events });
-      for (const [index, [stored, sent]] of pairs.entries()) {
-        lab.note(`Event '${id}-${index}' says ${JSON.stringify(stored)}.`);
-        await settle(
-          store.immediate(() =>
-            expectThrow(store.appendEvent(`${id}-${index}`, sent), 'EVENT_CONFLICT'),
-          ),
-        );
-      }
-      await store.immediate(() => expectReturn(store.appendEvent(id, null), 'appended'));
+      await store.immediate(async () => {
+        for (const [index, [stored, sent]] of pairs.entries()) {
+          lab.note(`Event '${id}-${index}' says ${JSON.stringify(stored)}.`);
+          await expectThrow(store.appendEvent(`${id}-${index}`, sent), 'EVENT_CONFLICT');
+        }
+        await expectReturn(store.appendEvent(id, null), 'appended');
+      });
       file.expect({ events: { ...events, [id]: null } });
     },
   },

@@ -1,8 +1,8 @@
 import type { Check } from '../../../harness/check.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import type { Remote } from '../../../harness/remote.ts';
-import { rivalAtEveryStatement } from '../../../harness/sweeps.ts';
-import type { Race } from '../../../harness/sweeps.ts';
+import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import type { Aftermath, Race, Rival } from '../../../harness/sweeps/rival.ts';
 import { READ } from '../reading.ts';
 import {
   APPENDED,
@@ -24,23 +24,24 @@ import { Store } from '../store.ts';
 /** How the store's call ends, how the rival's ends, and what the file then holds. */
 type Order = [yours: string, rival: string, state: ShopState];
 
+function aftermath([yours, rival, state]: Order): Aftermath {
+  return { yours, rival, facts: expectedFacts(state) };
+}
+
 function race(
   file: ShopFile,
-  act: () => Promise<Remote>,
-  rival: Race['rival'],
+  act: Race['act'],
+  rival: Rival,
   yoursFirst: Order,
   rivalFirst: Order,
 ): Race {
-  const order = ([yours, theirs, state]: Order): Race['orders']['yours first'] => ({
-    yours,
-    rival: theirs,
-    facts: expectedFacts(state),
-  });
+  const observe: Race['observe'] = () => file.facts(partsOf(yoursFirst[2]));
   return {
     act,
     rival,
-    factsOf: () => file.facts(partsOf(yoursFirst[2])),
-    orders: { 'yours first': order(yoursFirst), 'rival first': order(rivalFirst) },
+    observe,
+    yoursFirst: aftermath(yoursFirst),
+    rivalFirst: aftermath(rivalFirst),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectThrow } from '../../../harness/expect.ts';
-import { crashAtEveryStatement } from '../../../harness/sweeps.ts';
+import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
 import { READ } from '../reading.ts';
 import { counting } from '../scenes.ts';
 import { drawCounts, openShop } from '../shop.ts';

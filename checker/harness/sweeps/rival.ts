@@ -1,0 +1,77 @@
+import type { Statement } from '../../puppet/protocol.ts';
+import { Refused } from '../connection.ts';
+import { endingOf } from '../expect.ts';
+import { compare, OBSERVED, sameFacts } from '../facts.ts';
+import type { Facts } from '../facts.ts';
+import { CheckFailure } from '../failures.ts';
+import type { Lab } from '../lab.ts';
+import { settle, Thrown } from '../remote.ts';
+import type { Result } from '../remote.ts';
+import type { Act, Stage } from './scene.ts';
+
+export interface Rival {
+  description: string;
+  /** Makes its whole change, and says how that ended. It never waits for a lock. */
+  write(): string;
+}
+
+/** How each of the two calls ends, and what the file then holds. */
+export interface Aftermath {
+  yours: string;
+  rival: string;
+  facts: Facts;
+}
+
+/** Two calls that want the same file, and what they would give one after the other. */
+export interface Race {
+  act: Act;
+  rival: Rival;
+  observe(): Facts;
+  yoursFirst: Aftermath;
+  rivalFirst: Aftermath;
+}
+
+function asFacts({ yours, rival, facts }: Aftermath): Facts {
+  return new Map([['your call', yours], ["the rival's call", rival], ...facts]);
+}
+
+function tryRival(lab: Lab, rival: Rival): string | undefined {
+  try {
+    const ending = rival.write();
+    lab.story.add('fault', `another program ${rival.description}`);
+    return ending;
+  } catch (error) {
+    if (error instanceof Refused && error.isBusy) return undefined;
+    throw error;
+  }
+}
+
+function expectSerial(race: Race, result: Result, rival: string): void {
+  const observed = asFacts({ yours: endingOf(result), rival, facts: race.observe() });
+  const orders = {
+    'yours first': asFacts(race.yoursFirst),
+    'rival first': asFacts(race.rivalFirst),
+  };
+  if (Object.values(orders).some((facts) => sameFacts(facts, observed))) return;
+  throw new CheckFailure('The two calls ended in a way that neither order of them would give.', {
+    comparison: compare({ ...orders, [OBSERVED]: observed }),
+    site: result instanceof Thrown ? result.thrown.value.site : undefined,
+  });
+}
+
+/**
+ * A rival that is refused has changed nothing, so it simply tries again at the next statement. A
+ * new run is needed only once it has got in. In the last run it never does, and goes second.
+ */
+export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>, from = 0): Promise<void> {
+  const race = await stage(lab);
+  let gotIn: { index: number; ending: string } | undefined;
+  const onStatement = ({ index }: Statement): void => {
+    if (gotIn || index < from) return;
+    const ending = tryRival(lab, race.rival);
+    if (ending !== undefined) gotIn = { index, ending };
+  };
+  const result = await lab.puppet.with({ pauseAt: 'every', onStatement }, () => settle(race.act()));
+  expectSerial(race, result, gotIn?.ending ?? tryRival(lab, race.rival) ?? 'is still locked out');
+  if (gotIn) await rivalAtEveryStatement(lab, stage, gotIn.index + 1);
+}
