@@ -12,24 +12,18 @@ const MOST_FILE_MB = 32;
 /** These say that the machine is in trouble, which is never the learner's fault. */
 const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM)/;
 
+export const LOCK_ADVICE =
+  'A transaction was left open. Does every way out of it, a failed COMMIT too, end in COMMIT or ROLLBACK?';
+
 /** SQLite refused the checker. Unless the check was hoping for that, the check fails. */
 export class Refused extends CheckFailure {
   readonly isBusy: boolean;
 
   constructor(sql: string, { code, message }: { code: string; message: string }) {
-    const busy = code.startsWith('SQLITE_BUSY');
-    super(
-      busy
-        ? 'The observer was locked out of the file.'
-        : `The observer's own SQL failed with "${message}": ${oneLine(sql)}`,
-      busy
-        ? {
-            advice:
-              'Your connection is holding a lock. Does every way out of a transaction end in COMMIT or ROLLBACK?',
-          }
-        : {},
-    );
-    this.isBusy = busy;
+    const isBusy = code.startsWith('SQLITE_BUSY');
+    if (isBusy) super('The observer was locked out of the file.', { advice: LOCK_ADVICE });
+    else super(`The observer's own SQL failed with "${message}": ${oneLine(sql)}`);
+    this.isBusy = isBusy;
   }
 }
 
@@ -49,16 +43,29 @@ export function expectOrdinaryFile(path: string): void {
 
 export class Connection {
   private readonly db: Database.Database;
+  private readonly inode: number;
   private recursive: string[] | undefined;
 
   constructor(path: string) {
     expectOrdinaryFile(path);
+    this.inode = lstatSync(path).ino;
     // It never waits: whoever holds a lock is standing still until the harness lets it go on.
     this.db = refusalsAsFailures('opening the file', () => new Database(path, { timeout: 0 }));
   }
 
   get inTransaction(): boolean {
     return this.db.inTransaction;
+  }
+
+  /** False once it is closed, or its file has been deleted from under it. */
+  get isUsable(): boolean {
+    return this.db.open && lstatSync(this.db.name, { throwIfNoEntry: false })?.ino === this.inode;
+  }
+
+  /** Lets go of every lock, and of what it knew of the schema: the hand-in has the next move. */
+  rest(): void {
+    if (this.db.inTransaction) this.db.exec('ROLLBACK');
+    this.recursive = undefined;
   }
 
   all(sql: string, ...params: unknown[]): Row[] {

@@ -31,11 +31,15 @@ function numbered(rows: unknown[]): Facts {
 }
 
 /** Inside work, a wrong ending fails the check there and then. It is not thrown into the store. */
-export async function expectReturn(call: Promise<Remote>, expected: unknown): Promise<void> {
+export async function expectReturn(
+  call: Promise<Remote> | Result,
+  expected: unknown,
+): Promise<Remote> {
   const result = await settle(call);
   if (result instanceof Thrown)
     throw new CheckFailure(result.message, { site: result.thrown.value.site });
-  if (result.value.description === undefined && isDeepStrictEqual(result.data, expected)) return;
+  if (result.value.description === undefined && isDeepStrictEqual(result.data, expected))
+    return result;
   if (Array.isArray(expected) && Array.isArray(result.data)) {
     throw new CheckFailure('The call returned the wrong rows.', {
       comparison: compare({ expected: numbered(expected), 'your store': numbered(result.data) }),
@@ -46,7 +50,7 @@ export async function expectReturn(call: Promise<Remote>, expected: unknown): Pr
 
 /** Without a `code`, any error will do. SQLite's extended codes count as their plain ones. */
 export async function expectThrow(call: Promise<Remote> | Result, code?: string): Promise<void> {
-  const result = call instanceof Promise ? await settle(call) : call;
+  const result = await settle(call);
   const expected = `threw ${code ?? 'an error'}`;
   if (!(result instanceof Thrown))
     throw wrongEnding('The call returned, where it had to throw.', expected, result);

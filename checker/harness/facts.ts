@@ -5,8 +5,15 @@ import { CheckFailure } from './failures.ts';
 export type Facts = Map<string, string>;
 
 export const OBSERVED = 'the observer saw';
+const AND = ' and also ';
 const ABSENT = '(none)';
 const MOST_ROWS_SHOWN = 8;
+
+/** A label that comes up twice, as in a table that has lost its key, shows both of its values. */
+export function addFact(facts: Facts, label: string, value: string): void {
+  const others = facts.get(label)?.split(AND) ?? [];
+  facts.set(label, [...others, value].toSorted().join(AND));
+}
 
 export function sameFacts(left: Facts, right: Facts): boolean {
   return (

@@ -13,8 +13,8 @@ export class Lab {
   readonly story = new Story();
   readonly puppet: Puppet;
   readonly seed: number;
-  /** Connections that the checker is holding open. They are closed however the check ends. */
-  readonly held: Connection[] = [];
+  /** The checker's own connections. They are closed however the experiment ends. */
+  readonly connections: Connection[] = [];
 
   private readonly folder: string;
   private readonly checkId: string;
@@ -37,6 +37,7 @@ export class Lab {
 
   /** Kills the hand-in's process with SIGKILL, wherever it is, and waits until it is dead. */
   async kill(): Promise<void> {
+    this.release(); // Whoever opens the file next has to recover it.
     this.puppet.process.stop();
     await this.puppet.process.gone;
   }
@@ -64,6 +65,6 @@ export class Lab {
   }
 
   private release(): void {
-    for (const connection of this.held.splice(0)) connection.close();
+    for (const connection of this.connections.splice(0)) connection.close();
   }
 }

@@ -2,9 +2,15 @@
 // running the checker's own SQL.
 import { copyFileSync, existsSync } from 'node:fs';
 import { oneLine } from '../puppet/sql-text.ts';
-import { Connection, expectOrdinaryFile, FILE_SUFFIXES, Refused } from './connection.ts';
+import {
+  Connection,
+  expectOrdinaryFile,
+  FILE_SUFFIXES,
+  LOCK_ADVICE,
+  Refused,
+} from './connection.ts';
 import type { Row } from './connection.ts';
-import { expectFacts } from './facts.ts';
+import { addFact, expectFacts } from './facts.ts';
 import type { Facts } from './facts.ts';
 import { CheckFailure } from './failures.ts';
 import type { Lab } from './lab.ts';
@@ -16,19 +22,29 @@ export class Observer {
   readonly lab: Lab;
   readonly path: string;
 
+  private connection: Connection | undefined;
+
   constructor(lab: Lab, path: string) {
     this.lab = lab;
     this.path = path;
   }
 
-  /** Each look is through a new connection, so nothing is remembered from the one before. */
+  /** The observer's connection stays open between looks, and holds no lock then. */
   connect<T>(use: (connection: Connection) => T): T {
-    const connection = new Connection(this.path);
-    try {
-      return use(connection);
-    } finally {
-      connection.close();
+    if (!this.connection?.isUsable) {
+      this.stepAside();
+      this.connection = this.newConnection();
     }
+    try {
+      return use(this.connection);
+    } finally {
+      this.connection.rest();
+    }
+  }
+
+  /** Even an idle connection would keep a store from changing the file's journal mode. */
+  stepAside(): void {
+    this.connection?.close();
   }
 
   all(sql: string, ...params: unknown[]): Row[] {
@@ -52,8 +68,7 @@ export class Observer {
 
   /** Opens a transaction with `sql`. Its locks are held until the connection is closed. */
   hold(sql: string): Connection {
-    const connection = new Connection(this.path);
-    this.lab.held.push(connection);
+    const connection = this.newConnection();
     connection.run(sql);
     return connection;
   }
@@ -61,8 +76,7 @@ export class Observer {
   expectNoLock(): void {
     if (this.attempt('BEGIN EXCLUSIVE')) return;
     throw new CheckFailure('The call is over, yet the store still holds a lock on the file.', {
-      advice:
-        'A transaction was left open. Does every failure, a failed COMMIT too, lead to ROLLBACK?',
+      advice: LOCK_ADVICE,
     });
   }
 
@@ -71,6 +85,7 @@ export class Observer {
    * that this process has on it, so don't call this while holding one.
    */
   crashImage(): Observer {
+    this.stepAside();
     expectOrdinaryFile(this.path);
     const copy = this.lab.newPath('crash.db');
     for (const suffix of FILE_SUFFIXES) {
@@ -107,15 +122,10 @@ export class Observer {
   expectUnchanged(before: Facts, message: string, advice?: string): void {
     expectFacts(before, this.snapshot(), message, advice);
   }
-}
 
-/** A label that comes up twice, as in a table that has lost its key, shows both of its values. */
-export function addFact(facts: Facts, label: string, value: string): void {
-  const known = facts.get(label);
-  facts.set(
-    label,
-    known === undefined
-      ? value
-      : [...known.split(' and also '), value].toSorted().join(' and also '),
-  );
+  private newConnection(): Connection {
+    const connection = new Connection(this.path);
+    this.lab.connections.push(connection);
+    return connection;
+  }
 }

@@ -121,8 +121,13 @@ export class Puppet {
     return this.request({ op: 'keep', data });
   }
 
-  makeError(message: string, code?: string): Promise<Remote> {
-    return this.request({ op: 'make-error', message, code });
+  /** Changes an object in place, as its owner might. */
+  set(target: Remote, path: string[], data: unknown): Promise<Remote> {
+    return this.request({ op: 'set', target: target.value, path, data });
+  }
+
+  makeError(message: string, code?: string, frozen?: boolean): Promise<Remote> {
+    return this.request({ op: 'make-error', message, code, frozen });
   }
 
   makePromise(state: PromiseState): Promise<Remote> {

@@ -52,6 +52,12 @@ function runSql(db: Database.Database | undefined, sql: string, params: unknown[
   return undefined;
 }
 
+/** Does nothing to a value that is frozen. */
+function setAt(target: unknown, [key = '', ...rest]: string[], data: unknown): void {
+  if (rest.length === 0) Reflect.set(target as object, key, data);
+  else setAt(Reflect.get(target as object, key), rest, data);
+}
+
 function makeError(message: string, code: string | undefined): Error {
   return blameless(code ? new Database.SqliteError(message, code) : new Error(message));
 }
@@ -82,8 +88,13 @@ function perform(command: Command): Value {
       return {};
     case 'keep':
       return describe(command.data);
-    case 'make-error':
-      return describeThrown(makeError(command.message, command.code));
+    case 'set':
+      setAt(recall(command.target), command.path, command.data);
+      return describe(recall(command.target));
+    case 'make-error': {
+      const error = makeError(command.message, command.code);
+      return describeThrown(command.frozen ? Object.freeze(error) : error);
+    }
     case 'make-promise':
       return describe(makePromise(command.state));
     case 'evaluate':

@@ -45,7 +45,8 @@ export type Command =
   | { op: 'pragma'; connection: number; name: string }
   | { op: 'open-connections' }
   | { op: 'keep'; data: unknown }
-  | { op: 'make-error'; message: string; code?: string }
+  | { op: 'set'; target: Value; path: string[]; data: unknown }
+  | { op: 'make-error'; message: string; code?: string; frozen?: boolean }
   | { op: 'make-promise'; state: PromiseState };
 
 export type Ending = { returned: Value } | { threw: ThrownValue };

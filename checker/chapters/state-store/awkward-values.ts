@@ -29,6 +29,7 @@ export function awkwardTexts(word: string): string[] {
     '__proto__',
     'constructor',
     '🍦',
+    `\ufeff${word}`,
     `${word.repeat(100)}a`,
     `${word.repeat(100)}b`,
   ];
@@ -48,7 +49,15 @@ export const AWKWARD_TO_SORT = [
   'Apple',
 ];
 
+const FIGS = { sku: 'fig', tubs: 3 };
+const LONG_TEXT = 'x'.repeat(70_000);
+
+function buried(value: Json, depth = 100): Json {
+  return depth === 0 ? value : buried({ inside: value }, depth - 1);
+}
+
 export const EVERY_KIND_OF_PAYLOAD: Json[] = [
+  { ordered: FIGS, delivered: FIGS },
   { order: { lines: [{ sku: 'fig', tubs: 3 }, [1, [2]]], note: null, paid: false } },
   [3, 1, 2],
   'a "quoted" line\n\u00e9 🍦',
@@ -64,7 +73,7 @@ export const EVERY_KIND_OF_PAYLOAD: Json[] = [
   null,
   [],
   {},
-  { long: 'x'.repeat(70_000), end: 1 },
+  { long: LONG_TEXT, end: 1 },
 ];
 
 /** JSON text as another program wrote it, and an equal value. */
@@ -79,6 +88,11 @@ export const EQUAL_PAYLOADS: [stored: string, sent: Json][] = [
   ['{"caf\\u00e9":"\\u00e9\\/"}', { 'caf\u00e9': '\u00e9/' }],
   ['{"a":1,"A":2,"10":3,"9":4}', { 9: 4, 10: 3, A: 2, a: 1 }],
   [' null ', null],
+  ['\n{"a":1}', { a: 1 }],
+  ['1.0', 1],
+  ['"\\u0061"', 'a'],
+  [JSON.stringify(buried({ b: 2, a: 1 })), buried({ a: 1, b: 2 })],
+  [JSON.stringify({ b: 2, a: LONG_TEXT }), { a: LONG_TEXT, b: 2 }],
 ];
 
 /** Pairs that differ, each in one way that is easy to miss. */
@@ -114,6 +128,9 @@ export const DIFFERENT_PAYLOADS: [Json, Json][] = [
     [[1], 2],
   ],
   [['a', 'b'], ['a,b']],
+  [{ a: { b: 1 } }, { 'a.b': 1 }],
+  [{ at: '2030-05-01T10:00:00Z' }, { at: '2030-05-01T10:00:00.000Z' }],
+  [buried(1), buried(2)],
   [[], {}],
   [['a'], { 0: 'a' }],
   [{ a: 1 }, [['a', 1]]],

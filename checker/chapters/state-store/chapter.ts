@@ -12,6 +12,7 @@ import { migrationChecks } from './checks/migrations.ts';
 import { misuseChecks } from './checks/misuse.ts';
 import { openingChecks } from './checks/opening.ts';
 import { randomStoryChecks } from './checks/random-stories.ts';
+import { readChecks } from './checks/reads.ts';
 import { repeatedEventChecks } from './checks/repeated-events.ts';
 import { rivalChecks } from './checks/rivals.ts';
 import { rollbackChecks } from './checks/rollback.ts';
@@ -25,7 +26,7 @@ export const stateStoreChapter: Chapter = {
   exportName: 'StateStore',
   steps: [
     { title: 'A file and a stock table', checks: openingChecks },
-    { title: 'A count, passed as parameters', checks: countChecks },
+    { title: 'A count, passed as parameters', checks: [...countChecks, ...readChecks] },
     { title: 'Constraints', checks: constraintChecks },
     { title: 'An event beside each count', checks: eventBesideCountChecks },
     {

@@ -23,19 +23,19 @@ export type Move =
   | { kind: 'transaction'; moves: InnerMove[]; throws: boolean }
   | { kind: 'read' | 'reopen' };
 
-function expectVerdict(call: Promise<Remote>, verdict: Verdict): Promise<void> {
+function expectVerdict(call: Promise<Remote>, verdict: Verdict): Promise<unknown> {
   return verdict === 'conflict' ? expectThrow(call, 'EVENT_CONFLICT') : expectReturn(call, verdict);
 }
 
-async function playInner(move: InnerMove, store: Store, sql: Sql, model: Model): Promise<void> {
+async function playInner(move: InnerMove, store: Store, sql: Sql, model: Model): Promise<unknown> {
   if (move.kind === 'read') return expectReturn(store.readStock(), stockRows(model.state.stock));
   if (move.kind === 'append')
     return expectVerdict(
       store.appendEvent(move.id, move.payload),
       model.append(move.id, move.payload),
     );
-  await sql(SET_TUBS, move.tubs, move.sku);
   if (model.stock.has(move.sku)) model.stock.set(move.sku, move.tubs);
+  return sql(SET_TUBS, move.tubs, move.sku);
 }
 
 export async function playStory(lab: Lab, moves: readonly Move[]): Promise<void> {

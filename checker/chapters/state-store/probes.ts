@@ -1,22 +1,21 @@
 // Questions that are put to more than one kind of file.
+import { existsSync, realpathSync } from 'node:fs';
 import { ensure } from '../../harness/expect.ts';
-import { expectFacts } from '../../harness/facts.ts';
 import { CheckFailure } from '../../harness/failures.ts';
 import { Thrown } from '../../harness/remote.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS, withValues } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';
-import type { Part } from './shop-state.ts';
 import type { Shop } from './shop.ts';
 
 type Write = [sql: string, ...params: unknown[]];
 
 /** A table may refuse with an error or in silence. All that counts is that nothing changes. */
-export function expectRefused(file: ShopFile, part: Part, writes: readonly Write[]): void {
-  const before = file.facts([part]);
+export function expectRefused(file: ShopFile, writes: readonly Write[]): void {
+  const before = file.snapshot();
   for (const [sql, ...params] of writes) {
     if (!file.attempt(sql, ...params)) continue;
     file.lab.note(`The observer runs: ${withValues(sql, params)}`);
-    expectFacts(before, file.facts([part]), `The ${part} table let that statement through.`);
+    file.expectUnchanged(before, 'The table let that statement through.');
   }
 }
 
@@ -54,8 +53,21 @@ export function editsToHistory(id: string): Write[] {
     [ADD_EVENT.replace('INSERT', 'INSERT OR IGNORE'), id, forged],
     [ADD_EVENT.replace('INSERT', 'INSERT OR REPLACE'), id, forged],
     [`${ADD_EVENT} ON CONFLICT (event_id) DO UPDATE SET payload = excluded.payload`, id, forged],
+    ["UPDATE events SET payload = ' ' || payload"],
+    ["REPLACE INTO events (event_id, payload) SELECT event_id, ' ' || payload FROM events"],
     ['INSERT INTO events (event_id, payload) SELECT event_id, payload FROM events'],
   ];
+}
+
+export async function expectConnections(file: ShopFile, expected: number): Promise<void> {
+  const open = await file.lab.puppet.openConnections();
+  const count = open.filter(
+    (each) => existsSync(each.file) && realpathSync(each.file) === realpathSync(file.path),
+  ).length;
+  ensure(
+    count === expected,
+    `Connections open on the file: ${count}. There should be ${expected}.`,
+  );
 }
 
 /** No kill can reveal `synchronous = OFF`, so we have to ask the connection itself. */

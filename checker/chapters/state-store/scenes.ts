@@ -85,7 +85,7 @@ export function migration(from: 0 | 1, journal: Journal): Stage {
 
 /** `recordStock()` in a shop that has one count already. */
 export function counting(
-  kind: 'recount' | 'new product' | 'replay' | 'conflict',
+  kind: 'recount' | 'new product' | 'replay' | 'conflict' | 'vetoed',
   journal: Journal,
 ): Stage {
   return withSameDraws(async (lab, [old, fresh]) => {
@@ -96,6 +96,12 @@ export function counting(
       return scene(file, () => store.recordStock(old.id, old.sku, old.tubs), rows);
     if (kind === 'conflict')
       return scene(file, () => store.recordStock(old.id, old.sku, 0), rows, 'EVENT_CONFLICT');
+    if (kind === 'vetoed') {
+      file.write(
+        "CREATE TRIGGER veto BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'closed'); END",
+      );
+      return scene(file, () => store.recordStock(fresh.id, old.sku, 0), rows, 'SQLITE_CONSTRAINT');
+    }
     const sku = kind === 'recount' ? old.sku : fresh.sku;
     return scene(file, () => store.recordStock(fresh.id, sku, fresh.tubs), {
       stock: { ...rows.stock, [sku]: fresh.tubs },

@@ -25,6 +25,7 @@ export class ShopFile extends Observer {
     writeFileSync(this.path, madeBefore.get(recipe) ?? '');
     if (!madeBefore.has(recipe)) {
       this.run(recipe);
+      this.stepAside();
       madeBefore.set(recipe, readFileSync(this.path));
     }
     this.lab.note(

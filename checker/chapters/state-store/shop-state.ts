@@ -1,7 +1,8 @@
 // What the shop's tables hold, as a check writes it out and as the observer reads it back.
 import type { Connection } from '../../harness/connection.ts';
+import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
-import { addFact, MOST_ROWS } from '../../harness/observer.ts';
+import { MOST_ROWS } from '../../harness/observer.ts';
 import { show } from '../../harness/show.ts';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };

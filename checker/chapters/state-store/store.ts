@@ -18,27 +18,29 @@ export type Sql = (sql: string, ...params: unknown[]) => Promise<unknown>;
 export type Work = (sql: Sql) => Promise<Remote | void>;
 
 export class Store {
+  private readonly file: ShopFile;
   private readonly puppet: Puppet;
   private readonly remote: Remote;
   private readonly prefix: string;
 
-  private constructor(puppet: Puppet, remote: Remote, name: string) {
-    this.puppet = puppet;
+  private constructor(file: ShopFile, remote: Remote, name: string) {
+    this.file = file;
+    this.puppet = file.lab.puppet;
     this.remote = remote;
     this.prefix = `${name}.`;
   }
 
   /** Calls the constructor, and no more. `name` is what the story calls this store. */
   static async construct(file: ShopFile, options?: StoreOptions, name = 'store'): Promise<Store> {
-    const { puppet } = file.lab;
+    file.stepAside();
     const rest = options ? [options] : [];
     const shown = [basename(file.path).replace(/^\d+-/, ''), ...rest].map(show).join(', ');
-    const remote = await puppet.construct(
+    const remote = await file.lab.puppet.construct(
       'StateStore',
       [file.path, ...rest],
       `${name} = new StateStore(${shown})`,
     );
-    return new Store(puppet, remote, name);
+    return new Store(file, remote, name);
   }
 
   static async open(file: ShopFile, options?: StoreOptions, name?: string): Promise<Store> {
@@ -48,11 +50,11 @@ export class Store {
   }
 
   initialize(): Promise<Remote> {
-    return this.call('initialize');
+    return this.callAlone('initialize');
   }
 
   migrate(owner: string, migrations: readonly Migration[] | Remote): Promise<Remote> {
-    return this.call('migrate', owner, migrations);
+    return this.callAlone('migrate', owner, migrations);
   }
 
   /** Checks that live inside `work` would pass unseen if it never ran, so this insists that it does. */
@@ -75,7 +77,7 @@ export class Store {
     return returned;
   }
 
-  appendEvent(eventId: string, payload: Json): Promise<Remote> {
+  appendEvent(eventId: string, payload: Json | Remote): Promise<Remote> {
     return this.call('appendEvent', eventId, payload);
   }
 
@@ -88,7 +90,13 @@ export class Store {
   }
 
   close(): Promise<Remote> {
-    return this.call('close');
+    return this.callAlone('close');
+  }
+
+  /** For the calls in which a store may choose its journal mode, or tidy its files. */
+  private callAlone(method: string, ...args: unknown[]): Promise<Remote> {
+    this.file.stepAside();
+    return this.call(method, ...args);
   }
 
   private call(method: string, ...args: unknown[]): Promise<Remote> {

@@ -9,7 +9,7 @@ import { dryRun, expectWhole } from './scene.ts';
 import type { Act, DryRun, Scene, Stage } from './scene.ts';
 
 const DISK_ERROR: Fault = { code: 'SQLITE_IOERR', message: 'disk I/O error' };
-const LOCKED: Fault = { code: 'SQLITE_BUSY', message: 'database is locked' };
+export const LOCKED: Fault = { code: 'SQLITE_BUSY', message: 'database is locked' };
 export const DISK_FULL: Fault = {
   code: 'SQLITE_FULL',
   message: 'database or disk is full',

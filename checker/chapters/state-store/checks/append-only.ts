@@ -21,10 +21,11 @@ export const appendOnlyChecks: Check[] = [
       const events = { [first.id]: first.event, [second.id]: 'the door was left open' };
       file.expect({ events });
 
-      expectRefused(file, 'events', [...editsToHistory(first.id), ...editsToHistory(second.id)]);
+      expectRefused(file, [...editsToHistory(first.id), ...editsToHistory(second.id)]);
+      const before = file.snapshot();
       for (const edit of editsToHistory(first.id)) {
         await settle(store.immediate(async (sql) => void (await sql(...edit))));
-        file.expect({ events }, "The events table let the store's own connection change history.");
+        file.expectUnchanged(before, "The table let the store's own connection change history.");
       }
     },
   },

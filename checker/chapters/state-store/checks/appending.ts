@@ -4,7 +4,7 @@ import { settle } from '../../../harness/remote.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../awkward-values.ts';
 import { caught } from '../probes.ts';
 import { READ } from '../reading.ts';
-import { NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
+import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';
 import type { Json } from '../shop-state.ts';
 import { drawCounts, IMPATIENT, openShop } from '../shop.ts';
 import { accident, Store } from '../store.ts';
@@ -30,6 +30,12 @@ export const appendingChecks: Check[] = [
         events[`${id}-${index}`] = payload;
       }
       file.expect({ events, stock: {} });
+      const reused = await lab.puppet.keep({ tubs: 0 });
+      for (const count of [1, 2]) {
+        const changed = await lab.puppet.set(reused, ['tubs'], count);
+        await store.immediate(() => store.appendEvent(`${id}-same-object-${count}`, changed));
+        events[`${id}-same-object-${count}`] = { tubs: count };
+      }
       for (const countId of [id, `${id}-again`]) {
         await expectReturn(store.recordStock(countId, sku, tubs), 'appended');
         events[countId] = event;
@@ -57,6 +63,9 @@ export const appendingChecks: Check[] = [
       );
       file.expect({ events: {} }, 'The event outlived its transaction.');
       await store.immediate(async (sql) => {
+        await sql('SAVEPOINT second_thoughts');
+        await store.appendEvent(second.id, second.event);
+        await sql('ROLLBACK TO second_thoughts');
         await expectReturn(store.appendEvent(first.id, second.event), 'appended');
         await expectReturn(store.appendEvent(second.id, second.event), 'appended');
         ensure(
@@ -99,12 +108,12 @@ export const appendingChecks: Check[] = [
   },
   {
     id: 'append-follows-the-transaction',
-    rules: ['T3', 'T4', 'E1'],
+    rules: ['T3', 'T4', 'T7', 'E1'],
     claim:
-      'appendEvent() refuses once SQLite has rolled back, and still works after a nested call was refused',
+      "appendEvent() keeps up with its transaction through a refusal, SQLite's own rollback and a failed commit",
     points: 1,
     needs: 'appends-an-event',
-    hint: 'A flag of your own can be out of date. this.db.inTransaction asks SQLite itself.',
+    hint: 'A flag or a cache of your own can be out of date. this.db.inTransaction asks SQLite itself.',
     read: READ.transactions,
     async run(lab) {
       const { file, store } = await openShop(lab);
@@ -120,9 +129,22 @@ export const appendingChecks: Check[] = [
           await caught(sql(SELF_ROLLBACK));
           lab.note('SQLite has rolled back. work catches the error and carries on.');
           await expectThrow(store.appendEvent(third.id, third.event));
+          await expectThrow(store.appendEvent(first.id, first.event));
         }),
       );
       file.expect({ events: { [first.id]: first.event } });
+
+      file.run(ORDER_TABLES);
+      await settle(
+        store.immediate(async (sql) => {
+          await expectReturn(store.appendEvent(third.id, third.event), 'appended');
+          await sql(ORDER_FROM_NOBODY);
+          // Where foreign keys are off, the commit would succeed. That is another check's business.
+          if (!(await sql('PRAGMA foreign_keys'))) throw await accident(lab);
+        }),
+      );
+      await expectReturn(store.recordStock(third.id, third.sku, third.tubs), 'appended');
+      file.expect({ events: { [first.id]: first.event, [third.id]: third.event } });
     },
   },
   {
@@ -148,6 +170,11 @@ export const appendingChecks: Check[] = [
       const counting = await openShop(lab);
       for (const [tubs, id] of ids.entries()) await counting.store.recordStock(id, sku, tubs);
       counting.file.expect({ events });
+      // Glued together with a separator, each of these pairs would make the same key.
+      for (const glue of [':', '|']) {
+        await counting.store.recordStock(`${glue}a${glue}b`, 'c', 1);
+        await expectReturn(counting.store.recordStock(`${glue}a`, `b${glue}c`, 1), 'appended');
+      }
     },
   },
 ];

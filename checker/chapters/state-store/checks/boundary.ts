@@ -3,7 +3,7 @@ import { ensure, expectReturn } from '../../../harness/expect.ts';
 import { Remote, settle } from '../../../harness/remote.ts';
 import { expectDurableSettings } from '../probes.ts';
 import { READ } from '../reading.ts';
-import { NOTES_TABLE } from '../schema.ts';
+import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES } from '../schema.ts';
 import { JOURNALS, SET_TUBS, ShopFile } from '../shop-file.ts';
 import { openShop, stockedShop } from '../shop.ts';
 import { accident, Store } from '../store.ts';
@@ -81,6 +81,7 @@ export const boundaryChecks: Check[] = [
             'BEGIN EXCLUSIVE shuts readers out too. Use BEGIN IMMEDIATE.',
           );
           await sql(SET_TUBS, tubs + 1, sku);
+          await sql('CREATE TABLE photos AS SELECT zeroblob(800000) AS photo');
           file.expect({ stock: { [sku]: tubs } }, 'The observer saw a write before the commit.');
         });
         file.expect({ stock: { [sku]: tubs + 1 } });
@@ -143,10 +144,12 @@ export const boundaryChecks: Check[] = [
     hint: 'In the constructor, always set synchronous = FULL: a WAL file starts each connection at NORMAL. Keep the journal on disk and foreign_keys on.',
     read: READ.opening,
     async run(lab) {
-      for (const journal of [undefined, ...JOURNALS]) {
+      for (const journal of JOURNALS) {
         const { file, store } = await openShop(lab, { journal });
         await expectDurableSettings({ file, store });
         await store.recordStock('e1', 'vanilla', 2);
+        file.run(ORDER_TABLES);
+        await settle(store.immediate(async (sql) => void (await sql(ORDER_FROM_NOBODY))));
         await expectDurableSettings({ file, store });
         await expectDurableSettings({
           file,

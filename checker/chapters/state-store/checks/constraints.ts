@@ -17,7 +17,7 @@ export const constraintChecks: Check[] = [
       const { file, sku, tubs } = await stockedShop(lab);
       file.put({ stock: { [`other ${sku}`]: tubs } });
       file.expect({ stock: { [sku]: tubs, [`other ${sku}`]: tubs } });
-      expectRefused(file, 'stock', secondRows(sku, `other ${sku}`));
+      expectRefused(file, secondRows(sku, `other ${sku}`));
     },
   },
   {
@@ -31,7 +31,7 @@ export const constraintChecks: Check[] = [
     async run(lab) {
       const { file, sku, tubs } = await stockedShop(lab);
       file.expect({ stock: { [sku]: tubs } });
-      expectRefused(file, 'stock', missingSkus(sku));
+      expectRefused(file, missingSkus(sku));
     },
   },
   {
@@ -44,7 +44,7 @@ export const constraintChecks: Check[] = [
     read: READ.file,
     async run(lab) {
       const { file, sku } = await stockedShop(lab);
-      expectRefused(file, 'stock', badCounts(sku));
+      expectRefused(file, badCounts(sku));
       file.write(SET_TUBS, 0, sku);
       file.expect({ stock: { [sku]: 0 } });
     },

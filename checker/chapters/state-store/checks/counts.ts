@@ -1,10 +1,9 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn } from '../../../harness/expect.ts';
-import { AWKWARD_TO_SORT, awkwardTexts } from '../awkward-values.ts';
+import { awkwardTexts } from '../awkward-values.ts';
 import { READ } from '../reading.ts';
-import { JOURNALS, SET_TUBS } from '../shop-file.ts';
 import { stockRows } from '../shop-state.ts';
-import { drawCounts, openShop, stockedShop } from '../shop.ts';
+import { drawCounts, openShop } from '../shop.ts';
 import { Store } from '../store.ts';
 
 export const countChecks: Check[] = [
@@ -40,6 +39,11 @@ export const countChecks: Check[] = [
       const tomorrow = await Store.open(file, undefined, 'tomorrow');
       file.expect({ stock: { [sku]: tubs } });
       await expectReturn(tomorrow.readStock(), [{ sku, tubs }]);
+
+      const shared = await openShop(lab, { journal: 'WAL' });
+      await (await Store.open(shared.file, undefined, 'second')).close();
+      await shared.store.recordStock(id, sku, tubs);
+      shared.file.expect({ stock: { [sku]: tubs } });
     },
   },
   {
@@ -60,74 +64,19 @@ export const countChecks: Check[] = [
         await store.recordStock(`${id}-${index}`, sku, count);
         file.expect({ stock: { ...others, [sku]: count } });
       }
-      file.write(SET_TUBS, 1, sku);
-      await store.recordStock(`${id}-again`, sku, tubs);
-      file.expect({ stock: { ...others, [sku]: tubs } });
-    },
-  },
-  {
-    id: 'reads-the-file-now',
-    rules: ['S1'],
-    claim: 'readStock() returns what the file holds now, whoever wrote it',
-    points: 1,
-    needs: 'empty-shop',
-    hint: 'Ask the stock table each time, and name the columns sku and tubs: SELECT sku, stock_tubs AS tubs.',
-    read: READ.stock,
-    async run(lab) {
-      const { file, store, sku, tubs } = await stockedShop(lab);
-      await expectReturn(store.readStock(), [{ sku, tubs }]);
-      for (const count of [0, Number.MAX_SAFE_INTEGER]) {
-        file.write(SET_TUBS, count, sku);
-        await expectReturn(store.readStock(), [{ sku, tubs: count }]);
-      }
-      file.write('DELETE FROM stock');
-      await expectReturn(store.readStock(), []);
-    },
-  },
-  {
-    id: 'reads-in-order',
-    rules: ['S1'],
-    claim: "readStock() returns every row, in SQL's order",
-    points: 1,
-    needs: 'empty-shop',
-    hint: "Let SQLite sort, with a plain ORDER BY sku. JavaScript's idea of order is a different one.",
-    read: READ.stock,
-    async run(lab) {
-      const few = AWKWARD_TO_SORT;
-      const many = Array.from({ length: 1100 }, (_, index) => `tub ${index}`);
-      for (const skus of [few, many]) {
-        const { file, store } = await openShop(lab);
-        const stock = Object.fromEntries(skus.map((sku, index) => [sku, index % 7]));
-        file.put({ stock });
-        await expectReturn(store.readStock(), stockRows(stock));
-      }
-    },
-  },
-  {
-    id: 'reads-beside-a-writer',
-    rules: ['S1'],
-    claim: 'readStock() works while another connection holds the write lock',
-    points: 1,
-    needs: 'empty-shop',
-    hint: 'Reading needs no write lock. Run the SELECT by itself, outside any transaction of your own.',
-    read: READ.stock,
-    async run(lab) {
-      for (const journal of JOURNALS) {
-        const { file, store, sku, tubs } = await stockedShop(lab, {
-          journal,
-          options: { busyTimeoutMs: 0 },
-        });
-        lab.note(
-          'Another connection takes the write lock, and changes the count without committing.',
-        );
-        file.hold('BEGIN IMMEDIATE').run(SET_TUBS, tubs + 1, sku);
-        await expectReturn(store.readStock(), [{ sku, tubs }]);
+      for (const [index, sql] of [
+        'UPDATE stock SET stock_tubs = 1',
+        'DELETE FROM stock',
+      ].entries()) {
+        file.write(`${sql} WHERE sku = ?`, sku);
+        await store.recordStock(`${id}-again-${index}`, sku, tubs);
+        file.expect({ stock: { ...others, [sku]: tubs } });
       }
     },
   },
   {
     id: 'sku-is-data',
-    rules: ['S4'],
+    rules: ['S4', 'S1'],
     claim: 'A sku is stored exactly as given, whatever is in it',
     points: 1,
     needs: 'records-a-count',

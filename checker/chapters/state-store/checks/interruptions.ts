@@ -7,7 +7,8 @@ import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
 import { READ } from '../reading.ts';
 import { counting, firstInitialize, laterInitialize, migration, transfer } from '../scenes.ts';
-import { drawCounts, openShop } from '../shop.ts';
+import { SET_TUBS, ShopFile } from '../shop-file.ts';
+import { drawCounts, openShop, stockedShop } from '../shop.ts';
 import { Store } from '../store.ts';
 
 /** The calls that are swept, what each builds on, and the scenes it is swept in. */
@@ -33,6 +34,7 @@ const SUBJECTS: { method: string; needs: string; rule: string; scenes(): Stage[]
       counting('new product', 'DELETE'),
       counting('replay', 'WAL'),
       counting('conflict', 'DELETE'),
+      counting('vetoed', 'DELETE'),
     ],
   },
   {
@@ -64,6 +66,21 @@ async function killInMidCall(lab: Lab): Promise<void> {
   await expectReturn(survivor.recordStock(lost.id, lost.sku, lost.tubs), 'appended');
 }
 
+/** Starved of cache, SQLite writes to the file before the commit, and only its journal can undo that. */
+async function recoverFromJournal(lab: Lab): Promise<void> {
+  const { file, store, sku, tubs } = await stockedShop(lab, { journal: 'DELETE' });
+  let wreck = file;
+  await store.immediate(async (sql) => {
+    await sql('PRAGMA cache_size = 1');
+    await sql(SET_TUBS, tubs + 1, sku);
+    await sql('CREATE TABLE photos AS SELECT zeroblob(100000) AS photo');
+    lab.story.add('fault', 'suppose the process dies here');
+    wreck = new ShopFile(lab, file.crashImage().path);
+  });
+  await Store.open(wreck, undefined, 'afterCrash');
+  wreck.expect({ stock: { [sku]: tubs } }, 'The file holds a write that was never committed.');
+}
+
 export const crashChecks: Check[] = [
   ...SUBJECTS.map(({ method, needs, rule, scenes }): Check => ({
     id: idFor('crash-in', method),
@@ -86,7 +103,7 @@ export const crashChecks: Check[] = [
     needs: 'event-beside-each-count',
     hint: "Commit before returning, and leave SQLite's -wal and -journal files alone: it recovers from them.",
     read: READ.interruption,
-    run: killInMidCall,
+    run: (lab) => recoverFromJournal(lab).then(() => killInMidCall(lab)),
   },
 ];
 

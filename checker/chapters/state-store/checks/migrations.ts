@@ -1,17 +1,24 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
+import { ensure, expectThrow } from '../../../harness/expect.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK, VERSION_TABLE } from '../schema.ts';
 import { newFile } from '../shop-file.ts';
 import { contractFile, drawOwner } from '../shop.ts';
 import { Store } from '../store.ts';
 
-/** Semicolons that don't end a statement: in a comment, in a trigger and in text. */
-const STEP_WITH_SEMICOLONS = `${NOTES_TABLE} -- first; the table
-  CREATE TRIGGER log_notes AFTER INSERT ON notes BEGIN
-    INSERT INTO step_log (step) VALUES (NEW.note);
-  END;
-  INSERT INTO notes VALUES ('one; two?'); -- done`;
+const ODD_NOTE = 'commit; or\n    rollback? -- later';
+
+/** Steps that must reach SQLite one by one, and just as they are. */
+const AWKWARD_STEPS = [
+  `${NOTES_TABLE} -- first; the table
+   CREATE TRIGGER log_notes AFTER INSERT ON notes BEGIN
+     INSERT INTO step_log (step) VALUES (NEW.note);
+   END;
+   INSERT INTO notes VALUES ('${ODD_NOTE}'); -- done`,
+  "INSERT INTO step_log (step) VALUES ('twice')",
+  "INSERT INTO step_log (step) VALUES ('twice')",
+  '',
+];
 
 export const migrationChecks: Check[] = [
   {
@@ -33,8 +40,8 @@ export const migrationChecks: Check[] = [
         await store.migrate(owner, listOf(...steps.slice(0, length)));
         file.expect({ versions: { [owner]: length }, steps: names.slice(0, length) });
       }
-      await store.migrate(owner, listOf(...steps, STEP_WITH_SEMICOLONS));
-      file.expect({ versions: { [owner]: 13 }, steps: [...names, 'one; two?'] });
+      await store.migrate(owner, listOf(...steps, ...AWKWARD_STEPS));
+      file.expect({ versions: { [owner]: 16 }, steps: [...names, ODD_NOTE, 'twice', 'twice'] });
     },
   },
   {
@@ -60,7 +67,8 @@ export const migrationChecks: Check[] = [
         'WAL',
         'one that only other owners have used',
         `${VERSION_TABLE} ${loggedStep('theirs')};
-        INSERT INTO schema_version VALUES ${rows.join(', ')}, ('at zero', 0)`,
+        INSERT INTO schema_version VALUES ${rows.join(', ')}, ('at zero', 0), ('idle', 0);
+        PRAGMA user_version = 2`,
       );
       const store = await Store.construct(file);
       const versions: Record<string, number> = { ...theirs };
@@ -74,6 +82,10 @@ export const migrationChecks: Check[] = [
       }
       await store.initialize();
       file.expect({ versions: { ...versions, shop: 2 }, steps, stock: {}, events: {} });
+      ensure(
+        file.snapshot().has("schema_version 'idle'"),
+        'The row of an owner at version 0 has gone.',
+      );
 
       for (const shopVersion of [1, 3]) {
         const shared = await contractFile(lab, shopVersion, 'DELETE');
@@ -112,6 +124,8 @@ export const migrationChecks: Check[] = [
           file.expectNoLock();
           file.expectUnchanged(before, 'The migration failed, yet the file has changed.');
         }
+        const many = Array.from({ length: 50 }, () => "INSERT INTO step_log (step) VALUES ('x')");
+        await expectThrow(store.migrate(owner, listOf(...good, ...many, 'not SQL')));
         await store.migrate(owner, listOf(...good, loggedStep('c')));
         file.expect({ versions: { [owner]: 3 }, steps: ['a', 'b', 'c'] });
       }

@@ -63,6 +63,9 @@ export const misuseChecks: Check[] = [
         );
         await expectThrow(call, 'ASYNC_TRANSACTION');
         await expectNextCallWorks(shop);
+        if (kind !== 'resolved') continue;
+        const idle = shop.store.immediate(() => lab.puppet.makePromise(kind));
+        await expectThrow(idle, 'ASYNC_TRANSACTION');
       }
     },
   },

@@ -1,22 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { expectConnections } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';
-import { newFile, ShopFile } from '../shop-file.ts';
+import { JOURNALS, newFile, ShopFile } from '../shop-file.ts';
 import { openShop } from '../shop.ts';
 import { Store } from '../store.ts';
-
-export async function expectConnections(file: ShopFile, expected: number): Promise<void> {
-  const open = await file.lab.puppet.openConnections();
-  const count = open.filter(
-    (each) => existsSync(each.file) && realpathSync(each.file) === realpathSync(file.path),
-  ).length;
-  ensure(
-    count === expected,
-    `Connections open on the file: ${count}. There should be ${expected}.`,
-  );
-}
 
 export const openingChecks: Check[] = [
   {
@@ -27,7 +16,7 @@ export const openingChecks: Check[] = [
     hint: 'The constructor should call new Database(path), and keep the result in a field.',
     read: READ.opening,
     async run(lab) {
-      const fresh = await newFile(lab, `Lucy's Café ${lab.draw(100)}`);
+      const fresh = await newFile(lab, `Lucy's Café #${lab.draw(9) + 1} 100%20.sqlite`);
       await Store.construct(fresh);
       fresh.snapshot();
       await expectConnections(fresh, 1);
@@ -65,10 +54,12 @@ export const openingChecks: Check[] = [
     hint: 'Open one connection in the constructor and keep it on the instance, not in a static or module-level variable.',
     read: READ.opening,
     async run(lab) {
-      const { file, store } = await openShop(lab);
-      await store.readStock();
-      await expectConnections(file, 1);
+      const file = await newFile(lab);
+      const store = await Store.construct(file);
       await Store.construct(file, undefined, 'second');
+      await store.initialize();
+      await store.readStock();
+      file.expect({ stock: {} });
       await expectConnections(file, 2);
 
       const elsewhere = new ShopFile(lab, lab.newPath('other.db'));
@@ -87,14 +78,16 @@ export const openingChecks: Check[] = [
     hint: "close() should call the connection's own close(), which already behaves this way.",
     read: READ.opening,
     async run(lab) {
-      const { file, store } = await openShop(lab);
-      await store.readStock();
-      await store.close();
-      await expectConnections(file, 0);
-      await store.close();
-      await expectThrow(store.readStock());
-      await expectThrow(store.initialize());
-      await expectConnections(file, 0);
+      for (const journal of JOURNALS) {
+        const { file, store } = await openShop(lab, { journal });
+        await store.readStock();
+        await store.close();
+        await expectConnections(file, 0);
+        await store.close();
+        await expectThrow(store.readStock());
+        await expectThrow(store.initialize());
+        await expectConnections(file, 0);
+      }
     },
   },
   {

@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { show } from '../../../harness/show.ts';
 import {
   DIFFERENT_PAYLOADS,
   EQUAL_PAYLOADS,
@@ -44,20 +45,24 @@ export const repeatedEventChecks: Check[] = [
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [{ id }] = drawCounts(lab);
-      for (const [index, [stored, sent]] of EQUAL_PAYLOADS.entries()) {
-        file.write(ADD_EVENT, `${id}-${index}`, stored);
-        const before = file.snapshot();
-        await store.immediate(() =>
-          expectReturn(store.appendEvent(`${id}-${index}`, sent), 'duplicate'),
-        );
-        file.expectUnchanged(before, 'A duplicate changed the file.');
-      }
-      for (const [index, payload] of EVERY_KIND_OF_PAYLOAD.entries()) {
-        await store.immediate(async () => {
+      for (const [index, [stored]] of EQUAL_PAYLOADS.entries())
+        file.run(ADD_EVENT, `${id}-${index}`, stored);
+      const before = file.snapshot();
+      await store.immediate(async () => {
+        for (const [index, [stored, sent]] of EQUAL_PAYLOADS.entries()) {
+          lab.note(`Another program stored event '${id}-${index}' as ${show(stored)}.`);
+          await expectReturn(store.appendEvent(`${id}-${index}`, sent), 'duplicate');
+        }
+      });
+      file.expectUnchanged(before, 'A duplicate changed the file.');
+      await store.immediate(async (sql) => {
+        for (const [index, payload] of EVERY_KIND_OF_PAYLOAD.entries()) {
           await store.appendEvent(`${id}-own-${index}`, payload);
           await expectReturn(store.appendEvent(`${id}-own-${index}`, payload), 'duplicate');
-        });
-      }
+        }
+        await sql(ADD_EVENT, id, '[1]');
+        await expectReturn(store.appendEvent(id, [1]), 'duplicate');
+      });
     },
   },
   {
@@ -79,6 +84,7 @@ export const repeatedEventChecks: Check[] = [
         await sql(SET_TUBS, 3, 'vanilla');
         await expectThrow(store.appendEvent('e1', { sku: 'vanilla', tubs: 3 }), 'EVENT_CONFLICT');
         lab.note('work catches the refusal and carries on.');
+        await expectThrow(store.appendEvent('e1', { sku: 'vanilla', tubs: 3 }), 'EVENT_CONFLICT');
         await expectReturn(store.appendEvent('e2', { sku: 'vanilla', tubs: 3 }), 'appended');
         file.expect(LUCYS_COUNT, 'The refusal ended the transaction.');
       });
@@ -141,7 +147,7 @@ export const repeatedEventChecks: Check[] = [
   },
   {
     id: 'replay-leaves-the-stock',
-    rules: ['S3'],
+    rules: ['S3', 'E4'],
     claim: 'Replaying an old count, or contradicting one, leaves the stock alone',
     points: 2,
     needs: 'appends-an-event',
@@ -150,8 +156,9 @@ export const repeatedEventChecks: Check[] = [
     async run(lab) {
       const { file, store, id, sku, tubs } = await stockedShop(lab);
       await store.recordStock(id, sku, tubs + 1);
-      await store.recordStock(`${id}-later`, sku, tubs + 2);
       file.write(ADD_EVENT, `${id}-theirs`, '{ "tubs": 4, "sku": "sold out" }');
+      file.put({ events: { [`${id}-signed`]: { sku, tubs, by: 'Lucy' } } });
+      await store.recordStock(`${id}-later`, sku, tubs + 2);
       const before = file.snapshot();
       const expectNoChange = (): void =>
         file.expectUnchanged(before, 'An event that was not new changed the file.');
@@ -168,6 +175,7 @@ export const repeatedEventChecks: Check[] = [
         await expectThrow(store.recordStock(id, otherSku, count), 'EVENT_CONFLICT');
         expectNoChange();
       }
+      await expectThrow(store.recordStock(`${id}-signed`, sku, tubs), 'EVENT_CONFLICT');
       file.write(SET_TUBS, 1, sku);
       await expectReturn(store.recordStock(`${id}-later`, sku, tubs + 2), 'duplicate');
       file.expect({ stock: { [sku]: 1 } });

@@ -50,7 +50,9 @@ export const rollbackChecks: Check[] = [
       const values = [
         (await accident(lab)).thrown,
         await lab.puppet.makeError('database is locked', 'SQLITE_BUSY'),
-        await lab.puppet.makeError('UNIQUE constraint failed', 'SQLITE_CONSTRAINT_PRIMARYKEY'),
+        await lab.puppet.makeError('events are append-only', 'SQLITE_CONSTRAINT_TRIGGER'),
+        await lab.puppet.makeError('database or disk is full', 'SQLITE_FULL'),
+        await lab.puppet.makeError('an error that is frozen', undefined, true),
         await lab.puppet.keep({ code: 'EVENT_CONFLICT' }),
         ...['out of cones', 0, null, undefined].map((data) => new Remote({ data })),
       ];
@@ -67,6 +69,7 @@ export const rollbackChecks: Check[] = [
           'work threw, yet what it wrote is in the file.',
           'Roll back whatever is thrown, of whatever type.',
         );
+        file.expectNoLock();
       }
     },
   },

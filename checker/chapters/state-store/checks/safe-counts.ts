@@ -29,7 +29,7 @@ export const safeCountChecks: Check[] = [
       const [first, second] = drawCounts(lab);
       await store.recordStock(first.id, first.sku, first.tubs);
       const state = { stock: { [first.sku]: first.tubs }, events: { [first.id]: first.event } };
-      for (const tubs of [-1, 2.5, NaN, Infinity, -Infinity, -0.5, first.tubs + 1e-9]) {
+      for (const tubs of [-1, 2.5, NaN, Infinity, -Infinity, -0.5, 3.0000000000000004]) {
         for (const sku of [first.sku, second.sku]) {
           await expectThrow(store.recordStock(second.id, sku, tubs));
           file.expect(state, 'The count was refused, yet the file has changed.');

@@ -32,7 +32,7 @@ export const upgradeChecks: Check[] = [
       file.expect({ stock: {}, events: {}, versions: { shop: 2 } });
       file.put({ stock: { vanilla: 2 } });
       file.expect({ reorderLevels: { vanilla: 0 } });
-      expectRefused(file, 'reorderLevels', [['UPDATE stock SET reorder_level = NULL']]);
+      expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
     },
   },
   {
@@ -58,7 +58,7 @@ export const upgradeChecks: Check[] = [
           versions: { shop: 2 },
           reorderLevels: { [first.sku]: 0, [second.sku]: 0 },
         });
-        expectRefused(file, 'reorderLevels', [['UPDATE stock SET reorder_level = NULL']]);
+        expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
       }
     },
   },
@@ -104,6 +104,13 @@ export const upgradeChecks: Check[] = [
       file.expect({ versions: { shop: 2 } });
       file.write("UPDATE schema_version SET version = 3 WHERE owner = 'shop'");
       await expectRefusal(file, async () => store);
+
+      const raised = await openShop(lab);
+      await raised.store.initialize();
+      await raised.store.immediate(
+        async (sql) => void (await sql('UPDATE schema_version SET version = 3')),
+      );
+      await expectRefusal(raised.file, async () => raised.store);
 
       const nextYears = await contractFile(lab, 3, 'DELETE');
       nextYears.put(LUCYS_COUNT);

@@ -5,6 +5,7 @@ import { settle } from '../../../harness/remote.ts';
 import {
   badCounts,
   editsToHistory,
+  expectConnections,
   expectDurableSettings,
   expectRefused,
   missingSkus,
@@ -14,9 +15,9 @@ import { READ } from '../reading.ts';
 import { listOf, loggedStep } from '../schema.ts';
 import { JOURNALS, newFile, SET_TUBS } from '../shop-file.ts';
 import { stockRows } from '../shop-state.ts';
-import { contractFile, drawCounts, drawOwner, stockedShop } from '../shop.ts';
+import { contractFile, drawCounts, drawOwner, IMPATIENT, stockedShop } from '../shop.ts';
 import { forbidden, Store } from '../store.ts';
-import { expectConnections } from './opening.ts';
+import { expectToGiveUpAfter } from '../waiting.ts';
 
 export const wholeStoreChecks: Check[] = [
   {
@@ -52,12 +53,12 @@ export const wholeStoreChecks: Check[] = [
           versions: { shop: 2 },
         });
         await expectReturn(store.readStock(), stockRows(stock));
-        expectRefused(file, 'stock', [
+        expectRefused(file, [
           ...secondRows(old.sku, 'zest'),
           ...missingSkus(old.sku),
           ...badCounts(old.sku),
         ]);
-        expectRefused(file, 'events', editsToHistory(old.id));
+        expectRefused(file, editsToHistory(old.id));
       }
     },
   },
@@ -87,9 +88,9 @@ export const wholeStoreChecks: Check[] = [
   },
   {
     id: 'migrating-keeps-the-settings',
-    rules: ['O3'],
+    rules: ['O3', 'T6'],
     claim:
-      'The durable settings hold before initialize(), and after a migration that worked or failed',
+      "The connection's settings hold before initialize(), and after a migration that worked or failed",
     points: 1,
     needs: 'runs-the-steps-due',
     hint: 'Set the pragmas in the constructor, and leave them as they are.',
@@ -97,13 +98,14 @@ export const wholeStoreChecks: Check[] = [
     async run(lab) {
       const file = await newFile(lab);
       file.create('WAL');
-      const store = await Store.construct(file);
+      const store = await Store.construct(file, IMPATIENT.options);
       const owner = drawOwner(lab);
       await store.migrate(owner, listOf(loggedStep('a')));
       file.expect({ steps: ['a'] });
       await expectDurableSettings({ file, store });
       await settle(store.migrate(owner, listOf(loggedStep('a'), 'INSERT INTO nowhere VALUES (1)')));
       await expectDurableSettings({ file, store });
+      await expectToGiveUpAfter(lab, { file, store }, 0);
     },
   },
   {
