@@ -11,9 +11,9 @@ import { frameReader } from './frame-reader.ts';
 import { starvedMs } from './process-usage.ts';
 import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
 
-const HAS_PROCESS_GROUPS = process.platform !== 'win32';
-// The process is too short-lived for the optimizing compiler to earn back its cost.
-const NODE_FLAGS = ['--no-opt', `--max-old-space-size=${2 * LIMITS.memoryMb}`];
+const IS_WINDOWS = process.platform === 'win32';
+// Windows won't tell the watchdog about memory, so there V8 has to enforce the limit itself.
+const NODE_FLAGS = IS_WINDOWS ? [`--max-old-space-size=${LIMITS.memoryMb}`] : [];
 const LOOP_ADVICE = 'Look for a loop, in TypeScript or in SQL, that has no way out.';
 const EXIT_ADVICE = 'A store reports trouble by throwing. It must leave the process running.';
 
@@ -38,7 +38,7 @@ export class PuppetProcess {
       env: { TMPDIR: folder, TEMP: folder },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
       // In a group of its own, whatever it starts can be killed along with it.
-      detached: HAS_PROCESS_GROUPS,
+      detached: !IS_WINDOWS,
     });
     this.gone = new Promise((resolve) => {
       this.child.on('error', (error) => resolve(this.stop(error)));
@@ -131,7 +131,7 @@ export class PuppetProcess {
   private killGroup(): void {
     const { pid } = this.child;
     try {
-      if (pid && HAS_PROCESS_GROUPS) process.kill(-pid, 'SIGKILL');
+      if (pid && !IS_WINDOWS) process.kill(-pid, 'SIGKILL');
       else this.child.kill('SIGKILL');
     } catch {
       // Nobody was left in the group.

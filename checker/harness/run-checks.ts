@@ -8,6 +8,8 @@ import type { Verdict } from './run-check.ts';
 /** Below this, a second process takes longer to start than it saves. */
 const CHECKS_WORTH_SHARING = 25;
 
+type Entry = [position: number, check: Check];
+
 /** One verdict for each check, in the same order. `first` is a lane that is already running. */
 export async function runChecks(
   checks: readonly Check[],
@@ -15,22 +17,23 @@ export async function runChecks(
   seed: number,
 ): Promise<Verdict[]> {
   const ledger = new Ledger();
-  const entries = [...checks.entries()];
+  const waiting = [...checks.entries()].filter(([, check]) => check.waits);
+  const others = [...checks.entries()].filter(([, check]) => !check.waits);
 
-  async function work(queue: Iterable<[number, Check]>, index: number): Promise<void> {
+  async function work(next: () => Entry | undefined, index: number): Promise<void> {
     const lane = index === 0 ? first : { ...first, process: undefined };
-    for (const [position, check] of queue) {
+    for (let entry = next(); entry; entry = next()) {
+      const [position, check] = entry;
       ledger.record(position, await runCheck(check, lane, seed, ledger.isHopeless));
     }
     lane.pool.giveBack(lane.process);
   }
 
-  // Lanes that draw from one iterator each take the next check that nobody has started.
-  const shared = entries.filter(([, check]) => !check.waits).values();
-  const queues = [
-    ...entries.filter(([, check]) => check.waits).map((entry) => [entry]),
-    ...(checks.length < CHECKS_WORTH_SHARING ? [shared] : [shared, shared]),
-  ];
-  await Promise.all(queues.map(work));
+  // The longest checks are listed last. One lane works backwards, so that none is left to the end.
+  const forwards = (): Entry | undefined => waiting.shift() ?? others.shift();
+  const backwards = (): Entry | undefined => others.pop();
+  const lanes = Array.from({ length: waiting.length + 1 }, () => forwards);
+  if (checks.length >= CHECKS_WORTH_SHARING) lanes.push(backwards);
+  await Promise.all(lanes.map(work));
   return ledger.verdicts;
 }

@@ -1,6 +1,7 @@
 // The process that a hand-in runs in. It makes the calls it is told to make and says what came
 // back. It knows no expected value and no score, so there is nothing here to steal or to fake.
 import { Writable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { receive, send, writeAll } from './channel.ts';
 import { obey } from './commands.ts';
 import { tracing } from './connections.ts';
@@ -31,6 +32,7 @@ async function serve(): Promise<never> {
 
 printAtOnce('stdout', 1);
 printAtOnce('stderr', 2);
+setFlagsFromString('--no-opt'); // The process is gone before the optimizing compiler pays off.
 Error.stackTraceLimit = 16; // Deep enough to get past the hooks to the hand-in's own line.
 process.on('unhandledRejection', () => {}); // The checks hand a rejected promise to the store.
 process.on('exit', () => send({ kind: 'exiting', site: currentSite() }));

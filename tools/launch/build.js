@@ -6,7 +6,7 @@ import { CACHE, isFresh, markFresh, ROOT, writeWhole } from './cache.js';
 
 /** @param {string} folder */
 function builtIn(folder) {
-  return { root: ROOT, cli: join(folder, 'cli.mjs'), puppet: join(folder, 'puppet.cjs') };
+  return { root: ROOT, cli: join(folder, 'cli.cjs'), puppet: join(folder, 'puppet.cjs') };
 }
 
 /** A read-only checkout still works: it is built anew, somewhere else, for each run. */
@@ -27,33 +27,27 @@ export async function ensureBuilt() {
   if (isFresh('build')) return builtIn(CACHE);
   const { build } = await import('esbuild');
   const folder = writableFolder();
-  const built = builtIn(folder);
-  /** @type {import('esbuild').BuildOptions & { write: false, metafile: true }} */
-  const common = {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
+    entryPoints: { cli: 'checker/cli/main.ts', puppet: 'checker/puppet/main.ts' },
+    outdir: folder,
+    outExtension: { '.js': '.cjs' },
     bundle: true,
     platform: 'node',
     target: 'node20',
-    external: ['better-sqlite3', 'esbuild', 'fast-check'],
+    // CommonJS starts sooner, and loads a package only when the code that needs it runs.
+    format: 'cjs',
+    define: { 'import.meta.url': '__filename' },
+    packages: 'external',
     write: false,
     metafile: true,
     logLevel: 'silent',
-  };
-  const results = await Promise.all([
-    build({ ...common, entryPoints: ['checker/cli/main.ts'], format: 'esm', outfile: built.cli }),
-    build({
-      ...common,
-      entryPoints: ['checker/puppet/main.ts'],
-      format: 'cjs',
-      outfile: built.puppet,
-    }),
-  ]);
-  const outputs = results.flatMap(({ outputFiles }) => outputFiles);
-  for (const { path, contents } of outputs) writeWhole(path, contents);
+  });
+  for (const { path, contents } of outputFiles) writeWhole(path, contents);
   markFresh('build', [
     'tools/launch/build.js',
-    ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
-    ...outputs.map(({ path }) => relative(ROOT, path)),
+    ...Object.keys(metafile.inputs),
+    ...outputFiles.map(({ path }) => relative(ROOT, path)),
   ]);
-  return built;
+  return builtIn(folder);
 }

@@ -1,5 +1,5 @@
 // `npm run check`: install if need be, build if need be, then run the checker.
-import { pathToFileURL } from 'node:url';
+import { createRequire } from 'node:module';
 import { ensureBuilt } from './build.js';
 import { ensureInstalled } from './install.js';
 
@@ -7,7 +7,7 @@ try {
   ensureInstalled();
   const built = await ensureBuilt();
   /** @type {typeof import('../../checker/cli/main.ts')} */
-  const { main } = await import(pathToFileURL(built.cli).href);
+  const { main } = createRequire(import.meta.url)(built.cli);
   process.exitCode = await main(process.argv.slice(2), built);
 } catch (error) {
   console.error(`The checker could not start. ${/** @type {Error} */ (error).message}`);

@@ -7,6 +7,13 @@ import type { Shop } from './shop.ts';
 import { forbidden } from './store.ts';
 import type { StoreOptions } from './store.ts';
 
+/** Counts only the time in which the hand-in's process could have run, had it wanted to. */
+function stopwatch({ puppet: { process } }: Lab): () => number {
+  const now = (): number => performance.now() - process.starvedMs;
+  const start = now();
+  return () => now() - start;
+}
+
 /** How long the store waited before it gave up, with and without its time queueing for a core. */
 async function timeRefusal(
   lab: Lab,
@@ -45,13 +52,17 @@ export async function expectToOutwait(
   const { file, store, sku, tubs } = await stockedShop(lab, { options });
   lab.note(`Another connection takes the write lock, adds a tub, and commits ${holdMs} ms later.`);
   const rival = file.hold('BEGIN IMMEDIATE; UPDATE stock SET stock_tubs = stock_tubs + 1');
+  const waitedMs = stopwatch(lab);
   const call = lab.puppet.with({ waitMs: holdMs }, () =>
     store.immediate(async (sql) => {
       ensure(!rival.inTransaction, 'immediate() ran work without the write lock.');
       await sql('UPDATE stock SET stock_tubs = stock_tubs * 2');
     }),
   );
-  await Promise.race([call, sleep(holdMs, undefined, { ref: false })]);
+  const ended = call.then(() => 'ended');
+  while (waitedMs() < holdMs) {
+    if (await Promise.race([ended, sleep(holdMs - waitedMs(), undefined, { ref: false })])) break;
+  }
   // A store that polls for the lock gets in this commit's way for a moment at a time.
   rival.run('PRAGMA busy_timeout = 2000; COMMIT');
   await call;

@@ -22,7 +22,7 @@ export const lockChecks: Check[] = [
     hint: TIMEOUT_HINT,
     read: READ.transactions,
     // Just past the default, so that a store can't pass by ignoring the option.
-    run: (lab) => expectToOutwait(lab, { busyTimeoutMs: 20_000 }, DEFAULT_TIMEOUT_MS + 40),
+    run: (lab) => expectToOutwait(lab, { busyTimeoutMs: 20_000 }, DEFAULT_TIMEOUT_MS + 20),
   },
   {
     id: 'default-wait',
