@@ -46,26 +46,27 @@ function race(
 }
 
 async function raceToInitialize(lab: Lab): Promise<void> {
-  for (const [from, journal] of [
-    [0, 'WAL'],
-    [1, 'DELETE'],
+  for (const [from, rivalVersion, journal] of [
+    [0, 1, 'DELETE'],
+    [0, 2, 'WAL'],
+    [0, 3, 'WAL'],
+    [1, 2, 'DELETE'],
+    [1, 3, 'DELETE'],
   ] as const) {
-    for (const rivalVersion of [2, 3]) {
-      await rivalAtEveryStatement(lab, async () => {
-        const file = from === 0 ? await newFile(lab) : await contractFile(lab, from, journal);
-        if (from === 0) file.create(journal);
-        const store = await Store.construct(file);
-        const state = { versions: { shop: rivalVersion }, reorderLevels: {}, events: {} };
-        const rival = rivalMigration(file, 'shop', SHOP_STEPS.slice(0, rivalVersion));
-        return race(
-          file,
-          () => store.initialize(),
-          rival,
-          [DONE, DONE, state],
-          [rivalVersion > 2 ? TOO_NEW : DONE, DONE, state],
-        );
-      });
-    }
+    await rivalAtEveryStatement(lab, async () => {
+      const file = from === 0 ? await newFile(lab) : await contractFile(lab, from, journal);
+      if (from === 0) file.create(journal);
+      const store = await Store.construct(file);
+      const versions = { shop: Math.max(2, rivalVersion) };
+      const state = { versions, reorderLevels: {}, events: {} };
+      return race(
+        file,
+        () => store.initialize(),
+        rivalMigration(file, 'shop', SHOP_STEPS.slice(0, rivalVersion)),
+        [DONE, rivalVersion < 2 ? TOO_NEW : DONE, state],
+        [rivalVersion > 2 ? TOO_NEW : DONE, DONE, state],
+      );
+    });
   }
 }
 

@@ -1,0 +1,24 @@
+import { describe, expect, test } from 'vitest';
+import { exitStatus } from '../../checker/results.ts';
+import { gradeFile } from '../../tools/grade-source.ts';
+import { RIGHT_STORES } from '../corpus/index.ts';
+import { named, shortfalls } from '../support/reports.ts';
+
+describe.for(RIGHT_STORES)('$name', ({ file }) => {
+  test('gets 100', async () => {
+    const report = await gradeFile(file);
+    expect(shortfalls(report)).toEqual([]);
+    expect(report.score).toBe(100);
+  });
+
+  test('tears once its transaction is taken away', async () => {
+    const checks = named('rollback-on-throw');
+    const report = await gradeFile(file, { checks, withoutTransaction: true });
+    expect(exitStatus(report)).toBe(1);
+    expect(report.checks[0].evidence.comparison.rows).toContainEqual({
+      label: "tubs of 'vanilla'",
+      cells: ['2', '9'],
+      differs: true,
+    });
+  });
+});

@@ -1,0 +1,31 @@
+// docs/checks.md, drawn from the same table that the harness runs on.
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import type { Check, Step } from '../../checker/harness/check.ts';
+
+const INTRODUCTION = `# The checks
+
+<!-- Written by \`npm run generate\`. Edit the checks in checker/chapters/, not this page. -->
+
+A check is passed whole or not at all. Its rules are those of [the contract](contract.md).`;
+
+function row({ id, rules, points, claim }: Check): string {
+  return `| \`${id}\` | ${rules.join(', ')} | ${points} | ${claim.replace(/[_|*[\]]/g, '\\$&')} |`;
+}
+
+function section({ title, checks }: Step, index: number): string {
+  const total = checks.reduce((sum, { points }) => sum + points, 0);
+  return [
+    `### Step ${index + 1}: ${title} (${total} points)\n`,
+    '| Check | Rules | Points | Claim |',
+    '|---|---|---|---|',
+    ...checks.map(row),
+  ].join('\n');
+}
+
+export function checksPage(): string {
+  const chapters = CHAPTERS.flatMap(({ number, steps }) => [
+    `## Chapter ${number}`,
+    ...steps.map(section),
+  ]);
+  return `${[INTRODUCTION, ...chapters].join('\n\n')}\n`;
+}
