@@ -22,6 +22,7 @@ export class Refused extends CheckFailure {
   constructor(sql: string, { code, message }: { code: string; message: string }) {
     const isBusy = code.startsWith('SQLITE_BUSY');
     if (isBusy) super('The observer was locked out of the file.', { advice: LOCK_ADVICE });
+    else if (message.startsWith('no such')) super(`The observer found ${message}.`);
     else super(`The observer's own SQL failed with "${message}": ${oneLine(sql)}`);
     this.isBusy = isBusy;
   }

@@ -1,5 +1,5 @@
 // Sees one command through to its reply, dealing with the statements and callbacks on the way.
-import type { Command, Ending, Fault, PausePoint, Statement } from '../puppet/protocol.ts';
+import type { Command, Ending, Fault, PausePoint, Site, Statement } from '../puppet/protocol.ts';
 import { CheckFailure } from './failures.ts';
 import type { PuppetProcess } from './puppet-process.ts';
 import { Remote, Thrown } from './remote.ts';
@@ -42,6 +42,8 @@ async function runCallback(callback: Callback, args: Remote[], story: Story): Pr
 export async function converse(exchange: Exchange): Promise<Reply> {
   const { process, story, command, callbacks, pauseAt, onStatement } = exchange;
   let connection: number | undefined;
+  const addSql = (sql: string, site: Site | undefined): void =>
+    story.add('sql', sql, command.op === 'sql' ? undefined : site);
   process.send({ kind: 'command', command, pauseAt });
   for (;;) {
     const message = await process.next();
@@ -52,11 +54,12 @@ export async function converse(exchange: Exchange): Promise<Reply> {
         const { statement, paused } = message;
         connection = statement.connection;
         const fault = onStatement?.(statement) ?? undefined;
-        story.add('sql', statement.sql, command.op === 'sql' ? undefined : statement.site);
+        addSql(statement.sql, statement.site);
         if (paused) process.send({ kind: 'resume', fault });
         break;
       }
       case 'statement-failed':
+        if (message.unread) addSql(message.unread, message.site);
         story.markLastStatement(message.code);
         break;
       case 'callback': {

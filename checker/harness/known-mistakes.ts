@@ -3,7 +3,7 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   [/Not built yet/, 'This is still the starter. Replace that line with your own code.'],
   [
     /no such table/,
-    'That table is not in the file. Does initialize() create it, under that exact name?',
+    'That table is not in the file. Does your code create it first, under that exact name?',
   ],
   [
     /no such column|has no column named/,
@@ -14,8 +14,8 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
     'Your code made something that the file already had. It has to cope with a file that has been here before.',
   ],
   [
-    /syntax error|unrecognized token/,
-    'SQLite could not read that statement. If a value was pasted into the SQL, pass it as a parameter instead.',
+    /syntax error|unrecognized token|incomplete input/,
+    'SQLite could not read that statement. Look at the word it names, and at what comes just before. If a value was pasted into the SQL, pass it as a parameter instead.',
   ],
   [
     /cannot rollback - no transaction/,
@@ -24,6 +24,10 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   [
     /transaction within a transaction/,
     'BEGIN ran while a transaction was open. Was an earlier one left unfinished, or is this call nested in another?',
+  ],
+  [
+    /\[NESTED_TRANSACTION\]/,
+    'The store took a transaction to be open. Does every way out of the last one, a failed COMMIT too, end in COMMIT or ROLLBACK? Ask this.db.inTransaction, not a flag of your own.',
   ],
   [/(few|many) parameter values/, 'The statement needs one value for each question mark.'],
   [

@@ -111,8 +111,10 @@ export class Observer {
           const cells = Object.entries(row).filter(
             ([column]) => columns === 'all' || columns.includes(column.toLowerCase()),
           );
-          const [key, ...rest] = cells.map(([, value]) => show(value));
-          addFact(facts, `${name} ${key}`, rest.join(', ') || 'present');
+          const rest = cells
+            .slice(1)
+            .map(([column, value]) => (cells.length > 2 ? `${column} ` : '') + show(value));
+          addFact(facts, `${name} ${show(cells[0]?.[1])}`, rest.join(', ') || 'present');
         }
       }
       return facts;

@@ -1,6 +1,7 @@
 // Runs one check, and turns however it ended into data.
 import type { Evidence, Status } from '../results.ts';
 import type { Check } from './check.ts';
+import { Refused } from './connection.ts';
 import { Blocked, CheckFailure, Stopped } from './failures.ts';
 import { adviceFor } from './known-mistakes.ts';
 import { Lab } from './lab.ts';
@@ -41,12 +42,14 @@ function judge(error: unknown, check: Check, lab: Lab, { bundle }: Lane): Verdic
 
   const { advice, comparison, site } = failure.details;
   const story = lab.story.tell(bundle);
-  const errorTexts = [failure.message, ...(site ? [story.at(-1)?.text ?? ''] : [])];
+  // Known mistakes are errors that the hand-in met, and not those that the observer did.
+  const thrown = site ? `${failure.message}\n${story.at(-1)?.text}` : failure.message;
+  const known = failure instanceof Refused ? undefined : adviceFor(thrown);
   const evidence = {
     story,
     comparison,
     at: bundle.lineAt(site),
-    advice: advice ?? adviceFor(errorTexts.join('\n')) ?? check.hint,
+    advice: advice ?? known ?? check.hint,
     read: check.read,
   };
   return { status: 'failed', message: failure.message, evidence };

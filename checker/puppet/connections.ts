@@ -54,12 +54,12 @@ export const HookedDatabase = hookDatabase({
     if (tracing.withoutTransaction) commitEarly(db);
   },
 
-  failed(db, error) {
+  failed(db, error, unread) {
     // The connection is busy during the pause itself, so the rollback has to wait until here.
     if (rollbackIsDue && db.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
     rollbackIsDue = false;
     if (error instanceof Database.SqliteError && tracing.statements <= MOST_TRACED) {
-      sendLater({ kind: 'statement-failed', code: error.code });
+      sendLater({ kind: 'statement-failed', code: error.code, unread, site: currentSite() });
     }
   },
 });

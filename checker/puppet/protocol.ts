@@ -83,6 +83,6 @@ export interface OpenConnection {
 export type FromPuppet =
   | { kind: 'reply'; ending: Ending; elapsedMs: number }
   | { kind: 'statement'; statement: Statement; paused: boolean }
-  | { kind: 'statement-failed'; code: string }
+  | { kind: 'statement-failed'; code: string; unread: string | undefined; site: Site | undefined }
   | { kind: 'callback'; callback: number; args: Value[] }
   | { kind: 'exiting'; site: Site | undefined };

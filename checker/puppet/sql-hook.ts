@@ -1,13 +1,15 @@
 // Wraps better-sqlite3 so that the puppet hears of every connection and every statement, with no
 // test hook in the learner's code.
 import Database from 'better-sqlite3';
+import { statementAfter } from './sql-text.ts';
 
 export interface SqlListener {
   opened(db: Database.Database): void;
   /** Runs before each statement, those inside `exec` included. Throwing fails the statement. */
   beforeStatement(db: Database.Database, sql: string): void;
   afterWrite(db: Database.Database): void;
-  failed(db: Database.Database, error: unknown): void;
+  /** `unread` is SQL that SQLite could not compile, and so never began to run. */
+  failed(db: Database.Database, error: unknown, unread?: string): void;
 }
 
 type Method<This> = (this: This, ...args: unknown[]) => unknown;
@@ -40,15 +42,28 @@ export const behindTheScenes = {
   close: (db: Database.Database): unknown => close.call(db),
 };
 
+function unreadPart(sql: string, lastBegun: string, error: unknown): string | undefined {
+  // A misplaced BEGIN or COMMIT has the same code as a misspelling, but it does begin to run.
+  const isUnreadable =
+    error instanceof Database.SqliteError &&
+    error.code === 'SQLITE_ERROR' &&
+    !/^cannot |savepoint/.test(error.message);
+  return isUnreadable ? statementAfter(sql, lastBegun) : undefined;
+}
+
 /** Returns the class that the hand-in gets when it imports better-sqlite3. */
 export function hookDatabase(listener: SqlListener): typeof Database {
-  function watch(db: Database.Database, writes: boolean, action: () => unknown): unknown {
+  let latest = '';
+
+  /** `sql` is the text that `action` is about to compile, if there is any. */
+  function watch(db: Database.Database, writes: boolean, action: () => unknown, sql = ''): unknown {
+    latest = '';
     try {
       const result = action();
       if (writes) listener.afterWrite(db);
       return result;
     } catch (error) {
-      listener.failed(db, error);
+      listener.failed(db, error, unreadPart(sql, latest, error));
       throw error;
     }
   }
@@ -60,13 +75,17 @@ export function hookDatabase(listener: SqlListener): typeof Database {
     };
   }
   Database.prototype.exec = function (this: Database.Database, sql: string) {
-    return watch(this, true, () => exec.call(this, sql)) as Database.Database;
+    return watch(this, true, () => exec.call(this, sql), sql) as Database.Database;
   };
+  Database.prototype.prepare = function (this: Database.Database, sql: string) {
+    return watch(this, false, () => prepare.call(this, sql), sql);
+  } as typeof prepare;
 
   function open([file, options]: unknown[], newTarget: Function): Database.Database {
     const ownLogger = (options as Database.Options | undefined)?.verbose;
     const verbose = (sql: string): void => {
       if (muted) return;
+      latest = sql;
       ownLogger?.(sql);
       listener.beforeStatement(db, sql);
     };

@@ -14,3 +14,9 @@ export function firstKeyword(sql: string): string | undefined {
 export function asWritten(sql: string): string {
   return oneLine(sql).replace(/('[^']*')|(?<=\d)\.0\b/g, '$1');
 }
+
+/** For display: roughly the statement of `script` that follows `previous`. */
+export function statementAfter(script: string, previous: string): string | undefined {
+  const rest = oneLine(script.slice(script.indexOf(previous) + previous.length));
+  return /^CREATE TRIGGER.*?\bEND\b|[^;]+/i.exec(rest)?.[0];
+}

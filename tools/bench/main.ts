@@ -64,6 +64,17 @@ for (const { name, target, times } of results) {
     ratio <= target,
   );
 }
+const METHODS = 'initialize migrate immediate appendEvent recordStock readStock close'.split(' ');
+for (const [name, body] of Object.entries({
+  loops: 'for (;;);',
+  sleeps: 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
+})) {
+  const file = join(folder, `${name}.ts`);
+  const methods = METHODS.map((method) => `${method}() { ${body} }`).join('\n');
+  writeFileSync(file, `export class StateStore { ${methods} }`);
+  const seconds = timeNode([npm, 'run', 'check', '--', file], ROOT, 1) / 1000;
+  printRow(`every call ${name}`, `${seconds.toFixed(1)} s`, '30 s', seconds <= 30);
+}
 if (process.platform === 'linux') {
   const peak = await peakMemoryMb(check());
   printRow(

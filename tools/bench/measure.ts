@@ -10,11 +10,11 @@ export function median(values: number[]): number {
   return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? NaN;
 }
 
-/** Milliseconds for a whole Node command, which has to succeed. */
-export function timeNode(args: string[], cwd = ROOT): number {
+/** Milliseconds for a whole Node command, which has to end with the `expected` status. */
+export function timeNode(args: string[], cwd = ROOT, expected = 0): number {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
-  if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${stdout}${stderr}`);
+  if (status !== expected) throw new Error(`${args.join(' ')} failed:\n${stdout}${stderr}`);
   return performance.now() - start;
 }
 

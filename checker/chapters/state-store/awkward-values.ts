@@ -74,6 +74,7 @@ export const EVERY_KIND_OF_PAYLOAD: Json[] = [
   [],
   {},
   { long: LONG_TEXT, end: 1 },
+  { '6" tub': 1, 'a\\b\n': 2, "Lucy's caf\u00e9": 3 },
 ];
 
 /** JSON text as another program wrote it, and an equal value. */

@@ -11,6 +11,7 @@ import { lockChecks } from './checks/locks.ts';
 import { migrationChecks } from './checks/migrations.ts';
 import { misuseChecks } from './checks/misuse.ts';
 import { openingChecks } from './checks/opening.ts';
+import { ownConnectionChecks } from './checks/own-connection.ts';
 import { randomStoryChecks } from './checks/random-stories.ts';
 import { readChecks } from './checks/reads.ts';
 import { repeatedEventChecks } from './checks/repeated-events.ts';
@@ -37,6 +38,7 @@ export const stateStoreChapter: Chapter = {
         ...safeCountChecks,
         ...failedCommitChecks,
         ...misuseChecks,
+        ...ownConnectionChecks,
         ...lockChecks,
       ],
     },

@@ -9,6 +9,9 @@ import { settle, Thrown } from '../remote.ts';
 import type { Result } from '../remote.ts';
 import type { Act, Stage } from './scene.ts';
 
+export const READ_UNDER_THE_LOCK =
+  'The store acted on something it had read before it held the write lock. Read after BEGIN IMMEDIATE, not before.';
+
 export interface Rival {
   description: string;
   /** Makes its whole change, and says how that ended. It never waits for a lock. */
@@ -47,7 +50,16 @@ function tryRival(lab: Lab, rival: Rival): string | undefined {
 }
 
 function expectSerial(race: Race, result: Result, rival: string): void {
-  const observed = asFacts({ yours: endingOf(result), rival, facts: race.observe() });
+  const yours = endingOf(result);
+  const isPossible = yours === race.yoursFirst.yours || yours === race.rivalFirst.yours;
+  // The file may be in no state to be read, and the error is the better clue anyway.
+  if (result instanceof Thrown && !isPossible) {
+    throw new CheckFailure(`The call ${yours}, which neither order of the two calls would give.`, {
+      site: result.thrown.value.site,
+      advice: READ_UNDER_THE_LOCK,
+    });
+  }
+  const observed = asFacts({ yours, rival, facts: race.observe() });
   const orders = {
     'yours first': asFacts(race.yoursFirst),
     'rival first': asFacts(race.rivalFirst),

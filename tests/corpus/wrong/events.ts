@@ -233,4 +233,17 @@ export const events: WrongStore[] = [
     defect: 'The update trigger is TEMP, so it binds only the connection that made the table.',
     edits: [['TRIGGER events_no_update', 'TEMP TRIGGER events_no_update']],
   },
+  {
+    name: 'keys-not-escaped',
+    rule: 'E2',
+    defect: 'A hand-made JSON writer puts quotes around keys without escaping them.',
+    edits: [
+      [
+        'JSON.stringify(payload);',
+        `payload?.constructor === Object
+      ? '{' + Object.entries(payload).map(([key, value]) => '"' + key + '":' + JSON.stringify(value)) + '}'
+      : JSON.stringify(payload);`,
+      ],
+    ],
+  },
 ];

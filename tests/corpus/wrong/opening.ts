@@ -128,4 +128,10 @@ export const opening: WrongStore[] = [
       ['migrations.length);\n    });', `migrations.length);\n});\n${FOREIGN_KEYS}`],
     ],
   },
+  {
+    name: 'extension-added',
+    rule: 'O1',
+    defect: 'A path with no extension gets ".db" added.',
+    edits: [['new Database(path,', 'new Database(/\\.\\w+$/.test(path) ? path : `${path}.db`,']],
+  },
 ];

@@ -226,4 +226,21 @@ export const versions: WrongStore[] = [
       "schema_version is emptied before the new version is written, other owners' rows included.",
     edits: [[SET_VERSION, `db.exec('DELETE FROM schema_version');\n${SET_VERSION}`]],
   },
+  {
+    name: 'step-split-unless-trigger',
+    rule: 'V2',
+    defect: 'A step with no trigger in it is split on semicolons, those in quoted text too.',
+    edits: [
+      [
+        'db.exec(step.sql);',
+        "for (const part of /TRIGGER/.test(step.sql) ? [step.sql] : step.sql.split(';')) db.exec(part);",
+      ],
+    ],
+  },
+  {
+    name: 'owner-ignores-case',
+    rule: 'V5',
+    defect: 'Two owners whose names differ in case share one version.',
+    edits: [['owner TEXT', 'owner TEXT COLLATE NOCASE']],
+  },
 ];

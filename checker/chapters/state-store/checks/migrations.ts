@@ -15,8 +15,8 @@ const AWKWARD_STEPS = [
      INSERT INTO step_log (step) VALUES (NEW.note);
    END;
    INSERT INTO notes VALUES ('${ODD_NOTE}'); -- done`,
-  "INSERT INTO step_log (step) VALUES ('twice')",
-  "INSERT INTO step_log (step) VALUES ('twice')",
+  `INSERT INTO step_log (step) VALUES ('${ODD_NOTE}')`,
+  `INSERT INTO step_log (step) VALUES ('${ODD_NOTE}')`,
   '',
 ];
 
@@ -41,7 +41,7 @@ export const migrationChecks: Check[] = [
         file.expect({ versions: { [owner]: length }, steps: names.slice(0, length) });
       }
       await store.migrate(owner, listOf(...steps, ...AWKWARD_STEPS));
-      file.expect({ versions: { [owner]: 16 }, steps: [...names, ODD_NOTE, 'twice', 'twice'] });
+      file.expect({ versions: { [owner]: 16 }, steps: [...names, ODD_NOTE, ODD_NOTE, ODD_NOTE] });
     },
   },
   {
@@ -86,6 +86,13 @@ export const migrationChecks: Check[] = [
         file.snapshot().has("schema_version 'idle'"),
         'The row of an owner at version 0 has gone.',
       );
+
+      // This time it is the store's own table that has to keep look-alikes apart.
+      const own = await newFile(lab);
+      const ownStore = await Store.construct(own);
+      const alike = [owner, owner.toUpperCase(), `${owner} `];
+      for (const name of alike) await ownStore.migrate(name, listOf(loggedStep('a')));
+      own.expect({ versions: Object.fromEntries(alike.map((name) => [name, 1])) });
 
       for (const shopVersion of [1, 3]) {
         const shared = await contractFile(lab, shopVersion, 'DELETE');

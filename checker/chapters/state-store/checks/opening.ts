@@ -21,7 +21,7 @@ export const openingChecks: Check[] = [
       fresh.snapshot();
       await expectConnections(fresh, 1);
 
-      const existing = await newFile(lab);
+      const existing = await newFile(lab, 'shop');
       existing.create(
         'DELETE',
         'one that holds a note',

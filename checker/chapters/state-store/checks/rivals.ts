@@ -1,7 +1,7 @@
 import type { Check } from '../../../harness/check.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import type { Remote } from '../../../harness/remote.ts';
-import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import type { Aftermath, Race, Rival } from '../../../harness/sweeps/rival.ts';
 import { READ } from '../reading.ts';
 import {
@@ -217,6 +217,6 @@ export const rivalChecks: Check[] = RACES.map(({ method, rule, ...rest }) => ({
   rules: ['I3', rule],
   claim: `Whichever statement of ${method}() another writer gets in before, the two calls take turns`,
   points: 1,
-  hint: 'The store acted on something it had read before it held the write lock. Read after BEGIN IMMEDIATE, not before.',
+  hint: READ_UNDER_THE_LOCK,
   read: READ.interruption,
 }));

@@ -1,5 +1,5 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
+import { ensure, expectThrow } from '../../../harness/expect.ts';
 import { expectRefused } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { VERSION_TABLE } from '../schema.ts';
@@ -32,6 +32,12 @@ export const upgradeChecks: Check[] = [
       file.expect({ stock: {}, events: {}, versions: { shop: 2 } });
       file.put({ stock: { vanilla: 2 } });
       file.expect({ reorderLevels: { vanilla: 0 } });
+      const reals =
+        "SELECT 1 FROM stock, schema_version WHERE 'real' IN (typeof(reorder_level), typeof(version))";
+      ensure(
+        file.all(reals).length === 0,
+        'version or reorder_level is stored as REAL, not as INTEGER.',
+      );
       expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
     },
   },
