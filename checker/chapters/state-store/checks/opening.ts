@@ -29,6 +29,7 @@ export const openingChecks: Check[] = [
       );
       await Store.construct(existing);
       ensure(existing.snapshot().has("notes 'keep me'"), 'Opening the file wiped what was in it.');
+      await expectConnections(existing, 1);
     },
   },
   {
