@@ -23,7 +23,7 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   ],
   [
     /transaction within a transaction/,
-    'BEGIN ran while a transaction was open. Was an earlier one left unfinished, or is this call nested in another?',
+    'BEGIN ran while a transaction was open. If this call is nested in another, refuse it first, with NESTED_TRANSACTION. If not, an earlier one was left unfinished.',
   ],
   [
     /\[NESTED_TRANSACTION\]/,

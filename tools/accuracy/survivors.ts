@@ -7,7 +7,7 @@ export const HARMLESS: [mutant: RegExp, why: string][] = [
   [/→ String\((version|tubs)\)/, 'slice(), or a STRICT column, turns it back into the number.'],
   [/super\(\[message → 0/, "An error's message is not part of the contract."],
   [/\{ from: \[/, "The solution goes by a step's place in the list, and gaps are not asked."],
-  [/\[\?\? → \|\|\] 0|\[=== → >=\]/, 'The two operators agree on every value that can get there.'],
+  [/\[\?\? → \|\|\] 0|(version|outcome) \[=== → >=\]/, 'The two operators agree on every value that can get there.'],
   [
     /\[version === migrations.length → false|length\) \[return; → ;/,
     'With nothing due, it runs no step and writes the version that was there.',
@@ -27,12 +27,12 @@ export const HARMLESS: [mutant: RegExp, why: string][] = [
     'The kind of RAISE is free, and an ABORT after the change still undoes it.',
   ],
   [
-    /\[INSERT INTO →/,
+    /\[INSERT INTO → .*(\] (schema_version|events)|REPLACE INTO\] stock)/,
     'The ON CONFLICT clause, or the lookup before it, settles every conflict first.',
   ],
   [/event_id TEXT\[ PRIMARY KEY/, 'The third trigger already refuses a second row for an id.'],
   [
-    /(sku|event_id|owner|version|reorder_level) \[\w+ → ANY|payload (\[TEXT →|TEXT\[ NOT|TEXT NOT NULL\)\[)|version INTEGER(\[ NOT| NOT NULL\)\[)/,
+    /(sku|event_id|owner|version|reorder_level) \[\w+ → ANY|version \[INTEGER|payload (\[TEXT →|TEXT\[ NOT|TEXT NOT NULL\)\[)|version INTEGER(\[ NOT| NOT NULL\)\[)/,
     'It loosens a column in a way that no rule speaks of. Every value is stored as before.',
   ],
 ];

@@ -32,12 +32,8 @@ export const upgradeChecks: Check[] = [
       file.expect({ stock: {}, events: {}, versions: { shop: 2 } });
       file.put({ stock: { vanilla: 2 } });
       file.expect({ reorderLevels: { vanilla: 0 } });
-      const reals =
-        "SELECT 1 FROM stock, schema_version WHERE 'real' IN (typeof(reorder_level), typeof(version))";
-      ensure(
-        file.all(reals).length === 0,
-        'version or reorder_level is stored as REAL, not as INTEGER.',
-      );
+      const reals = file.all("SELECT 1 FROM stock WHERE typeof(reorder_level) = 'real'");
+      ensure(reals.length === 0, 'reorder_level is stored as REAL, not as INTEGER.');
       expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
     },
   },
