@@ -1,31 +1,15 @@
-// The launcher, in a copy of the project that borrows this one's packages.
-import { appendFileSync, cpSync, symlinkSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../tools/launch/cache.js';
 import { run } from './support/command.ts';
+import { copyOfProject } from './support/project.ts';
 import { scratch } from './support/scratch.ts';
-
-function copyOfProject() {
-  const copy = join(scratch(), 'mon cahier é');
-  for (const name of [
-    'checker',
-    'solutions',
-    'tools/launch',
-    'package.json',
-    'package-lock.json',
-  ]) {
-    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
-  }
-  return copy;
-}
 
 const checkIn = (cwd, env?) =>
   run(['tools/launch/check.js', 'solutions', '--step', '1', '--json'], { cwd, env });
 
 test('with the packages in place it says nothing, and notices an edit to the checker', async () => {
   const copy = copyOfProject();
-  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
   expect(await checkIn(copy)).toMatchObject({ status: 0, stderr: '' });
   appendFileSync(join(copy, 'checker/grade.ts'), "console.error('edited');");
   expect(await checkIn(copy)).toMatchObject({ status: 0, stderr: 'edited\n' });
@@ -34,7 +18,7 @@ test('with the packages in place it says nothing, and notices an edit to the che
 test('without them it says so first, and a failed install names its cause', async () => {
   // Offline and with an empty cache, the real npm has to fail.
   const env = { npm_config_offline: 'true', npm_config_cache: scratch() };
-  const { status, stdout, stderr } = await checkIn(copyOfProject(), env);
+  const { status, stdout, stderr } = await checkIn(copyOfProject({ packages: false }), env);
   expect(stderr).toMatch(/^Installing the project's packages/);
   expect(stderr).toContain('"npm ci" failed, for the reason above. It needs the network');
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });

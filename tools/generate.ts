@@ -1,7 +1,21 @@
 // `npm run generate`: writes the files that are made from other files.
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from './launch/cache.js';
-import { checksPage } from './reference/checks-page.ts';
+import { ROOT, writeWhole } from './launch/cache.js';
+import { START, TEXTS, UNITS } from './lessons/catalogue.ts';
+import { checksPage } from './lessons/checks-page.ts';
+import { learnersFiles, textWithOutputs, workedNotebook } from './lessons/make.ts';
+import { writeSparingWork } from './lessons/spare-work.ts';
 
-writeFileSync(join(ROOT, 'docs/checks.md'), checksPage());
+try {
+  writeWhole(join(ROOT, 'docs/checks.md'), checksPage());
+  const files: Record<string, string> = Object.assign({}, ...[START, ...UNITS].map(learnersFiles));
+  await Promise.all([
+    ...TEXTS.map(async (text) => writeWhole(join(ROOT, text), await textWithOutputs(text))),
+    ...UNITS.map(async (unit) => (files[unit.worked] = await workedNotebook(unit))),
+  ]);
+  const sorted = Object.entries(files).toSorted(([left], [right]) => (left < right ? -1 : 1));
+  for (const remark of writeSparingWork(ROOT, Object.fromEntries(sorted))) console.log(remark);
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}

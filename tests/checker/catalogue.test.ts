@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CHECKS } from '../../tools/grade-source.ts';
-import { checksPage } from '../../tools/reference/checks-page.ts';
+import { checksPage } from '../../tools/lessons/checks-page.ts';
+import { slug } from '../../tools/lessons/links.ts';
 import { WRONG_STORES } from '../corpus/index.ts';
 
 const contract = readFileSync('docs/contract.md', 'utf8');
@@ -36,10 +37,14 @@ test('docs/checks.md is up to date: run `npm run generate`', () => {
   expect(readFileSync('docs/checks.md', 'utf8')).toBe(checksPage());
 });
 
-test('every "Read:" pointer leads to a heading', () => {
-  for (const pointer of new Set(CHECKS.map(({ read }) => read))) {
-    const [page, anchor] = pointer.split('#');
-    const headings = readFileSync(page, 'utf8').match(/(?<=^#+ ).*/gm);
-    expect(headings.map((text) => text.toLowerCase().replaceAll(' ', '-'))).toContain(anchor);
-  }
+test.for(CHECKS)('$id points to a section that teaches one of its rules', ({ read, rules }) => {
+  const [page, anchor] = read.split('#');
+  const sections = readFileSync(page, 'utf8').split(/^## /m);
+  const section = sections.find((text) => slug(text.split('\n')[0]) === anchor);
+  expect(section).toMatch(new RegExp(`\\b(${rules.join('|')})\\b`));
+});
+
+test('the chapter teaches every rule', () => {
+  const chapter = readFileSync('chapters/01-durable-state/chapter.md', 'utf8');
+  expect(new Set(chapter.match(/\b[OSTEVI]\d\b/g))).toEqual(RULES);
 });

@@ -7,7 +7,10 @@ export const HARMLESS: [mutant: RegExp, why: string][] = [
   [/→ String\((version|tubs)\)/, 'slice(), or a STRICT column, turns it back into the number.'],
   [/super\(\[message → 0/, "An error's message is not part of the contract."],
   [/\{ from: \[/, "The solution goes by a step's place in the list, and gaps are not asked."],
-  [/\[\?\? → \|\|\] 0|(version|outcome) \[=== → >=\]/, 'The two operators agree on every value that can get there.'],
+  [
+    /\[\?\? → \|\|\] 0|(version|outcome) \[=== → >=\]/,
+    'The two operators agree on every value that can get there.',
+  ],
   [
     /\[version === migrations.length → false|length\) \[return; → ;/,
     'With nothing due, it runs no step and writes the version that was there.',

@@ -17,7 +17,7 @@ function readJson(path) {
   }
 }
 
-function packagesMatchTheLock() {
+export function packagesMatchTheLock() {
   const { dependencies, devDependencies } = readJson('package.json');
   const locked = readJson('package-lock.json').packages;
   // npm writes this file last, so an install that was cut short leaves none.
@@ -55,7 +55,7 @@ function npm(...args) {
   );
 }
 
-function expectSupportedNode() {
+export function expectSupportedNode() {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (major >= 24 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) return;
   throw new Error(

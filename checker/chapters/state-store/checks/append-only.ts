@@ -12,7 +12,7 @@ export const appendOnlyChecks: Check[] = [
     points: 2,
     needs: 'event-beside-each-count',
     hint: 'It takes three triggers: before UPDATE, before DELETE, and before an INSERT of a known id, which is how REPLACE gets in.',
-    read: READ.file,
+    read: READ.history,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [first, second] = drawCounts(lab);

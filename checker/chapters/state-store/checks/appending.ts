@@ -114,7 +114,7 @@ export const appendingChecks: Check[] = [
     points: 1,
     needs: 'appends-an-event',
     hint: 'A flag or a cache of your own can be out of date. this.db.inTransaction asks SQLite itself.',
-    read: READ.transactions,
+    read: READ.events,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [first, second, third] = drawCounts(lab);
@@ -154,7 +154,7 @@ export const appendingChecks: Check[] = [
     points: 1,
     needs: 'appends-an-event',
     hint: 'Pass the id as a parameter, untouched, into a TEXT column, and compare it with =.',
-    read: READ.stock,
+    read: READ.events,
     async run(lab) {
       const [{ id: word, sku }] = drawCounts(lab);
       const ids = awkwardTexts(word);

@@ -14,7 +14,7 @@ export const boundaryChecks: Check[] = [
     points: 2,
     needs: 'empty-shop',
     hint: 'The shape is: BEGIN IMMEDIATE, then work(this.db), then COMMIT.',
-    read: READ.transactions,
+    read: READ.boundary,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       await store.immediate(async (sql) => {
@@ -33,7 +33,7 @@ export const boundaryChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'Keep the result of work in a variable, COMMIT, then return it untouched. Only a throw means failure.',
-    read: READ.transactions,
+    read: READ.boundary,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       const primitives = [tubs, 0, '', false, null, undefined].map((data) => new Remote({ data }));
@@ -62,7 +62,7 @@ export const boundaryChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'BEGIN IMMEDIATE keeps writers out from the start, and still lets readers in.',
-    read: READ.transactions,
+    read: READ.locks,
     async run(lab) {
       for (const journal of JOURNALS) {
         const { file, store, sku, tubs } = await stockedShop(lab, { journal });

@@ -12,7 +12,7 @@ export const constraintChecks: Check[] = [
     points: 2,
     needs: 'empty-shop',
     hint: 'Other programs never pass through your class. Make sku the PRIMARY KEY, and the table will guard itself.',
-    read: READ.file,
+    read: READ.constraints,
     async run(lab) {
       const { file, sku, tubs } = await stockedShop(lab);
       file.put({ stock: { [`other ${sku}`]: tubs } });
@@ -27,7 +27,7 @@ export const constraintChecks: Check[] = [
     points: 1,
     needs: 'empty-shop',
     hint: 'Unless the table is STRICT, or the column NOT NULL, even a TEXT primary key accepts NULL.',
-    read: READ.file,
+    read: READ.constraints,
     async run(lab) {
       const { file, sku, tubs } = await stockedShop(lab);
       file.expect({ stock: { [sku]: tubs } });
@@ -41,7 +41,7 @@ export const constraintChecks: Check[] = [
     points: 2,
     needs: 'empty-shop',
     hint: 'It takes three things: NOT NULL, CHECK (stock_tubs >= 0), and STRICT to make INTEGER mean what it says.',
-    read: READ.file,
+    read: READ.constraints,
     async run(lab) {
       const { file, sku } = await stockedShop(lab);
       expectRefused(file, badCounts(sku));

@@ -15,7 +15,7 @@ export const countChecks: Check[] = [
     points: 2,
     needs: 'empty-shop',
     hint: 'recordStock() should INSERT a row into stock, with the sku and the count as parameters.',
-    read: READ.stock,
+    read: READ.counts,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [{ id, sku, tubs }] = drawCounts(lab);
@@ -30,7 +30,7 @@ export const countChecks: Check[] = [
     points: 1,
     needs: 'records-a-count',
     hint: 'initialize() runs every morning, so it must leave an existing table and its rows alone.',
-    read: READ.stock,
+    read: READ.counts,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [{ id, sku, tubs }] = drawCounts(lab);
@@ -54,7 +54,7 @@ export const countChecks: Check[] = [
     points: 2,
     needs: 'records-a-count',
     hint: "A count is the total on the shelf, and 0 is a count. Update that sku's row, and insert one only if there is none.",
-    read: READ.stock,
+    read: READ.counts,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [{ id, sku, tubs }, other, third] = drawCounts(lab);
@@ -82,7 +82,7 @@ export const countChecks: Check[] = [
     points: 1,
     needs: 'records-a-count',
     hint: 'Pass the sku as a parameter, untouched, into a TEXT column, and compare it with =.',
-    read: READ.stock,
+    read: READ.counts,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [{ id, sku: word, tubs }] = drawCounts(lab);

@@ -11,7 +11,7 @@ export const eventBesideCountChecks: Check[] = [
     points: 3,
     needs: 'records-a-count',
     hint: 'For every count, even one that changes nothing, insert the id and JSON.stringify({ sku, tubs }) into events.',
-    read: READ.stock,
+    read: READ.gap,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [first, second] = drawCounts(lab);
@@ -38,7 +38,7 @@ export const eventBesideCountChecks: Check[] = [
     points: 2,
     needs: 'records-a-count',
     hint: 'Both writes must be in the file by the time recordStock() returns. Nothing can wait for close().',
-    read: READ.stock,
+    read: READ.gap,
     async run(lab) {
       const { file, store } = await openShop(lab);
       await store.recordStock('e1', 'vanilla', 2);

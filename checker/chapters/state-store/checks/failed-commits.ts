@@ -18,7 +18,7 @@ export const failedCommitChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'COMMIT can fail too, and may leave the transaction open. Put it inside the try, so that your catch rolls back and rethrows.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       const shop = await stockedShop(lab);
       const { file, store, sku, tubs } = shop;
@@ -39,7 +39,7 @@ export const failedCommitChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'A busy COMMIT leaves the transaction open. Roll it back and rethrow, as for any other error.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       const shop = await stockedShop(lab, { journal: 'DELETE', options: IMPATIENT.options });
       const { file, store, sku, tubs } = shop;
@@ -62,7 +62,7 @@ export const failedCommitChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'Always run COMMIT, which fails if the transaction has gone. Run ROLLBACK only if this.db.inTransaction.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       const shop = await stockedShop(lab);
       const { file, store, sku, tubs } = shop;

@@ -20,7 +20,7 @@ export const lockChecks: Check[] = [
     needs: 'work-is-committed',
     waits: true,
     hint: TIMEOUT_HINT,
-    read: READ.transactions,
+    read: READ.locks,
     // Just past the default, so that a store can't pass by ignoring the option.
     run: (lab) => expectToOutwait(lab, { busyTimeoutMs: 20_000 }, DEFAULT_TIMEOUT_MS + 20),
   },
@@ -32,7 +32,7 @@ export const lockChecks: Check[] = [
     needs: 'work-is-committed',
     waits: true,
     hint: TIMEOUT_HINT,
-    read: READ.transactions,
+    read: READ.locks,
     async run(lab) {
       const { file } = await openShop(lab, { options: IMPATIENT.options });
       const store = await Store.open(file, undefined, 'second');
@@ -48,7 +48,7 @@ export const lockChecks: Check[] = [
     needs: 'work-is-committed',
     waits: true,
     hint: `${TIMEOUT_HINT} With || in place of ??, a 0 turns into the default.`,
-    read: READ.transactions,
+    read: READ.locks,
     async run(lab) {
       const busyTimeoutMs = 100 + lab.draw(20);
       const { file, store } = await stockedShop(lab, { options: { busyTimeoutMs } });
@@ -73,7 +73,7 @@ export const lockChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'If you keep a flag of your own, a failure has left it set. this.db.inTransaction is always right.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       const afterThrow = await stockedShop(lab);
       await settle(

@@ -17,7 +17,7 @@ export const misuseChecks: Check[] = [
     points: 2,
     needs: 'work-is-committed',
     hint: 'Test this.db.inTransaction first, and throw NESTED_TRANSACTION before the try, where no ROLLBACK can follow.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       const { file, store, id, sku, tubs } = await stockedShop(lab);
       await store.recordStock(id, sku, tubs);
@@ -50,7 +50,7 @@ export const misuseChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'Before COMMIT, inside the try: if the result is an instance of Promise, throw ASYNC_TRANSACTION.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       for (const kind of ['async function', 'resolved', 'pending', 'rejected'] as const) {
         const shop = await stockedShop(lab);

@@ -14,7 +14,7 @@ export const openingChecks: Check[] = [
     claim: 'The constructor creates the file at the path, or opens the one that is there',
     points: 2,
     hint: 'The constructor should call new Database(path), and keep the result in a field.',
-    read: READ.opening,
+    read: READ.file,
     async run(lab) {
       const fresh = await newFile(lab, `Lucy's Café #${lab.draw(9) + 1} 100%20.sqlite`);
       await Store.construct(fresh);
@@ -53,7 +53,7 @@ export const openingChecks: Check[] = [
     points: 1,
     needs: 'opens-the-file',
     hint: 'Open one connection in the constructor and keep it on the instance, not in a static or module-level variable.',
-    read: READ.opening,
+    read: READ.file,
     async run(lab) {
       const file = await newFile(lab);
       const store = await Store.construct(file);
@@ -77,7 +77,7 @@ export const openingChecks: Check[] = [
     points: 2,
     needs: 'opens-the-file',
     hint: "close() should call the connection's own close(), which already behaves this way.",
-    read: READ.opening,
+    read: READ.file,
     async run(lab) {
       for (const journal of JOURNALS) {
         const { file, store } = await openShop(lab, { journal });
@@ -98,7 +98,7 @@ export const openingChecks: Check[] = [
     points: 1,
     needs: 'opens-the-file',
     hint: 'Two stores are sharing something. Keep the connection, and any "closed" flag, on the instance.',
-    read: READ.opening,
+    read: READ.file,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const second = await Store.open(file, undefined, 'second');

@@ -16,7 +16,7 @@ export const ownConnectionChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: "Work and readStock() must use the store's one connection, and readStock() must ask it every time.",
-    read: READ.stock,
+    read: READ.boundary,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       await store.readStock();
@@ -41,7 +41,7 @@ export const ownConnectionChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'Whether a transaction is open is a fact about one connection. Ask this.db.inTransaction, not a shared variable.',
-    read: READ.opening,
+    read: READ.waysOut,
     async run(lab) {
       const { file, store, id, sku, tubs } = await stockedShop(lab);
       const otherFile = new ShopFile(lab, lab.newPath('other.db'));
@@ -63,7 +63,7 @@ export const ownConnectionChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'In the constructor, always set synchronous = FULL: a WAL file starts each connection at NORMAL. Keep the journal on disk and foreign_keys on.',
-    read: READ.opening,
+    read: READ.settings,
     async run(lab) {
       for (const journal of JOURNALS) {
         const { file, store } = await openShop(lab, { journal });

@@ -12,7 +12,7 @@ export const randomStoryChecks: Check[] = [
     points: 2,
     needs: 'appends-an-event',
     hint: 'This is the shortest story found that goes wrong. What does the store remember from its earlier calls?',
-    read: READ.stock,
+    read: READ.events,
     async run(lab) {
       // Only this check needs fast-check, so no other step waits for it to load.
       const { searchForFailure } = await import('../../../harness/random-search.ts');

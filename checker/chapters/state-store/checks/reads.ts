@@ -19,7 +19,7 @@ export const readChecks: Check[] = [
     points: 1,
     needs: 'empty-shop',
     hint: 'Ask the stock table each time, and name the columns sku and tubs: SELECT sku, stock_tubs AS tubs.',
-    read: READ.stock,
+    read: READ.counts,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       const rows = await expectReturn(store.readStock(), [{ sku, tubs }]);
@@ -44,7 +44,7 @@ export const readChecks: Check[] = [
     points: 1,
     needs: 'empty-shop',
     hint: "Use one SELECT, and let SQLite sort with a plain ORDER BY sku. JavaScript's idea of order is a different one.",
-    read: READ.stock,
+    read: READ.counts,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const stock = Object.fromEntries(AWKWARD_TO_SORT.map((sku, index) => [sku, index]));
@@ -80,7 +80,7 @@ export const readChecks: Check[] = [
     points: 1,
     needs: 'empty-shop',
     hint: 'Reading needs no write lock. Run the SELECT by itself, outside any transaction of your own.',
-    read: READ.stock,
+    read: READ.locks,
     async run(lab) {
       for (const journal of JOURNALS) {
         const { file, store, sku, tubs } = await stockedShop(lab, {

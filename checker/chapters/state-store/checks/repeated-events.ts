@@ -152,7 +152,7 @@ export const repeatedEventChecks: Check[] = [
     points: 2,
     needs: 'appends-an-event',
     hint: "Append the event first, and touch the stock only if the answer is 'appended'.",
-    read: READ.stock,
+    read: READ.events,
     async run(lab) {
       const { file, store, id, sku, tubs } = await stockedShop(lab);
       await store.recordStock(id, sku, tubs + 1);

@@ -16,7 +16,7 @@ export const rollbackChecks: Check[] = [
     points: 2,
     needs: 'work-is-committed',
     hint: 'What work wrote was kept although it threw. Does your catch run ROLLBACK? Is COMMIT in a finally block?',
-    read: READ.transactions,
+    read: READ.boundary,
     async run(lab) {
       const { file, store } = await openShop(lab);
       file.put(LUCYS_COUNT);
@@ -43,7 +43,7 @@ export const rollbackChecks: Check[] = [
     points: 2,
     needs: 'work-is-committed',
     hint: 'After ROLLBACK, your catch block should end in `throw error`, with the value exactly as it was caught.',
-    read: READ.transactions,
+    read: READ.boundary,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       await store.immediate(async () => {});
@@ -80,7 +80,7 @@ export const rollbackChecks: Check[] = [
     points: 1,
     needs: 'work-is-committed',
     hint: 'Some errors end the transaction by themselves. Run ROLLBACK only if this.db.inTransaction, then rethrow.',
-    read: READ.transactions,
+    read: READ.waysOut,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       file.run(NOTES_TABLE);

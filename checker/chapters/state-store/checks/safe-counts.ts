@@ -13,7 +13,7 @@ export const safeCountChecks: Check[] = [
     points: 1,
     needs: 'event-beside-each-count',
     hint: 'Put both writes inside one call to this.immediate().',
-    read: READ.stock,
+    read: READ.boundary,
     run: (lab) => crashAtEveryStatement(lab, counting('recount', 'DELETE')),
   },
   {
@@ -23,7 +23,7 @@ export const safeCountChecks: Check[] = [
     points: 1,
     needs: 'event-beside-each-count',
     hint: "Let the table refuse the count, and let that error undo the event too. Don't round it, or use OR IGNORE.",
-    read: READ.stock,
+    read: READ.boundary,
     async run(lab) {
       const { file, store } = await openShop(lab);
       const [first, second] = drawCounts(lab);

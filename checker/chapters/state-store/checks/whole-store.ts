@@ -28,7 +28,7 @@ export const wholeStoreChecks: Check[] = [
     points: 1,
     needs: 'first-morning',
     hint: "Name your columns, and rely only on what the contract's tables have. INSERT OR REPLACE makes a whole new row: update stock_tubs alone.",
-    read: READ.file,
+    read: READ.constraints,
     async run(lab) {
       for (const journal of JOURNALS) {
         const file = await contractFile(lab, 1, journal);
@@ -69,7 +69,7 @@ export const wholeStoreChecks: Check[] = [
     points: 1,
     needs: 'runs-the-steps-due',
     hint: 'If migrate() does everything inside this.immediate(), with no early return before it, the refusal comes for free.',
-    read: READ.transactions,
+    read: READ.versions,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       const owner = drawOwner(lab);
@@ -94,7 +94,7 @@ export const wholeStoreChecks: Check[] = [
     points: 1,
     needs: 'runs-the-steps-due',
     hint: 'Set the pragmas in the constructor, and leave them as they are.',
-    read: READ.opening,
+    read: READ.settings,
     async run(lab) {
       const file = await newFile(lab);
       file.create('WAL');
@@ -115,7 +115,7 @@ export const wholeStoreChecks: Check[] = [
     points: 1,
     needs: 'runs-the-steps-due',
     hint: 'A method that answers from memory never finds out that the connection is closed.',
-    read: READ.opening,
+    read: READ.file,
     async run(lab) {
       const { file, store, id, sku, tubs } = await stockedShop(lab);
       const list = listOf(loggedStep('a'));

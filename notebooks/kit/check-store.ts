@@ -1,0 +1,77 @@
+// Runs the real checker as a command, and draws its JSON.
+import { spawnSync } from 'node:child_process';
+import { record } from './journal.js';
+import { reportView } from './views/report.js';
+import type { Check, Report } from './views/report.js';
+import { display, note } from './views/view.js';
+import type { View } from './views/view.js';
+import { ROOT, workspace } from './workspace.js';
+
+export interface Selection {
+  /** Without this, the whole chapter. */
+  steps?: number[];
+  /** Leaves out what only Unit B teaches. */
+  asFarAs?: 'unit A';
+  /** Ids from docs/checks.md. */
+  except?: string[];
+  /** The name to keep the result under, for the hand-in. */
+  keepAs?: string;
+}
+
+/** Unit A teaches all of steps 1 to 4, and these rules from the later steps. */
+const UNIT_A_RULES = ['T1', 'T2', 'E1', 'E2', 'S1', 'S2'];
+const TEAR = 'rollback-on-throw';
+
+function isInUnitA({ step, rules }: Check): boolean {
+  return step <= 4 || rules.every((rule) => UNIT_A_RULES.includes(rule));
+}
+
+function runChecker(...flags: string[]): Report {
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ['tools/launch/check.js', workspace.storeFile, '--json', ...flags],
+    { cwd: ROOT, encoding: 'utf8', maxBuffer: Infinity, env: { ...process.env, INIT_CWD: ROOT } },
+  );
+  const report = stdout ? (JSON.parse(stdout) as Report & { error?: string }) : { error: stderr };
+  if (report.error !== undefined) throw new Error(`The checker could not run. ${report.error}`);
+  return report as Report;
+}
+
+function show(view: View, keepAs: string | undefined, passed: boolean): void {
+  if (keepAs) record(keepAs, () => ({ passed, shown: view.text }));
+  display(view, keepAs ? { id: keepAs, passed } : undefined);
+}
+
+export function checkStore({ steps, asFarAs, except, keepAs }: Selection = {}): void {
+  const runs = steps?.map((step) => runChecker('--step', String(step))) ?? [runChecker()];
+  const all = runs.flatMap((run) => run.checks);
+  const checks = all.filter(
+    (check) => (!asFarAs || isInUnitA(check)) && !except?.includes(check.id),
+  );
+  if (checks.length === 0) throw new Error('That selects no checks. See docs/checks.md.');
+
+  const shortfall = checks.find(({ status }) => status !== 'passed');
+  // A blocked check has no story of its own to tell.
+  const first = shortfall && ([...checks, ...all].find(({ evidence }) => evidence) ?? shortfall);
+  const report = { ...(runs[0] as Report), steps: runs.flatMap((run) => run.steps), checks, first };
+  show(reportView(report), keepAs, !shortfall);
+}
+
+const tearIn = ({ checks }: Report): Check | undefined => checks.find(({ id }) => id === TEAR);
+
+/** The learner's own negative control. It returns what the observer saw of the count. */
+export function checkWithoutTransaction({ keepAs }: Pick<Selection, 'keepAs'> = {}): string {
+  if (tearIn(runChecker('--step', '5'))?.status !== 'passed') {
+    show(
+      note('Your store has no working transaction to take away. Finish step 5 first.'),
+      keepAs,
+      false,
+    );
+    return 'nothing yet';
+  }
+  const report = runChecker('--step', '5', '--without-transaction');
+  const first = tearIn(report);
+  const count = first?.evidence?.comparison?.rows.find(({ differs }) => differs)?.cells.at(-1);
+  show(reportView({ ...report, first }), keepAs, count !== undefined);
+  return count ?? 'no change';
+}

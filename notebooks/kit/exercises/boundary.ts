@@ -1,0 +1,102 @@
+// What both units ask of a function that runs work in a transaction.
+import { settle } from '../ending.js';
+import type { Ending } from '../ending.js';
+import { withConnection } from '../scratch.js';
+import type { Connection } from '../scratch.js';
+import { lucysShop } from '../shop.js';
+import { demand, holds } from './trial.js';
+import type { Trial } from './trial.js';
+
+export type Boundary = (db: Connection, work: (db: Connection) => unknown) => unknown;
+
+const SET_NINE = "UPDATE stock SET stock_tubs = 9 WHERE sku = 'vanilla'";
+const ACCIDENT = new Error('the freezer door fell off');
+
+const threw = (ending: Ending, error: unknown): boolean =>
+  'threw' in ending && ending.threw === error;
+
+function canWrite(file: string): boolean {
+  return withConnection(
+    file,
+    (rival) => 'returned' in settle(() => rival.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE')),
+  );
+}
+
+function tryWorkThatThrows(trial: Trial, boundary: Boundary): void {
+  const file = lucysShop();
+  withConnection(file, (db) => {
+    const ending = trial.watch('With work that sets vanilla to 9 and then throws, it', file, () =>
+      boundary(db, () => {
+        db.exec(SET_NINE);
+        throw ACCIDENT;
+      }),
+    );
+    demand(
+      holds(file, 'stock', ['vanilla', 2]),
+      'Work threw, yet its write is in the file. On that path the transaction has to end in ROLLBACK, and never in COMMIT.',
+    );
+    demand(
+      !db.inTransaction,
+      'Work threw, and the transaction is still open. Nothing ran ROLLBACK.',
+    );
+    demand(
+      threw(ending, ACCIDENT),
+      'The caller never got the error that work threw. After ROLLBACK, throw it again.',
+    );
+    trial.keep();
+  });
+}
+
+function tryWorkThatReturns(trial: Trial, boundary: Boundary): void {
+  const file = lucysShop();
+  withConnection(file, (db) => {
+    let wasLocked = false;
+    const result = trial.expectToWork(
+      "With work that sets vanilla to 9 and returns 'done', it",
+      file,
+      () =>
+        boundary(db, (given) => {
+          wasLocked = !canWrite(file);
+          given.exec(SET_NINE);
+          return 'done';
+        }),
+    );
+    demand(
+      holds(file, 'stock', ['vanilla', 9]),
+      "Work returned, yet the observer can't see its write. Call work(db), and then COMMIT.",
+    );
+    demand(wasLocked, 'Work started without the write lock. Open with BEGIN IMMEDIATE.');
+    demand(result === 'done', 'Keep what work returned in a variable, and return it after COMMIT.');
+  });
+}
+
+export function tryBothPaths(trial: Trial, boundary: Boundary): void {
+  tryWorkThatThrows(trial, boundary);
+  tryWorkThatReturns(trial, boundary);
+}
+
+export function tryFailuresOfSqlite(trial: Trial, boundary: Boundary): void {
+  const file = lucysShop();
+  withConnection(file, (db) => {
+    const ending = trial.watch('With work that makes SQLite roll back by itself, it', file, () =>
+      boundary(db, () => {
+        settle(() => db.exec('UPDATE OR ROLLBACK stock SET stock_tubs = -1'));
+        throw ACCIDENT;
+      }),
+    );
+    demand(
+      threw(ending, ACCIDENT),
+      "The transaction was already over, so your ROLLBACK failed and hid work's error. Roll back only if db.inTransaction.",
+    );
+
+    // A deferred foreign key is not looked at until COMMIT, which then fails.
+    db.exec('CREATE TABLE orders (sku TEXT REFERENCES stock DEFERRABLE INITIALLY DEFERRED)');
+    const commit = trial.watch('With work whose COMMIT is refused, it', file, () =>
+      boundary(db, () => void db.exec("INSERT INTO orders VALUES ('no such flavour')")),
+    );
+    demand(
+      'threw' in commit && !db.inTransaction,
+      'COMMIT can fail too. Put it inside the try, so that your catch rolls back and throws.',
+    );
+  });
+}

@@ -1,0 +1,2 @@
+export * from './unit-a.js';
+export * from './unit-b.js';

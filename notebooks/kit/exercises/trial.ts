@@ -1,0 +1,71 @@
+// An exercise tries the learner's code on files of its own, and believes only the observer.
+import { isDeepStrictEqual } from 'node:util';
+import { settle, show, tell } from '../ending.js';
+import type { Ending } from '../ending.js';
+import { record } from '../journal.js';
+import { rowsOf, snapshot } from '../snapshot.js';
+import { beforeAndAfter } from '../views/tables.js';
+import { card, display, tag } from '../views/view.js';
+import type { View } from '../views/view.js';
+
+class NotYet extends Error {}
+
+export function demand(condition: boolean, whatIsMissing: string): asserts condition {
+  if (!condition) throw new NotYet(whatIsMissing);
+}
+
+export class Trial {
+  /** What is shown when the exercise passes. A failure shows the latest call instead. */
+  readonly kept: View[] = [];
+  latest: View | undefined;
+
+  /** Makes a call under the observer's eye. `story` says what the call is. */
+  watch(story: string, file: string, action: () => unknown): Ending {
+    const before = snapshot(file);
+    const ending = settle(action);
+    const tables = beforeAndAfter(before, snapshot(file));
+    const caption = `${story} ${tell(ending)}`;
+    this.latest = {
+      html: tag('div', '', tag('div', 'margin-bottom:4px;', caption), tables.html),
+      text: `${caption}\n${tables.text}`,
+    };
+    return ending;
+  }
+
+  /** The same, for a call that must not throw. */
+  expectToWork(story: string, file: string, action: () => unknown): unknown {
+    const ending = this.watch(story, file, action);
+    demand('returned' in ending, 'This call should have worked.');
+    return ending.returned;
+  }
+
+  keep(view = this.latest): void {
+    if (view) this.kept.push(view);
+  }
+
+  keepLine(text: string): void {
+    this.keep({ html: tag('div', '', text), text });
+  }
+}
+
+const asSet = (all: unknown[][]): string[] => all.map(show).sort();
+
+export function holds(file: string, table: string, ...rows: unknown[][]): boolean {
+  return isDeepStrictEqual(asSet(rowsOf(snapshot(file), table)), asSet(rows));
+}
+
+export function runExercise(id: string, praise: string, attempt: (trial: Trial) => void): void {
+  const trial = new Trial();
+  const ending = settle(() => attempt(trial));
+  const passed = 'returned' in ending;
+  const title = passed
+    ? `✓ ${praise}`
+    : `Not yet. ${ending.threw instanceof NotYet ? ending.threw.message : `Your code ${tell(ending)}`}`;
+  const evidence = passed ? trial.kept : trial.latest ? [trial.latest] : [];
+  const text = [title, ...evidence.map((view) => view.text)].join('\n\n');
+  record(id, () => ({ passed, shown: text }));
+  display(
+    { html: card(passed ? 'good' : 'news', title, ...evidence.map((view) => view.html)), text },
+    { id, passed },
+  );
+}

@@ -1,0 +1,215 @@
+import { codeOf, settle, tell } from '../ending.js';
+import { newFile, withConnection } from '../scratch.js';
+import type { Connection } from '../scratch.js';
+import { lucysShop, shopAtVersion, VERSION_TABLE } from '../shop.js';
+import { rowsOf, snapshot } from '../snapshot.js';
+import { usingStore } from '../store.js';
+import type { Migration, Store } from '../store.js';
+import { StateStore as HastyStore } from '../supplied/hasty-store.js';
+import { tryBothPaths, tryFailuresOfSqlite } from './boundary.js';
+import type { Boundary } from './boundary.js';
+import { demand, holds, runExercise } from './trial.js';
+
+const E1 = ['e1', '{"sku":"vanilla","tubs":2}'];
+
+export function catchIt(work: (db: Connection) => void): void {
+  runExercise('catchIt', 'Caught: the count has changed, and no event says so.', (trial) => {
+    const file = lucysShop();
+    const store = new HastyStore(file);
+    let workEnding = settle(() => {});
+    trial.watch('The hasty immediate(), given your work,', file, () =>
+      store.immediate((db) => {
+        workEnding = settle(() => work(db));
+        if ('threw' in workEnding) throw workEnding.threw;
+      }),
+    );
+    store.close();
+    const why = 'threw' in workEnding ? ` Your work ${tell(workEnding)}` : '';
+    demand(holds(file, 'stock', ['vanilla', 9]), `Your work should first set vanilla to 9.${why}`);
+    demand(
+      'threw' in workEnding && holds(file, 'events', E1),
+      'Your work should then throw, before any event is added.',
+    );
+    trial.keep();
+  });
+}
+
+export function boundary(immediate: Boundary): void {
+  runExercise('boundary', 'All or nothing, and the caller is told which.', (trial) => {
+    tryBothPaths(trial, immediate);
+    tryFailuresOfSqlite(trial, immediate);
+  });
+}
+
+const EDITS = [
+  ["UPDATE events SET payload = '{}'", 'UPDATE'],
+  ['DELETE FROM events', 'DELETE'],
+  ["INSERT OR REPLACE INTO events VALUES ('e1', '{}')", 'INSERT'],
+];
+
+export function appendOnly(triggers: string): void {
+  runExercise('appendOnly', 'History can grow, and nothing else.', (trial) => {
+    const file = lucysShop();
+    const run = (sql: string) => () => withConnection(file, (db) => void db.exec(sql));
+    run(triggers)();
+    for (const [sql = '', verb] of EDITS) {
+      const ending = trial.watch(sql, file, run(sql));
+      demand(
+        holds(file, 'events', E1),
+        `That changed history. It takes a trigger BEFORE ${verb} ON events.`,
+      );
+      trial.keepLine(`${sql} ${tell(ending)}`);
+    }
+    trial.watch('Adding e2', file, run("INSERT INTO events VALUES ('e2', '{}')"));
+    demand(holds(file, 'events', E1, ['e2', '{}']), 'A new event has to be let in.');
+  });
+}
+
+const ROTA = [
+  'CREATE TABLE rota (day TEXT)',
+  "INSERT INTO rota VALUES ('Monday')",
+  "INSERT INTO rota VALUES ('Tuesday')",
+].map((sql, from) => ({ from, sql }));
+
+export function stepsDue(
+  upgrade: (db: Connection, owner: string, migrations: readonly Migration[]) => void,
+): void {
+  runExercise('stepsDue', 'Each step runs once, and a newer file is turned away.', (trial) => {
+    const file = newFile(VERSION_TABLE);
+    const upTo = (length: number) => () =>
+      withConnection(file, (db) => upgrade(db, 'rota', ROTA.slice(0, length)));
+    trial.expectToWork('With a list of two steps, it', file, upTo(2));
+    demand(
+      holds(file, 'rota', ['Monday']),
+      'Both steps should have run. Give the sql of each one to db.exec().',
+    );
+    demand(
+      holds(file, 'schema_version', ['rota', 2]),
+      "The owner's version should now be the length of the list.",
+    );
+    trial.watch('Next, with those two and a third, it', file, upTo(3));
+    demand(
+      holds(file, 'rota', ['Monday'], ['Tuesday']),
+      'Only the third step was due. Skip the steps that the file has had.',
+    );
+    trial.keep();
+    trial.expectToWork('With the same three again, it', file, upTo(3));
+    const ending = trial.watch('At version 3, with a list of only two steps, it', file, upTo(2));
+    demand(
+      codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(file, 'schema_version', ['rota', 3]),
+      'The file is newer than this list. Throw UNSUPPORTED_SCHEMA before writing anything.',
+    );
+  });
+}
+
+const open = (file: string) => () => usingStore(file, (store) => store.initialize());
+
+export function twoFiles(): void {
+  runExercise(
+    'twoFiles',
+    "Last month's file is upgraded, and next year's is left alone.",
+    (trial) => {
+      const [older, newer] = [shopAtVersion(1), shopAtVersion(3)];
+      trial.expectToWork("On last month's file, your initialize()", older, open(older));
+      demand(
+        holds(older, 'stock', ['vanilla', 2, 0]) && holds(older, 'schema_version', ['shop', 2]),
+        'Your store should add reorder_level, keep vanilla at 2, and record version 2.',
+      );
+      trial.keep();
+      const ending = trial.watch("On next year's file, your initialize()", newer, open(newer));
+      demand(
+        codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(newer, 'schema_version', ['shop', 3]),
+        'Your store should throw UNSUPPORTED_SCHEMA, and change nothing.',
+      );
+      trial.keep();
+    },
+  );
+}
+
+export function threeFates(
+  appendOnce: (db: Connection, eventId: string, text: string) => unknown,
+): void {
+  runExercise('threeFates', 'New, repeated and contradicted: each has its own answer.', (trial) => {
+    const file = lucysShop();
+    const send = (id: string, text: string): string => {
+      const ending = trial.watch(`Sending ${id} as ${text}`, file, () =>
+        withConnection(file, (db) => appendOnce(db, id, text)),
+      );
+      trial.keepLine(`Sending ${id} as ${text} ${tell(ending)}`);
+      return String('returned' in ending ? ending.returned : codeOf(ending));
+    };
+    const e2 = ['e2', '{"sku":"mango","tubs":5}'] as const;
+    demand(
+      send(...e2) === 'appended' && holds(file, 'events', E1, [...e2]),
+      "A new id is inserted, and the answer is 'appended'.",
+    );
+    demand(
+      send('e1', '{"sku":"vanilla","tubs":2}') === 'duplicate',
+      "A known id with the same payload gets the answer 'duplicate'. Look before you insert.",
+    );
+    demand(
+      send('e1', '{"tubs":2,"sku":"vanilla"}') === 'duplicate',
+      'That is the same value with its keys in another order. Compare with sameJson().',
+    );
+    demand(
+      send('e1', '{"sku":"vanilla","tubs":9}') === 'EVENT_CONFLICT',
+      'A known id with another payload should throw EVENT_CONFLICT.',
+    );
+    demand(holds(file, 'events', E1, [...e2]), 'Only the new event should have been written.');
+  });
+}
+
+export function newGround(): void {
+  runExercise(
+    'newGround',
+    'Three calls, three endings, and the file agrees with each.',
+    (trial) => {
+      const file = shopAtVersion(2);
+      const count =
+        (...args: Parameters<Store['recordStock']>) =>
+        () =>
+          usingStore(file, (store) => store.recordStock(...args), { busyTimeoutMs: 50 });
+      const shelf = (): string =>
+        rowsOf(snapshot(file), 'stock')
+          .map(([sku, tubs]) => `${tubs} ${sku}`)
+          .join(', ');
+
+      trial.expectToWork('Counting 9 vanilla as e2', file, count('e2', 'vanilla', 9));
+      const flavour = trial.watch(
+        'Another flavour: counting 5 mango as e3',
+        file,
+        count('e3', 'mango', 5),
+      );
+      demand(
+        tell(flavour) === "returned 'appended'" && shelf() === '9 vanilla, 5 mango',
+        "A new count should be stored, and return 'appended'.",
+      );
+      trial.keepLine(`Another flavour: e3 ${tell(flavour)}. The shelf has ${shelf()}.`);
+
+      const replay = trial.watch(
+        'A replay: counting 2 vanilla as e1 again',
+        file,
+        count('e1', 'vanilla', 2),
+      );
+      demand(
+        tell(replay) === "returned 'duplicate'" && shelf() === '9 vanilla, 5 mango',
+        "A replay should return 'duplicate', and leave the shelf alone.",
+      );
+      trial.keepLine(`A replay: e1 ${tell(replay)}. The shelf has ${shelf()}.`);
+
+      const rival = withConnection(file, (db) => {
+        db.exec('BEGIN IMMEDIATE');
+        return trial.watch(
+          'While a rival holds the lock, counting 4 mango as e4',
+          file,
+          count('e4', 'mango', 4),
+        );
+      });
+      demand(
+        codeOf(rival) === 'SQLITE_BUSY',
+        'A store that cannot get the lock should let SQLITE_BUSY out.',
+      );
+      trial.keepLine(`A rival holds the lock: e4 ${tell(rival)}. The shelf has ${shelf()}.`);
+    },
+  );
+}

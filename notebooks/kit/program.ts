@@ -1,0 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import { ROOT } from './workspace.js';
+
+const PATIENCE_MS = 20_000;
+const PRELUDE = "const Database = require('better-sqlite3'), file = process.argv[1];";
+
+/** Runs JavaScript in a new process, with `Database` and `file` in scope. Returns what it printed. */
+export function runProgram(source: string, file = ''): string {
+  const { stdout, stderr, signal, error } = spawnSync(
+    process.execPath,
+    ['--input-type=commonjs', '-e', `${PRELUDE}\n${source}`, file],
+    {
+      cwd: ROOT,
+      encoding: 'utf8',
+      timeout: PATIENCE_MS,
+      env: { ...process.env, FORCE_COLOR: '0' },
+    },
+  );
+  if (error) throw new Error(`The program did not finish. ${error.message}`);
+  return `${stdout}${stderr}${signal ? `(killed by ${signal})` : ''}`.trim();
+}

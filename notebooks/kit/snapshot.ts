@@ -1,0 +1,33 @@
+// The observer: a connection of its own, which sees only what has been committed.
+import Database from 'better-sqlite3';
+
+export interface Table {
+  name: string;
+  columns: string[];
+  rows: unknown[][];
+}
+
+export type Snapshot = Table[];
+
+const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+export function snapshot(file: string): Snapshot {
+  const observer = new Database(file, { timeout: 0, fileMustExist: true });
+  try {
+    const names = observer
+      .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'")
+      .pluck()
+      .all() as string[];
+    return names.map((name) => {
+      const query = observer.prepare(`SELECT * FROM ${quoted(name)}`).raw();
+      const columns = query.columns().map((column) => column.name);
+      return { name, columns, rows: query.all() as unknown[][] };
+    });
+  } finally {
+    observer.close();
+  }
+}
+
+export function rowsOf(tables: Snapshot, name: string): unknown[][] {
+  return tables.find((table) => table.name === name)?.rows ?? [];
+}

@@ -1,0 +1,89 @@
+// The learner's StateStore, read afresh from their file each time it is wanted.
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { compileFunction } from 'node:vm';
+import Database from 'better-sqlite3';
+import { buildSync } from 'esbuild';
+import { settle, tell } from './ending.js';
+import { connect } from './scratch.js';
+import type { Connection } from './scratch.js';
+import { display, note } from './views/view.js';
+import { readText, requireFromRoot, ROOT, workspace } from './workspace.js';
+
+export interface Migration {
+  from: number;
+  sql: string;
+}
+
+export interface Store {
+  initialize(): void;
+  migrate(owner: string, migrations: readonly Migration[]): void;
+  immediate<T>(work: (db: Connection) => T): T;
+  appendEvent(eventId: string, payload: unknown): string;
+  recordStock(eventId: string, sku: string, tubs: number): string;
+  readStock(): { sku: string; tubs: number }[];
+  close(): void;
+}
+
+export interface StoreOptions {
+  busyTimeoutMs?: number;
+}
+
+type StoreClass = new (file: string, options?: StoreOptions) => Store;
+
+/** The store is handed a better-sqlite3 that opens its connections through `open`. */
+function loadStore(storeFile: string, open: typeof connect): StoreClass {
+  const driver = new Proxy(Database, {
+    construct: (_target, [file, options], { prototype }) =>
+      Object.setPrototypeOf(open(file, options), prototype),
+  });
+  const path = join(ROOT, storeFile);
+  // Bundling reads the file and all that it imports, so no edit can hide in a module cache.
+  const { outputFiles } = buildSync({
+    absWorkingDir: ROOT,
+    stdin: {
+      contents: readText(path),
+      sourcefile: basename(path),
+      resolveDir: dirname(path),
+      loader: 'ts',
+    },
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    tsconfigRaw: {},
+    define: { 'import.meta.url': JSON.stringify(pathToFileURL(path)) },
+    write: false,
+    logLevel: 'silent',
+    format: 'cjs',
+  });
+  const module = { exports: {} as { StateStore?: StoreClass } };
+  const load = (id: string): unknown => (id === 'better-sqlite3' ? driver : requireFromRoot(id));
+  compileFunction(outputFiles[0]?.text ?? '', ['module', 'require'])(module, load);
+  if (!module.exports.StateStore) throw new Error(`${storeFile} exports no class StateStore.`);
+  return module.exports.StateStore;
+}
+
+/** Opens the store on `file`, without initializing it. Its connections are closed afterwards. */
+export function usingStore<T>(file: string, use: (store: Store) => T, options?: StoreOptions): T {
+  const opened: Connection[] = [];
+  try {
+    const StateStore = loadStore(workspace.storeFile, (...args) => {
+      opened.unshift(connect(...args));
+      return opened[0] as Connection;
+    });
+    return use(new StateStore(file, options));
+  } finally {
+    for (const db of opened) db.close();
+  }
+}
+
+/** Hands `use` an initialized store. If the store isn't up to it yet, this says so and returns. */
+export function withStore(file: string, use: (store: Store) => void, options?: StoreOptions): void {
+  const initializeAndUse = (store: Store): void => {
+    store.initialize();
+    use(store);
+  };
+  const ending = settle(() => usingStore(file, initializeAndUse, options));
+  if ('returned' in ending) return;
+  display(note(`The store in ${workspace.storeFile} ${tell(ending)}`));
+}

@@ -1,0 +1,123 @@
+// The observer's tables: as they are, or before and after a call.
+import { show, tell } from '../ending.js';
+import type { Ending } from '../ending.js';
+import type { Snapshot, Table } from '../snapshot.js';
+import { card, cell, colour, columns, MONO, QUIET, row, RULE, table, tag } from './view.js';
+import type { Html, View } from './view.js';
+
+const MOST_ROWS = 12;
+
+export function cellText(value: unknown): string {
+  return typeof value === 'string' ? value : value === null ? 'NULL' : show(value);
+}
+
+interface Grid {
+  columns: string[];
+  rows: { cells: string[]; isNew: boolean }[];
+  remark?: string;
+}
+
+/** Rows that `earlier` lacks are marked, and come first when there are too many to show. */
+function gridOf(now: Table | undefined, earlier?: Snapshot): Grid {
+  if (!now) return { columns: [], rows: [], remark: '(no such table)' };
+  const old = new Set(earlier?.find(({ name }) => name === now.name)?.rows.map(show));
+  const rows = now.rows.map((values) => ({
+    cells: values.map(cellText),
+    isNew: earlier !== undefined && !old.has(show(values)),
+  }));
+  if (rows.length === 0) return { columns: now.columns, rows, remark: '(no rows)' };
+  if (rows.length <= MOST_ROWS) return { columns: now.columns, rows };
+  rows.sort((left, right) => Number(right.isNew) - Number(left.isNew));
+  return {
+    columns: now.columns,
+    rows: rows.slice(0, MOST_ROWS),
+    remark: `(and ${rows.length - MOST_ROWS} more)`,
+  };
+}
+
+function gridHtml({ columns: names, rows, remark }: Grid): Html {
+  const tight = `${MONO}padding:2px 8px;`;
+  const marked = `background-color:${colour('news', 0.28)};font-weight:600;`;
+  return tag(
+    'div',
+    '',
+    table(
+      '',
+      row(
+        names.map((name) =>
+          cell(`${tight}${QUIET}white-space:nowrap;border-bottom:${RULE};`, name),
+        ),
+      ),
+      rows.map(({ cells, isNew }) =>
+        row(cells.map((text) => cell(tight + (isNew ? marked : ''), text))),
+      ),
+    ),
+    remark && tag('div', `${QUIET}font-size:12.5px;padding:2px 8px;`, remark),
+  );
+}
+
+function gridText({ columns: names, rows, remark }: Grid): string[] {
+  const lines = columns([
+    names,
+    ...rows.map(({ cells, isNew }) => (isNew ? [...cells, '←'] : cells)),
+  ]);
+  return [...lines, remark ?? ''].filter(Boolean);
+}
+
+function tablesOf(states: Snapshot[], headings: string[]): View {
+  const names = [...new Set(states.flat().map(({ name }) => name))];
+  if (names.length === 0) return { html: tag('div', QUIET, 'No tables.'), text: 'No tables.' };
+  const sections = names.map((name) => ({
+    name,
+    grids: states.map((state, index) =>
+      gridOf(
+        state.find((each) => each.name === name),
+        states[index - 1],
+      ),
+    ),
+  }));
+  const html = table(
+    '',
+    headings.length > 0 &&
+      row(
+        cell(''),
+        headings.map((text) => cell('font-weight:600;padding-left:18px;', text)),
+      ),
+    sections.map(({ name, grids }) =>
+      row(
+        cell(
+          `${MONO}white-space:nowrap;font-weight:600;padding:6px 10px 4px 0;border-top:${RULE};`,
+          name,
+        ),
+        grids.map((grid) => cell(`border-top:${RULE};`, gridHtml(grid))),
+      ),
+    ),
+  );
+  const lines = sections.flatMap(({ name, grids }) => {
+    const texts = grids.map(gridText);
+    const height = Math.max(...texts.map(({ length }) => length));
+    return Array.from({ length: height }, (_, line) => [
+      line === 0 ? name : '',
+      ...texts.map((text) => text[line] ?? ''),
+    ]);
+  });
+  return {
+    html,
+    text: columns(headings.length > 0 ? [['', ...headings], ...lines] : lines, ' │ ').join('\n'),
+  };
+}
+
+export function beforeAndAfter(before: Snapshot, after: Snapshot): View {
+  return tablesOf([before, after], ['before', 'after']);
+}
+
+export function tablesView(tables: Snapshot): View {
+  const { html, text } = tablesOf([tables], []);
+  return { html: card('plain', 'The observer sees', html), text };
+}
+
+export function changeView(before: Snapshot, after: Snapshot, ending: Ending): View {
+  const { html, text } = beforeAndAfter(before, after);
+  const title = `The call ${tell(ending)}`;
+  return { html: card('plain', title, html), text: `${title}\n${text}` };
+}

@@ -1,0 +1,136 @@
+// Statements run down the left. Beside them, each band is one state that a crash could leave.
+import { tell } from '../ending.js';
+import type { Ending } from '../ending.js';
+import type { Snapshot } from '../snapshot.js';
+import { cellText } from './tables.js';
+import { card, CELL, cell, colour, MONO, QUIET, row, table, tag } from './view.js';
+import type { Html, Hue, View } from './view.js';
+
+export type Fate = 'before' | 'torn' | 'after';
+
+/** The instant just after a statement. The first moment, before the call, has none. */
+export interface Moment {
+  sql: string | undefined;
+  inTransaction: boolean;
+  state: Snapshot;
+  fate: Fate;
+}
+
+interface Band {
+  fate: Fate;
+  facts: { text: string; isNew: boolean }[];
+  moments: (Moment & { number: number })[];
+}
+
+const FATES: Record<Fate, { hue: Hue; label: string }> = {
+  before: { hue: 'calm', label: '○ none of the change' },
+  torn: { hue: 'bad', label: '✗ TORN: half of the change' },
+  after: { hue: 'good', label: '● all of the change' },
+};
+const START = 'the call begins';
+
+function named(values: unknown[], columns: string[]): string {
+  const texts = values.map(cellText);
+  return (texts.length > 1 ? texts.map((text, index) => `${columns[index]} ${text}`) : texts).join(
+    ', ',
+  );
+}
+
+function factsOf(state: Snapshot): Map<string, string> {
+  return new Map(
+    state.flatMap(({ name, columns, rows }) => [
+      [`table ${name}`, columns.join(', ')] as const,
+      ...rows.map(
+        ([key, ...rest]) => [`${name} ${cellText(key)}`, named(rest, columns.slice(1))] as const,
+      ),
+    ]),
+  );
+}
+
+/** A band lists only the facts that change somewhere along the timeline. */
+function bandsOf(moments: Moment[]): Band[] {
+  const all = moments.map(({ state }) => factsOf(state));
+  const labels = [...new Set(all.flatMap((facts) => [...facts.keys()]))].filter(
+    (label) => new Set(all.map((facts) => facts.get(label))).size > 1,
+  );
+  const bands: Band[] = [];
+  for (const [number, moment] of moments.entries()) {
+    const facts = labels.map((label) => {
+      const value = all[number]?.get(label);
+      return { text: `${label}: ${value ?? '(none)'}`, isNew: value !== all[0]?.get(label) };
+    });
+    if (JSON.stringify(bands.at(-1)?.facts) !== JSON.stringify(facts))
+      bands.push({ fate: moment.fate, facts, moments: [] });
+    bands.at(-1)?.moments.push({ ...moment, number });
+  }
+  return bands;
+}
+
+/** better-sqlite3 reports the count 9 as 9.0, and cuts long text short with a comment. */
+function tidy(sql: string): string {
+  return sql
+    .replace(/'\/\*\+\d+ bytes\*\//g, "…'")
+    .replace(/('[^']*')|(?<=\d)\.0\b/g, '$1')
+    .replace(/('[^']*')|\s+/g, (_space, quoted) => quoted ?? ' ')
+    .trim();
+}
+
+function bandHtml({ fate, facts, moments }: Band): Html[] {
+  const { hue, label } = FATES[fate];
+  const edge = `border-top:2px solid ${colour(hue, 0.55)};`;
+  const state = tag(
+    `td rowspan="${moments.length}"`,
+    `${CELL}${edge}width:42%;padding:8px 12px;background-color:${colour(hue, 0.2)};`,
+    tag('div', 'font-weight:600;margin-bottom:3px;', label),
+    facts.map(({ text, isNew }) => tag('div', MONO + (isNew ? 'font-weight:600;' : QUIET), text)),
+  );
+  return moments.map(({ sql, inTransaction, number }, index) => {
+    const line = `padding:8px 10px;background-color:${colour(hue, 0.06)};${index === 0 ? edge : ''}`;
+    const rail = inTransaction
+      ? `5px solid ${colour('news')}`
+      : `1px solid ${colour('plain', 0.5)}`;
+    return row(
+      cell(
+        `${line}${QUIET}width:18px;text-align:right;border-right:${rail};`,
+        sql && String(number),
+      ),
+      cell(line + (sql ? MONO : `${QUIET}font-style:italic;`), sql ? tidy(sql) : START),
+      index === 0 && state,
+    );
+  });
+}
+
+function bandText({ fate, facts, moments }: Band): string[] {
+  return [
+    ...moments.map(({ sql, inTransaction, number }) =>
+      sql
+        ? `${String(number).padStart(2)} ${inTransaction ? '┃' : '│'} ${tidy(sql)}`
+        : `   │ (${START})`,
+    ),
+    `   ╰─▶ ${FATES[fate].label}`,
+    ...facts.map(({ text }) => `         ${text}`),
+  ];
+}
+
+export function timelineView(moments: Moment[], ending: Ending): View {
+  const bands = bandsOf(moments);
+  const torn = moments.filter(({ fate }) => fate === 'torn').length;
+  const title = `Crash timeline: ${torn === 0 ? 'none' : torn} of ${moments.length} moments would leave the file torn`;
+  const footer = `The call ${tell(ending)}.`;
+  const heading = row(
+    cell(''),
+    cell(QUIET, 'If the process dies just after…'),
+    cell(`${QUIET}padding-left:12px;`, '…the file holds'),
+  );
+  const key =
+    moments.some(({ inTransaction }) => inTransaction) && ' The thick rail marks a transaction.';
+  return {
+    html: card(
+      torn > 0 ? 'bad' : 'plain',
+      title,
+      table('width:100%;', heading, bands.map(bandHtml)),
+      tag('div', `${QUIET}font-size:13px;`, footer, key),
+    ),
+    text: [title, ...bands.flatMap(bandText), footer].join('\n'),
+  };
+}

@@ -1,0 +1,42 @@
+// Each of these goes wrong on tslab as it is shipped.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { plainText, withKernel } from '../../tools/kernel/client.ts';
+import { copyOfProject } from '../support/project.ts';
+
+test('long output arrives whole and in order', () =>
+  withKernel(async (execute) => {
+    const numbers = Array.from({ length: 2000 }, (_, n) => `${n}\n`).join('');
+    expect(
+      plainText((await execute('for (let n = 0; n < 2000; n++) console.log(n);')).outputs),
+    ).toBe(numbers);
+    const mixed = await execute(
+      "import { display } from 'tslab'; for (let n = 0; n < 2000; n++) n % 2 ? display.text(`${n}`) : console.log(n);",
+    );
+    expect(plainText(mixed.outputs)).toBe(numbers);
+  }));
+
+test('a file can be made after its import has failed, unions narrow, and errors are short', () => {
+  const root = copyOfProject();
+  return withKernel(async (execute) => {
+    const cell = "import { late } from './learner/late'; console.log(late);";
+    expect((await execute(cell)).ok).toBe(false);
+    writeFileSync(join(root, 'learner/late.ts'), 'export const late = 42;');
+    await vi.waitFor(
+      async () => expect(plainText((await execute(cell)).outputs)).toBe('42\n'),
+      60_000,
+    );
+
+    const union =
+      'function why(r: { ok: true } | { ok: false; why: string }) { return r.ok ? "" : r.why; }';
+    expect(await execute(union)).toEqual({ ok: true, outputs: [] });
+
+    const { outputs } = await execute(
+      "import Database from 'better-sqlite3'; new Database(':memory:').exec('nope');",
+    );
+    expect(plainText(outputs)).toBe(
+      `SqliteError: near "nope": syntax error {\n  code: 'SQLITE_ERROR'\n}\n`,
+    );
+  }, root);
+});

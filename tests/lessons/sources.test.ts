@@ -1,0 +1,83 @@
+import Database from 'better-sqlite3';
+import { describe, expect, test } from 'vitest';
+import { buildSite } from '../../tools/book/site.ts';
+import { START, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
+import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
+import { follow, isExternal } from '../../tools/lessons/links.ts';
+import { blocksOf, learnersFiles, read } from '../../tools/lessons/make.ts';
+import { excerptsOf, parseLesson } from '../../tools/lessons/source.ts';
+
+const SOURCES = [...TEXTS, ...UNITS.map(({ source }) => source)];
+const unindented = (text) => text.replace(/^ +/gm, '').trim();
+
+describe.for([START, ...UNITS])('$source', (unit) => {
+  const files = Object.entries(learnersFiles(unit));
+
+  test("the learner's copies are up to date: run `npm run generate`", () => {
+    for (const [path, contents] of files) expect(read(path)).toBe(contents);
+  });
+
+  test('their links lead to files', () => {
+    for (const [path, contents] of files) {
+      const links = contents.match(/(?<=\]\()[^)]+/g).filter((link) => !isExternal(link));
+      for (const link of links) expect(read(follow(path, link).path)).not.toBe('');
+    }
+  });
+
+  test('each cell has an id of its own, which the worked copy shares', () => {
+    const [plain, worked] = [false, true].map((isWorked) =>
+      cellsOf(blocksOf(unit.source), isWorked).map(({ id }) => id),
+    );
+    expect(new Set(worked).size).toBe(worked.length);
+    expect(worked).toEqual(expect.arrayContaining(plain));
+    for (const id of worked) expect(id).toMatch(/^[\w-]{1,64}$/);
+  });
+});
+
+test.for(UNITS)('$twin holds no solution, guess or model answer', ({ source, twin }) => {
+  const text = read(twin);
+  const secrets = blocksOf(source).filter(({ kind }) =>
+    ['solution', 'worked', 'answer'].includes(kind),
+  );
+  expect(secrets.length).toBeGreaterThan(5);
+  for (const secret of secrets) expect(text).not.toContain(secret.text);
+  expect(text).not.toMatch(/predict\('[\w-]+', '[^']|solutions\//);
+});
+
+test('everything that is handed in has an id of its own', () => {
+  const ids = UNITS.flatMap(({ source }) => asksOf(blocksOf(source))).map(({ id }) => id);
+  expect(new Set(ids).size).toBe(ids.length);
+});
+
+test.for(SOURCES)('each quotation in %s stands in the file that it names', (source) => {
+  const excerpts = excerptsOf(read(source));
+  expect(excerpts).not.toEqual([]);
+  for (const { file, text } of excerpts)
+    expect(unindented(read(file))).toContain(unindented(text.replace(/;\n$/, '')));
+});
+
+test('SQLite accepts the SQL in the prose', () => {
+  const statements = SOURCES.flatMap((source) => read(source).match(/(?<=```sql\n)[^`]+/g) ?? []);
+  expect(statements).not.toEqual([]);
+  for (const sql of statements) {
+    const db = new Database(':memory:');
+    if (!sql.startsWith('CREATE'))
+      db.exec('CREATE TABLE staff (name PRIMARY KEY, age, years_worked)');
+    expect(() => db.prepare(sql)).not.toThrow();
+  }
+});
+
+test('a misspelt fence is refused, as it might leak a solution', () => {
+  expect(() => parseLesson('text\n\n```ts soluton\n1\n```')).toThrow(/Line 3.*"ts soluton"/);
+});
+
+test('the book has no dead link, and loads nothing from outside itself', () => {
+  const site = buildSite();
+  const pages = [...site].filter(([name]) => name.endsWith('.html'));
+  for (const [, html] of pages) {
+    for (const [, address] of html.matchAll(/<(?:img|link|script)[^>]* (?:src|href)="([^"]+)"/g)) {
+      expect([...site.keys()]).toContain(address);
+    }
+  }
+  expect(site.get('01-durable-state-chapter.html')).toContain('<span class="hljs-keyword">');
+});

@@ -1,0 +1,72 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { UNITS } from '../../tools/lessons/catalogue.ts';
+import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
+import { cellsFor, read } from '../../tools/lessons/make.ts';
+import { answerIn } from '../../tools/submit/answers.ts';
+import { SOLUTION } from '../corpus/edits.ts';
+import { npm } from '../support/command.ts';
+import { copyOfProject } from '../support/project.ts';
+
+const [UNIT_A, UNIT_B] = UNITS;
+
+test('it says what is blank and what the check gives, and packs all that it can read', async () => {
+  const cwd = copyOfProject();
+  const save = (path, contents) => writeFileSync(join(cwd, path), contents);
+  const entries = {
+    'empty-table': { guess: 'an error', outcome: '[]' },
+    firstRow: { passed: true, shown: 'vanilla 2' },
+  };
+  save('learner/state-store.ts', "export * from './réel.ts';");
+  save('learner/réel.ts', Buffer.from(`\uFEFF${SOLUTION}`, 'utf16le'));
+  save('learner/journal.json', `\uFEFF${JSON.stringify({ format: 1, entries })}`);
+  save(
+    UNIT_A.notebook,
+    `\uFEFF${read(UNIT_A.notebook).replace(ANSWER_PLACEHOLDER, 'A row is a line.')}`,
+  );
+  save(UNIT_B.notebook, '{ "cells": [');
+
+  const { status, stdout } = await npm(['run', 'submit', '--', '--name', 'Zoë'], { cwd });
+  expect(status).toBe(0);
+  expect(stdout).toContain('Left out: notebooks/unit-b.ipynb is not a readable notebook.');
+  expect(stdout).toMatch(/unit-a\.ipynb: 3 of \d+ done/);
+  expect(stdout).toContain('The answer "no-evidence" is blank');
+  expect(stdout).toContain('The check gives 100/100.');
+
+  const { items, ...rest } = JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8'));
+  expect(rest).toMatchObject({ format: 1, name: 'Zoë', check: { score: 100 } });
+  expect(rest.files).toEqual({
+    'state-store.ts': "export * from './réel.ts';",
+    'réel.ts': SOLUTION,
+  });
+  expect(Object.fromEntries(items.map((item) => [item.id, item]))).toMatchObject({
+    ...entries,
+    'five-words': { answer: 'A row is a line.', question: expect.stringContaining('what a row') },
+  });
+
+  const refused = await npm(['run', 'submit', '--', '--out', 'learner/state-store.ts'], { cwd });
+  expect(refused).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not an earlier hand-in'),
+  });
+});
+
+const shipped = cellsFor(UNIT_A.source, UNIT_A.notebook);
+const place = shipped.findIndex(({ id }) => id === 'answer-five-words');
+const mine = { id: 'new', type: 'markdown', text: 'Mine.' };
+const typedIn = shipped.with(place, { ...mine, id: 'answer-five-words' });
+
+test.for([
+  ['untouched', shipped, ''],
+  ['typed in place', typedIn, 'Mine.'],
+  ['retyped in a new cell', shipped.with(place, mine), 'Mine.'],
+  ['added below', shipped.toSpliced(place + 1, 0, mine), 'Mine.'],
+  ['copied', typedIn.toSpliced(place, 0, mine), 'Mine.'],
+  ['moved', [typedIn[place], ...typedIn.toSpliced(place, 1)], 'Mine.'],
+  ['stripped of ids', typedIn.map((cell) => ({ ...cell, id: '' })), 'Mine.'],
+  ['deleted', shipped.toSpliced(place, 1), ''],
+])('an answer that is %s', ([, cells, answer]) => {
+  expect(answerIn(cells, shipped, 'five-words')).toBe(answer);
+  expect(answerIn(cells, shipped, 'no-evidence')).toBe('');
+});

@@ -1,0 +1,73 @@
+// `npm run doctor`. It changes nothing. It has to run when nothing is installed, so its first
+// examinations are plain JavaScript, and it loads the rest only if those pass.
+import { spawnSync } from 'node:child_process';
+import { ROOT } from '../launch/cache.js';
+import { expectSupportedNode, packagesMatchTheLock } from '../launch/install.js';
+
+/** @typedef {{ name: string, examine(): string | Promise<string>, cure: string }} Examination */
+
+/** In a process of its own, because an addon built for another Node can crash it. @param {string} code */
+function expectToRun(code) {
+  const { status, signal, stderr } = spawnSync(process.execPath, ['-e', code], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
+  if (status === 0) return 'loads';
+  if (/NODE_MODULE_VERSION|did not self-register/.test(stderr))
+    throw new Error('It was built for another version of Node.');
+  throw new Error(/^\w*Error: .*/m.exec(stderr)?.[0] ?? `It crashed Node (${signal ?? status}).`);
+}
+
+/** @type {Examination[]} */
+const BASICS = [
+  {
+    name: 'Node',
+    examine() {
+      expectSupportedNode();
+      return process.versions.node;
+    },
+    cure: 'Install a current Node from https://nodejs.org',
+  },
+  {
+    name: 'Packages',
+    examine() {
+      if (!packagesMatchTheLock())
+        throw new Error('They are missing, or not the versions in package-lock.json.');
+      return 'installed';
+    },
+    cure: 'Run: npm ci',
+  },
+  {
+    name: 'better-sqlite3',
+    examine: () => expectToRun("new (require('better-sqlite3'))(':memory:')"),
+    cure: 'Run: npm rebuild better-sqlite3',
+  },
+  {
+    name: 'zeromq',
+    examine: () => expectToRun("require('zeromq')"),
+    cure: 'Run: npm rebuild zeromq',
+  },
+];
+
+/** Stops at the first trouble, as the later ones would only follow from it. @param {Examination[]} examinations */
+async function allPass(examinations) {
+  for (const { name, examine, cure } of examinations) {
+    try {
+      console.log(`✓ ${name}: ${await examine()}`);
+    } catch (error) {
+      console.log(`✗ ${name}: ${/** @type {Error} */ (error).message}\n  ${cure}`);
+      return false;
+    }
+  }
+  return true;
+}
+
+async function notebooksPass() {
+  const { tsImport } = await import('tsx/esm/api');
+  /** @type {typeof import('./notebooks.ts')} */
+  const { NOTEBOOK_EXAMINATIONS } = await tsImport('./notebooks.ts', import.meta.url);
+  return allPass(NOTEBOOK_EXAMINATIONS);
+}
+
+if ((await allPass(BASICS)) && (await notebooksPass())) console.log('\nNothing is wrong.');
+else process.exitCode = 1;

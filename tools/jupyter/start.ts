@@ -1,0 +1,45 @@
+// `npm start`. Any arguments go on to JupyterLab, as in: npm start -- --no-browser --port 9000
+import { spawn } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import { ROOT } from '../launch/cache.js';
+import { START } from '../lessons/catalogue.ts';
+import { findJupyter, JUPYTER_HOME } from './find.ts';
+import type { Jupyter } from './find.ts';
+import { setUpJupyter } from './set-up.ts';
+
+function launch({ command, path }: Jupyter): void {
+  const args = [
+    '--ServerApp.ip=127.0.0.1',
+    `--ServerApp.root_dir=${ROOT}`,
+    `--LabApp.default_url=/lab/tree/${START.notebook}`,
+    `--LabApp.app_settings_dir=${join(ROOT, 'tools/jupyter/settings')}`,
+    ...(process.getuid?.() === 0 ? ['--allow-root'] : []),
+    ...process.argv.slice(2),
+  ];
+  const env = {
+    ...process.env,
+    PATH: path,
+    JUPYTER_PATH: [join(ROOT, 'tools/kernel'), process.env.JUPYTER_PATH]
+      .filter(Boolean)
+      .join(delimiter),
+    // With a configuration folder of its own, no setting left from other work can turn the token off.
+    JUPYTER_CONFIG_DIR: join(JUPYTER_HOME, 'config'),
+    JUPYTER_DATA_DIR: join(JUPYTER_HOME, 'data'),
+    JUPYTER_TOKEN: undefined,
+    JUPYTER_TOKEN_FILE: undefined,
+  };
+  console.error(
+    'Starting JupyterLab. If no browser opens, visit the address below. Ctrl-C stops it.\n',
+  );
+  const lab = spawn(command, args, { cwd: ROOT, env, stdio: ['ignore', 'inherit', 'inherit'] });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => lab.kill());
+  lab.on('exit', (status) => (process.exitCode = status ?? 0));
+}
+
+try {
+  launch(findJupyter() ?? setUpJupyter());
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}

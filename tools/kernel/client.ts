@@ -1,0 +1,135 @@
+// Runs cells on the real kernel, in Jupyter's own protocol, so that the tests need no Python.
+import { spawn } from 'node:child_process';
+import { createHmac, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Dealer, Subscriber } from 'zeromq';
+import { ROOT } from '../launch/cache.js';
+
+export type Output =
+  | { output_type: 'stream'; name: string; text: string }
+  | { output_type: 'display_data'; data: Record<string, string>; metadata: object };
+
+export interface Execution {
+  ok: boolean;
+  outputs: Output[];
+}
+
+export type Execute = (code: string) => Promise<Execution>;
+
+interface Message {
+  type: string;
+  parent: string | undefined;
+  content: Record<string, never>;
+}
+
+const DELIMITER = '<IDS|MSG>';
+const HOST = '127.0.0.1';
+const CHANNELS = ['shell', 'iopub', 'control', 'stdin', 'hb'];
+/** tslab aborts any cell that arrives within 200 ms of an error. */
+const AFTER_ERROR_MS = 300;
+const PATIENCE_MS = 120_000;
+
+async function freePorts(): Promise<Record<string, number>> {
+  const servers = CHANNELS.map(() => createServer().listen(0, HOST));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return Object.fromEntries(ports.map((port, index) => [`${CHANNELS[index]}_port`, port]));
+}
+
+function silence(): never {
+  throw new Error('The kernel did not answer.');
+}
+
+async function receive(socket: Dealer | Subscriber): Promise<Message> {
+  const frames = (await socket.receive().catch(silence)).map(String);
+  const [header, parent, , content] = frames
+    .slice(frames.indexOf(DELIMITER) + 2)
+    .map((frame) => JSON.parse(frame));
+  return { type: header.msg_type, parent: parent.msg_id, content };
+}
+
+function collect(outputs: Output[], { type, content }: Message): void {
+  const { name = '', text = '', data = {}, metadata = {} } = content;
+  const last = outputs.at(-1);
+  if (type === 'display_data') outputs.push({ output_type: type, data, metadata });
+  if (type !== 'stream') return;
+  if (last?.output_type === type && last.name === name) last.text += text;
+  else outputs.push({ output_type: type, name, text });
+}
+
+async function connect(shell: Dealer, iopub: Subscriber, key: string): Promise<Execute> {
+  async function request(type: string, content: object): Promise<string> {
+    const header = { msg_id: randomUUID(), msg_type: type, session: key, version: '5.3' };
+    const parts = [header, {}, {}, content].map((part) => JSON.stringify(part));
+    const signature = createHmac('sha256', key).update(parts.join('')).digest('hex');
+    await shell.send([DELIMITER, signature, ...parts]);
+    return header.msg_id;
+  }
+
+  // What is published before our subscription arrives is lost, so knock until we hear an echo.
+  while (!iopub.readable) {
+    await request('kernel_info_request', {});
+    await receive(shell);
+    await sleep(20);
+  }
+
+  return async (code) => {
+    const id = await request('execute_request', { code });
+    const outputs: Output[] = [];
+    for (;;) {
+      const message = await receive(iopub);
+      if (message.parent === id && message.content.execution_state === 'idle') break;
+      collect(outputs, message);
+    }
+    const ok = (await receive(shell)).content.status === 'ok';
+    if (!ok) await sleep(AFTER_ERROR_MS);
+    return { ok, outputs };
+  };
+}
+
+/** Starts the kernel of the project at `root`, and stops it once `use` has finished. */
+export async function withKernel<T>(
+  use: (execute: Execute) => Promise<T>,
+  root = ROOT,
+): Promise<T> {
+  const [key, ports] = [randomUUID(), await freePorts()];
+  const folder = mkdtempSync(join(tmpdir(), 'kernel-'));
+  const file = join(folder, 'connection.json');
+  writeFileSync(file, JSON.stringify({ ...ports, key, ip: HOST, transport: 'tcp' }));
+
+  const kernel = spawn(process.execPath, [join(root, 'tools/kernel/launch.cjs'), file]);
+  let complaints = '';
+  kernel.stderr.on('data', (text) => (complaints += text));
+  const exited = once(kernel, 'close');
+  const died = exited.then(() => Promise.reject(new Error(`The kernel died. ${complaints}`)));
+
+  const [shell, iopub] = [
+    new Dealer({ linger: 0, receiveTimeout: PATIENCE_MS }),
+    new Subscriber({ receiveHighWaterMark: 0, receiveTimeout: PATIENCE_MS }),
+  ];
+  shell.connect(`tcp://${HOST}:${ports.shell_port}`);
+  iopub.connect(`tcp://${HOST}:${ports.iopub_port}`);
+  iopub.subscribe();
+  try {
+    return await Promise.race([connect(shell, iopub, key).then(use), died]);
+  } finally {
+    shell.close();
+    iopub.close();
+    kernel.kill();
+    await exited;
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export function plainText(outputs: Output[]): string {
+  return outputs
+    .map((output) => ('text' in output ? output.text : `${output.data['text/plain']}\n`))
+    .join('');
+}

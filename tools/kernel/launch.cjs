@@ -1,0 +1,93 @@
+// Starts the tslab kernel, with the repairs that it needs in a learner's hands. They reach into
+// tslab's insides, which is why package.json pins its version exactly.
+const { createRequire } = require('node:module');
+const { join } = require('node:path');
+
+const fromTslab = createRequire(require.resolve('tslab'));
+
+/** tslab doesn't wait for one send before the next, and hangs after about 500 of them. */
+function sendInTurn() {
+  const { Publisher } = fromTslab('zeromq');
+  const { send } = Publisher.prototype;
+  let sent = Promise.resolve();
+  Object.defineProperty(Publisher.prototype, 'send', {
+    /** @this {{ sendHighWaterMark: number, closed: boolean }} @param {unknown} message */
+    value(message) {
+      sent = sent.then(() => (this.closed ? undefined : send.call(this, message)));
+      return sent;
+    },
+  });
+  const { bind } = Publisher.prototype;
+  Object.defineProperty(Publisher.prototype, 'bind', {
+    /** @this {{ sendHighWaterMark: number }} @param {string} address */
+    value(address) {
+      this.sendHighWaterMark = 0; // No limit: past one, messages are dropped.
+      return bind.call(this, address);
+    },
+  });
+}
+
+/** Frames inside tslab and Node say nothing about the learner's code. */
+const FOREIGN_FRAME = /\n {4}at .*?(node_modules|node:|evalmachine|<anonymous>).*?(?= \{$|$)/gm;
+const FOREIGN_SOURCE = /^.*(node_modules|node:|evalmachine).*:\d+\n.*\n\s*\^+\n+/gm;
+
+/** @param {string} text */
+function withoutForeignLines(text) {
+  return text.replace(FOREIGN_FRAME, '').replace(FOREIGN_SOURCE, '');
+}
+
+/** Joins printed lines into few messages. Jupyter drops output at over 1,000 messages a second. */
+function printInBatches() {
+  const handler = fromTslab('./jupyter').JupyterHandlerImpl.prototype;
+  const { handleExecute } = handler;
+  /** @param {unknown} request @param {Function} print @param {Function} display */
+  handler.handleExecute = function (request, print, display) {
+    let batch = { stream: '', text: '' };
+    function flush() {
+      const { stream, text } = batch;
+      batch = { stream: '', text: '' };
+      if (text) print(stream, stream === 'stderr' ? withoutForeignLines(text) : text);
+    }
+    /** @param {string} stream @param {string} text */
+    function collect(stream, text) {
+      if (stream !== batch.stream || batch.text.length > 65_536) flush();
+      if (!batch.text) setImmediate(flush);
+      batch = { stream, text: batch.text + text };
+    }
+    /** @param {unknown[]} args */
+    function displayInOrder(...args) {
+      flush();
+      display(...args);
+    }
+    return handleExecute.call(this, request, collect, displayInOrder).finally(flush);
+  };
+}
+
+function repairCompiler() {
+  const id = fromTslab.resolve('@tslab/typescript-for-tslab');
+  const ts = require(id);
+  /** @param {string[]} files @param {object} options @param {unknown[]} rest */
+  function createWatchCompilerHost(files, options, ...rest) {
+    // tslab reads no tsconfig.json, and without these, unions don't narrow.
+    const strict = { ...options, strictNullChecks: true, noImplicitAny: true };
+    const host = ts.createWatchCompilerHost(files, strict, ...rest);
+    // tslab fakes one timer. Creating a file that a cell failed to import sets a second.
+    const { setTimeout: setFake, clearTimeout: clearFake } = host;
+    /** @param {() => void} task @param {number} delay */
+    host.setTimeout = (task, delay) =>
+      task.name === 'invalidateResolutionsOfFailedLookup' ? setTimeout(task, delay) : setFake(task);
+    /** @param {NodeJS.Timeout} timer */
+    host.clearTimeout = (timer) => ('unref' in timer ? clearTimeout(timer) : clearFake(timer));
+    return host;
+  }
+  // TypeScript's exports can't be assigned to, so tslab is handed a copy of them.
+  /** @type {NodeJS.Module} */ (require.cache[id]).exports = { ...ts, createWatchCompilerHost };
+}
+
+// Cells can import only from below the working folder.
+process.chdir(join(__dirname, '..', '..'));
+process.on('SIGTERM', () => process.exit()); // Lets the kit clear its scratch files away.
+sendInTurn();
+repairCompiler();
+printInBatches();
+fromTslab('./main').startKernel({ configPath: process.argv[2], enableFindLocal: false });

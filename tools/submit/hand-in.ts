@@ -1,0 +1,86 @@
+// The one file that a learner hands in. docs/notebooks.md describes its format.
+import { readdirSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { readSourceText } from '../../checker/hand-in/source-text.ts';
+import { readJournal } from '../../notebooks/kit/journal.ts';
+import type { Entry } from '../../notebooks/kit/journal.ts';
+import { ROOT } from '../launch/cache.js';
+import { UNITS } from '../lessons/catalogue.ts';
+import { asksOf } from '../lessons/cells.ts';
+import type { Ask } from '../lessons/cells.ts';
+import { blocksOf, cellsFor } from '../lessons/make.ts';
+import { answerIn, readNotebook } from './answers.ts';
+
+export interface Item extends Ask, Entry {
+  notebook: string;
+  answer?: string;
+}
+
+export interface HandIn {
+  kind: 'durable-state hand-in';
+  format: 1;
+  name?: string;
+  packedAt: string;
+  /** For the learner's information. A mark comes from running the code again. */
+  check: { score: number; maxScore: number };
+  files: Record<string, string>;
+  items: Item[];
+}
+
+const CODE = /\.([cm]?[jt]s|json|sql)$/;
+const NOT_CODE = /(^|\/)(\.|node_modules\/)|^journal\.json$/;
+
+/** Whatever can't be read is reported through `warn`, and the rest is still packed. */
+type Warn = (message: string) => void;
+
+function orWarn<T>(read: () => T, fallback: T, warn: Warn): T {
+  try {
+    return read();
+  } catch (error) {
+    warn((error as Error).message);
+    return fallback;
+  }
+}
+
+export function gatherFiles(warn: Warn): HandIn['files'] {
+  const folder = join(ROOT, 'learner');
+  const names = orWarn(() => readdirSync(folder, { recursive: true, encoding: 'utf8' }), [], warn)
+    .map((name) => name.replaceAll(sep, '/'))
+    .filter(
+      (name) =>
+        CODE.test(name) &&
+        !NOT_CODE.test(name) &&
+        !statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory(),
+    );
+  return Object.fromEntries(
+    names
+      .toSorted()
+      .flatMap((name) =>
+        orWarn<string[][]>(
+          () => [[name, readSourceText(join(folder, name), `learner/${name}`)]],
+          [],
+          warn,
+        ),
+      ),
+  );
+}
+
+export function gatherItems(warn: Warn): Item[] {
+  const journal = orWarn(() => readJournal(ROOT), {}, warn);
+  return UNITS.flatMap(({ source, notebook }) => {
+    const cells = orWarn(() => readNotebook(join(ROOT, notebook), notebook), [], warn);
+    const shipped = cellsFor(source, notebook);
+    return asksOf(blocksOf(source)).map((ask) => {
+      const work =
+        ask.kind === 'answer' ? { answer: answerIn(cells, shipped, ask.id) } : journal[ask.id];
+      return { ...work, notebook, ...ask };
+    });
+  });
+}
+
+/** Undefined when there is nothing left to do on it. */
+export function whatIsLeft({ kind, answer, guess, lateGuess, passed }: Item): string | undefined {
+  if (kind === 'answer') return answer ? undefined : 'is blank';
+  if (kind === 'prediction') return guess || lateGuess ? undefined : 'is blank';
+  return passed ? undefined : passed === undefined ? 'has not been run' : 'has not passed';
+}
