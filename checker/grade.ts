@@ -15,7 +15,7 @@ import type { CheckResult, Problem, Report } from './results.ts';
 export const DEFAULT_SEED = 7;
 
 const NOTHING_TO_MEND =
-  'This is what your transaction prevents, and the checker has noticed. Run it again without --without-transaction for your real mark.';
+  'This is what your transaction prevents, and the checker has noticed. There is nothing to mend, and this run is not your mark.';
 
 export interface Job {
   file: string;

@@ -6,6 +6,9 @@ import { settle, Thrown } from './remote.ts';
 import type { Remote, Result } from './remote.ts';
 import { show } from './show.ts';
 
+const MISSING_RETURN =
+  'Is a return missing? What work returns comes out of immediate(), and has to be returned again.';
+
 export function ensure(condition: boolean, message: string, advice?: string): asserts condition {
   if (!condition) throw new CheckFailure(message, { advice });
 }
@@ -19,8 +22,14 @@ function asFacts(ending: string): Facts {
   return new Map([['the call', ending]]);
 }
 
-function wrongEnding(message: string, expected: string, result: Result): CheckFailure {
+function wrongEnding(
+  message: string,
+  expected: string,
+  result: Result,
+  advice?: string,
+): CheckFailure {
   return new CheckFailure(message, {
+    advice,
     comparison: compare({ expected: asFacts(expected), 'your store': asFacts(endingOf(result)) }),
     site: result instanceof Thrown ? result.thrown.value.site : undefined,
   });
@@ -45,7 +54,13 @@ export async function expectReturn(
       comparison: compare({ expected: numbered(expected), 'your store': numbered(result.data) }),
     });
   }
-  throw wrongEnding('The call returned the wrong value.', `returned ${show(expected)}`, result);
+  const advice = String(result) === 'undefined' ? MISSING_RETURN : undefined;
+  throw wrongEnding(
+    'The call returned the wrong value.',
+    `returned ${show(expected)}`,
+    result,
+    advice,
+  );
 }
 
 /** Without a `code`, any error will do. SQLite's extended codes count as their plain ones. */

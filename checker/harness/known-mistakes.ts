@@ -11,7 +11,16 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   ],
   [
     /already exists|duplicate column name/,
-    'Your code made something that the file already had. It has to cope with a file that has been here before.',
+    'Your code made something that the file already had. The shop opens every morning: say IF NOT EXISTS, or run only the steps that are due.',
+  ],
+  [/near "CREATE": syntax error/, 'Is there a semicolon after the statement before this CREATE?'],
+  [
+    /ReferenceError/,
+    'That name means nothing on that line. In the class, the connection is this.db.',
+  ],
+  [
+    /Expected first argument to be a string/,
+    'The SQL was undefined. Is a const used above the line that declares it?',
   ],
   [
     /syntax error|unrecognized token|incomplete input/,
@@ -27,9 +36,12 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   ],
   [
     /\[NESTED_TRANSACTION\]/,
-    'The store took a transaction to be open. Does every way out of the last one, a failed COMMIT too, end in COMMIT or ROLLBACK? Ask this.db.inTransaction, not a flag of your own.',
+    'The store took a transaction to be open. The guard should ask this.db.inTransaction, above BEGIN. If it does, an earlier call was left without its COMMIT or ROLLBACK.',
   ],
-  [/(few|many) parameter values/, 'The statement needs one value for each question mark.'],
+  [
+    /(few|many) parameter values/,
+    'The statement needs one value for each question mark. An object is not a value: JSON.stringify it.',
+  ],
   [
     /does not return data/,
     'get() and all() are for statements that return rows. Use run() for the others.',

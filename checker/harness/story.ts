@@ -12,9 +12,22 @@ interface Entry extends Omit<StoryLine, 'at' | 'text'> {
 
 const MOST_SCENES = 8;
 const MOST_LINES = 40;
+const MOST_EARLIER_TEXT = 160;
 
 function gap(what: string, depth: number): Entry {
   return { kind: 'note', depth, text: `(${what} left out)` };
+}
+
+function textOf(text: Entry['text']): string {
+  return typeof text === 'string' ? text : text();
+}
+
+/** For the calls that went well. The one that went wrong is told in full. */
+function brief(entry: Entry): Entry {
+  const text = textOf(entry.text);
+  return text.length > MOST_EARLIER_TEXT
+    ? { ...entry, text: `${text.slice(0, MOST_EARLIER_TEXT)}…` }
+    : entry;
 }
 
 function shortened(entries: Entry[]): Entry[] {
@@ -61,11 +74,11 @@ export class Story {
     const latest = this.entries.slice(Math.max(from, lastCall));
     const told = [
       ...(from > 0 ? [gap('earlier calls', 0)] : []),
-      ...shortened(earlier.filter(({ kind, site }) => kind !== 'sql' || !site)),
+      ...shortened(earlier.filter(({ kind, site }) => kind !== 'sql' || !site)).map(brief),
       ...shortened(latest),
     ];
     return told.map(({ site, text, ...rest }) => {
-      const whole = typeof text === 'string' ? text : text();
+      const whole = textOf(text);
       return {
         ...rest,
         text: rest.kind === 'sql' ? asWritten(whole) : whole,

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
 
+export type Connection = Database.Database;
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Outcome = 'appended' | 'duplicate';
 export type StockRow = { sku: string; tubs: number };

@@ -84,7 +84,7 @@ test('npm start leads from the first page to a green check and a hand-in', async
   await (await select('Where to go')).getByRole('link', { name: 'Unit A' }).click();
   await panel.getByRole('heading', { name: 'Unit A' }).waitFor();
   await isReady();
-  await runCell('import { attempt');
+  await runCell('attempt, checkStore');
   const flood = await runCell(
     "const agent = '",
     'for (let n = 1; n <= 2000; n++) console.log(`line ${n}`);',
@@ -118,7 +118,8 @@ test('npm start leads from the first page to a green check and a hand-in', async
   await page.getByRole('tab', { name: 'unit-a.ipynb' }).click();
   await (await runCell(CHECK_CELL)).getByText('learner/state-store.ts: 13/13').waitFor();
 
-  await (await select('Your answer:')).dblclick();
+  await (await select('Your answer:')).getByText('Double-click here').last().dblclick();
+  await panel.locator('.jp-Cell.jp-mod-active .cm-content').click();
   await page.keyboard.press('ControlOrMeta+A');
   await page.keyboard.insertText('A row is one line.');
   await page.keyboard.press('ControlOrMeta+S');

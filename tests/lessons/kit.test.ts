@@ -128,7 +128,14 @@ const SLIPS = [
   ['boundary', 'throw error', "throw new Error('failed')", 'throw it again'],
   ['appendOnly', 'events_no_delete', 'events_no_update', 'BEFORE DELETE'],
   ['stepsDue', '.slice(version)', '', 'Skip the steps'],
-  ['stepsDue', 'version > migrations', 'version >= migrations', 'should have worked'],
+  ['stepsDue', 'version > migrations', 'version >= migrations', 'up to date'],
+  [
+    'boundary',
+    /if \(db.inTransaction\) (.*\n.*)/,
+    'if (db.inTransaction) { $1 }',
+    'whether or not',
+  ],
+  ['boundary', 'throw error;', "throw error; } finally { db.exec('COMMIT');", 'finally'],
   ['threeFates', 'sameJson(known, text)', 'known === text', 'sameJson'],
 ];
 

@@ -12,6 +12,7 @@ import { migrationChecks } from './checks/migrations.ts';
 import { misuseChecks } from './checks/misuse.ts';
 import { openingChecks } from './checks/opening.ts';
 import { ownConnectionChecks } from './checks/own-connection.ts';
+import { ownerChecks } from './checks/owners.ts';
 import { randomStoryChecks } from './checks/random-stories.ts';
 import { readChecks } from './checks/reads.ts';
 import { repeatedEventChecks } from './checks/repeated-events.ts';
@@ -48,7 +49,7 @@ export const stateStoreChapter: Chapter = {
     },
     {
       title: 'migrate() and version 2',
-      checks: [...migrationChecks, ...upgradeChecks, ...wholeStoreChecks],
+      checks: [...migrationChecks, ...upgradeChecks, ...ownerChecks, ...wholeStoreChecks],
     },
     {
       title: 'Crashes, failures and rivals',

@@ -1,5 +1,5 @@
 // What both units ask of a function that runs work in a transaction.
-import { settle } from '../ending.js';
+import { codeOf, settle } from '../ending.js';
 import type { Ending } from '../ending.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
@@ -38,6 +38,10 @@ function tryWorkThatThrows(trial: Trial, boundary: Boundary): void {
     demand(
       !db.inTransaction,
       'Work threw, and the transaction is still open. Nothing ran ROLLBACK.',
+    );
+    demand(
+      codeOf(ending) !== 'SQLITE_ERROR',
+      "A later statement failed, and its error replaced work's. Does a finally still run COMMIT?",
     );
     demand(
       threw(ending, ACCIDENT),
@@ -84,6 +88,7 @@ export function tryFailuresOfSqlite(trial: Trial, boundary: Boundary): void {
         throw ACCIDENT;
       }),
     );
+    demand('threw' in ending, 'Throw the error again whether or not you had to roll back.');
     demand(
       threw(ending, ACCIDENT),
       "The transaction was already over, so your ROLLBACK failed and hid work's error. Roll back only if db.inTransaction.",

@@ -117,7 +117,7 @@ export function recount(setCount: Write): void {
     set('vanilla', 9);
     demand(
       holds(file, 'stock', ['vanilla', 9], ['mango', 5]),
-      'Vanilla should now be 9. Tell the INSERT what to do ON CONFLICT.',
+      'Vanilla should now be 9. ON CONFLICT, set the count to that of the excluded row.',
     );
     trial.keep();
   });

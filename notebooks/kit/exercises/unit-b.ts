@@ -56,7 +56,7 @@ export function appendOnly(triggers: string): void {
       const ending = trial.watch(sql, file, run(sql));
       demand(
         holds(file, 'events', E1),
-        `That changed history. It takes a trigger BEFORE ${verb} ON events.`,
+        `That changed history. It takes a trigger BEFORE ${verb} ON events, with a name of its own.`,
       );
       trial.keepLine(`${sql} ${tell(ending)}`);
     }
@@ -78,26 +78,30 @@ export function stepsDue(
     const file = newFile(VERSION_TABLE);
     const upTo = (length: number) => () =>
       withConnection(file, (db) => upgrade(db, 'rota', ROTA.slice(0, length)));
-    trial.expectToWork('With a list of two steps, it', file, upTo(2));
+    trial.watch('At version 0, with two steps that make a rota and add Monday, it', file, upTo(2));
     demand(
       holds(file, 'rota', ['Monday']),
-      'Both steps should have run. Give the sql of each one to db.exec().',
+      'At version 0 every step is due, the first one too. Give the sql of each to db.exec().',
     );
     demand(
       holds(file, 'schema_version', ['rota', 2]),
       "The owner's version should now be the length of the list.",
     );
-    trial.watch('Next, with those two and a third, it', file, upTo(3));
+    trial.watch('At version 2, with a third step that adds Tuesday, it', file, upTo(3));
     demand(
       holds(file, 'rota', ['Monday'], ['Tuesday']),
       'Only the third step was due. Skip the steps that the file has had.',
     );
     trial.keep();
-    trial.expectToWork('With the same three again, it', file, upTo(3));
+    const again = trial.watch('At version 3, with a list of three steps, it', file, upTo(3));
+    demand(
+      'returned' in again,
+      'A version equal to the length of the list is up to date, and no error.',
+    );
     const ending = trial.watch('At version 3, with a list of only two steps, it', file, upTo(2));
     demand(
       codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(file, 'schema_version', ['rota', 3]),
-      'The file is newer than this list. Throw UNSUPPORTED_SCHEMA before writing anything.',
+      'The file is newer than this list. Before writing anything, throw a StoreError with the code UNSUPPORTED_SCHEMA.',
     );
   });
 }
@@ -109,11 +113,13 @@ export function twoFiles(): void {
     'twoFiles',
     "Last month's file is upgraded, and next year's is left alone.",
     (trial) => {
+      const fresh = newFile();
+      trial.expectToWork('On a new file, your initialize()', fresh, open(fresh));
       const [older, newer] = [shopAtVersion(1), shopAtVersion(3)];
       trial.expectToWork("On last month's file, your initialize()", older, open(older));
       demand(
         holds(older, 'stock', ['vanilla', 2, 0]) && holds(older, 'schema_version', ['shop', 2]),
-        'Your store should add reorder_level, keep vanilla at 2, and record version 2.',
+        'Your store should add reorder_level, keep vanilla at 2, and record version 2. Does initialize() call migrate()?',
       );
       trial.keep();
       const ending = trial.watch("On next year's file, your initialize()", newer, open(newer));
@@ -153,7 +159,7 @@ export function threeFates(
     );
     demand(
       send('e1', '{"sku":"vanilla","tubs":9}') === 'EVENT_CONFLICT',
-      'A known id with another payload should throw EVENT_CONFLICT.',
+      'A known id with another payload should throw a StoreError with the code EVENT_CONFLICT.',
     );
     demand(holds(file, 'events', E1, [...e2]), 'Only the new event should have been written.');
   });

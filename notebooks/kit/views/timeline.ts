@@ -100,11 +100,15 @@ function bandHtml({ fate, facts, moments }: Band): Html[] {
   });
 }
 
+function folded(sql: string, inTransaction: boolean): string {
+  return sql.match(/\S.{0,83}(?= |$)|\S+/g)?.join(`\n   ${inTransaction ? '┃' : '│'}   `) ?? '';
+}
+
 function bandText({ fate, facts, moments }: Band): string[] {
   return [
     ...moments.map(({ sql, inTransaction, number }) =>
       sql
-        ? `${String(number).padStart(2)} ${inTransaction ? '┃' : '│'} ${tidy(sql)}`
+        ? `${String(number).padStart(2)} ${inTransaction ? '┃' : '│'} ${folded(tidy(sql), inTransaction)}`
         : `   │ (${START})`,
     ),
     `   ╰─▶ ${FATES[fate].label}`,

@@ -11,7 +11,7 @@ export const appendOnlyChecks: Check[] = [
     claim: 'From any connection, the events table itself refuses to change a stored event',
     points: 2,
     needs: 'event-beside-each-count',
-    hint: 'It takes three triggers: before UPDATE, before DELETE, and before an INSERT of a known id, which is how REPLACE gets in.',
+    hint: 'Your CREATE statements need three triggers: before UPDATE, before DELETE, and before an INSERT of a known id, which is how REPLACE gets in.',
     read: READ.history,
     async run(lab) {
       const { file, store } = await openShop(lab);
