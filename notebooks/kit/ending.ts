@@ -21,7 +21,9 @@ export function codeOf(ending: Ending): unknown {
 
 export function tell(ending: Ending): string {
   if ('returned' in ending) {
-    return ending.returned === undefined ? 'returned' : `returned ${show(ending.returned)}`;
+    return ending.returned === undefined
+      ? 'returned normally'
+      : `returned ${show(ending.returned)}`;
   }
   const { threw } = ending;
   if (!(threw instanceof Error)) return `threw ${show(threw)}`;

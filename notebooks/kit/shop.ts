@@ -1,8 +1,10 @@
 // Files for the experiments to start from.
 import { newFile } from './scratch.js';
 
-export const TABLES = `
-  CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)) STRICT;
+export const STOCK_TABLE =
+  'CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)) STRICT;';
+
+const TABLES = `${STOCK_TABLE}
   CREATE TABLE events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;`;
 
 export const VERSION_TABLE =
@@ -12,7 +14,7 @@ const FIRST_COUNT = `
   INSERT INTO stock VALUES ('vanilla', 2);
   INSERT INTO events VALUES ('e1', '{"sku":"vanilla","tubs":2}');`;
 
-const LATER_COLUMNS = ['reorder_level', 'price_pence'];
+const LATER_COLUMNS = ['reorder_level', 'price'];
 
 /** A new file in which Lucy has counted 2 vanilla, as event e1. */
 export function lucysShop(): string {

@@ -10,6 +10,7 @@ import { setUpJupyter } from './set-up.ts';
 function launch({ command, path }: Jupyter): void {
   const args = [
     '--ServerApp.ip=127.0.0.1',
+    '--log-level=WARN',
     `--ServerApp.root_dir=${ROOT}`,
     `--LabApp.default_url=/lab/tree/${START.notebook}`,
     `--LabApp.app_settings_dir=${join(ROOT, 'tools/jupyter/settings')}`,
@@ -34,6 +35,9 @@ function launch({ command, path }: Jupyter): void {
   const lab = spawn(command, args, { cwd: ROOT, env, stdio: ['ignore', 'inherit', 'inherit'] });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => lab.kill());
+  // Killing npm ends only the shell that it has put between us. Don't leave a server behind.
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && !lab.killed && lab.kill(), 500).unref();
   lab.on('exit', (status) => (process.exitCode = status ?? 0));
 }
 

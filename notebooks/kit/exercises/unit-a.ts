@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { settle, show, tell } from '../ending.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
-import { TABLES } from '../shop.js';
+import { STOCK_TABLE } from '../shop.js';
 import { rowsOf, snapshot } from '../snapshot.js';
 import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
@@ -103,7 +103,7 @@ export function constraints(createTable: string): void {
 
 export function recount(setCount: Write): void {
   runExercise('recount', 'One statement adds a product or replaces its count.', (trial) => {
-    const file = newFile(TABLES);
+    const file = newFile(STOCK_TABLE);
     const set = (sku: string, tubs: number): unknown =>
       trial.watch(`setCount(db, '${sku}', ${tubs})`, file, () =>
         withConnection(file, (db) => setCount(db, sku, tubs)),

@@ -130,7 +130,7 @@ export function timelineView(moments: Moment[], ending: Ending): View {
     moments.some(({ inTransaction }) => inTransaction) && ' The thick rail marks a transaction.';
   return {
     html: card(
-      torn > 0 ? 'bad' : 'plain',
+      'plain',
       title,
       table('width:100%;', heading, bands.map(bandHtml)),
       tag('div', `${QUIET}font-size:13px;`, footer, key),

@@ -62,7 +62,7 @@ export function card(hue: Hue, title: Content, ...body: Content[]): Html {
     'div class="workbook-card tex2jax_ignore mathjax_ignore"',
     `border-left:4px solid ${colour(hue)};background-color:${colour(hue, 0.06)};padding:10px 14px;margin:4px 0;font-size:14px;line-height:1.45;`,
     tag('div', 'font-weight:600;', title),
-    body.map((part) => part && tag('div', 'margin-top:8px;', part)),
+    body.map((part) => part && tag('div', 'margin-top:8px;overflow-x:auto;', part)),
   );
 }
 
