@@ -14,10 +14,8 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
     'Your code made something that the file already had. The shop opens every morning: say IF NOT EXISTS, or run only the steps that are due.',
   ],
   [/near "CREATE": syntax error/, 'Is there a semicolon after the statement before this CREATE?'],
-  [
-    /ReferenceError/,
-    'That name means nothing on that line. In the class, the connection is this.db.',
-  ],
+  [/: db is not defined/, 'In the class, the connection is this.db.'],
+  [/ReferenceError/, 'That name means nothing on that line. Did you call it something else?'],
   [
     /Expected first argument to be a string/,
     'The SQL was undefined. Is a const used above the line that declares it?',

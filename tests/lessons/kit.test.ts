@@ -111,6 +111,9 @@ test("catching up keeps the learner's work, happens once, and earns steps 1 to 4
 const SLIPS = [
   ['firstRow', '.run(sku, tubs)', '', 'call run()'],
   ['firstRow', 'run(sku, tubs)', 'run(tubs, sku)', 'left to right'],
+  ['firstRow', '(?, ?)', "(\\'?\\', ?)", 'no quotes'],
+  ['recount', 'excluded.stock_tubs', 'excluded.tubs', 'make sense'],
+  ['appendOnly', 'IF NOT EXISTS events_no_delete', 'events_no_delete', 'every morning'],
   ['readBack', ' ORDER BY sku', '', 'in order'],
   ['readBack', ' AS tubs', '', 'AS renames'],
   ['constraints', ' NOT NULL', '', 'NOT NULL'],
@@ -132,7 +135,7 @@ const SLIPS = [
   [
     'boundary',
     /if \(db.inTransaction\) (.*\n.*)/,
-    'if (db.inTransaction) { $1 }',
+    'if (db.inTransaction) { $1 } return undefined as T;',
     'whether or not',
   ],
   ['boundary', 'throw error;', "throw error; } finally { db.exec('COMMIT');", 'finally'],

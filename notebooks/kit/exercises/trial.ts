@@ -14,6 +14,18 @@ export function demand(condition: boolean, whatIsMissing: string): asserts condi
   if (!condition) throw new NotYet(whatIsMissing);
 }
 
+const KNOWN_SLIPS: [RegExp, string][] = [
+  [/Too many parameter/, 'There are more values than question marks. A ? has no quotes around it.'],
+  [
+    /SQLITE_ERROR/,
+    'SQLite could not make sense of the SQL. Compare it with the example, word by word.',
+  ],
+];
+
+function adviceOn(error: string): string {
+  return KNOWN_SLIPS.find(([pattern]) => pattern.test(error))?.[1] ?? 'That should have worked.';
+}
+
 export class Trial {
   /** What is shown when the exercise passes. A failure shows the latest call instead. */
   readonly kept: View[] = [];
@@ -35,7 +47,7 @@ export class Trial {
   /** The same, for a call that must not throw. */
   expectToWork(story: string, file: string, action: () => unknown): unknown {
     const ending = this.watch(story, file, action);
-    demand('returned' in ending, 'This call should have worked.');
+    demand('returned' in ending, adviceOn(tell(ending)));
     return ending.returned;
   }
 
@@ -60,7 +72,7 @@ export function runExercise(id: string, praise: string, attempt: (trial: Trial) 
   const passed = 'returned' in ending;
   const title = passed
     ? `✓ ${praise}`
-    : `Not yet. ${ending.threw instanceof NotYet ? ending.threw.message : `Your code ${tell(ending)}`}`;
+    : `Not yet. ${ending.threw instanceof NotYet ? ending.threw.message : `Your code ${tell(ending)}. ${adviceOn(tell(ending))}`}`;
   const evidence = passed ? trial.kept : trial.latest ? [trial.latest] : [];
   const text = [title, ...evidence.map((view) => view.text)].join('\n\n');
   record(id, () => ({ passed, shown: text }));

@@ -104,17 +104,15 @@ export function constraints(createTable: string): void {
 export function recount(setCount: Write): void {
   runExercise('recount', 'One statement adds a product or replaces its count.', (trial) => {
     const file = newFile(STOCK_TABLE);
-    const set = (sku: string, tubs: number): unknown =>
-      trial.watch(`setCount(db, '${sku}', ${tubs})`, file, () =>
-        withConnection(file, (db) => setCount(db, sku, tubs)),
-      );
-    set('vanilla', 2);
-    set('mango', 5);
+    const set = (sku: string, tubs: number) => () =>
+      withConnection(file, (db) => setCount(db, sku, tubs));
+    trial.expectToWork("setCount(db, 'vanilla', 2)", file, set('vanilla', 2));
+    trial.expectToWork("setCount(db, 'mango', 5)", file, set('mango', 5));
     demand(
       holds(file, 'stock', ['vanilla', 2], ['mango', 5]),
       'A new product should get a new row.',
     );
-    set('vanilla', 9);
+    trial.watch("setCount(db, 'vanilla', 9)", file, set('vanilla', 9));
     demand(
       holds(file, 'stock', ['vanilla', 9], ['mango', 5]),
       'Vanilla should now be 9. ON CONFLICT, set the count to that of the excluded row.',

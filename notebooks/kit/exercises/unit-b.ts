@@ -52,6 +52,10 @@ export function appendOnly(triggers: string): void {
     const file = lucysShop();
     const run = (sql: string) => () => withConnection(file, (db) => void db.exec(sql));
     run(triggers)();
+    demand(
+      'returned' in settle(run(triggers)),
+      'The shop opens every morning, so each trigger needs IF NOT EXISTS.',
+    );
     for (const [sql = '', verb] of EDITS) {
       const ending = trial.watch(sql, file, run(sql));
       demand(
@@ -81,7 +85,7 @@ export function stepsDue(
     trial.watch('At version 0, with two steps that make a rota and add Monday, it', file, upTo(2));
     demand(
       holds(file, 'rota', ['Monday']),
-      'At version 0 every step is due, the first one too. Give the sql of each to db.exec().',
+      'At version 0 both steps are due. Give the sql of every remaining step to db.exec().',
     );
     demand(
       holds(file, 'schema_version', ['rota', 2]),
@@ -101,7 +105,7 @@ export function stepsDue(
     const ending = trial.watch('At version 3, with a list of only two steps, it', file, upTo(2));
     demand(
       codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(file, 'schema_version', ['rota', 3]),
-      'The file is newer than this list. Before writing anything, throw a StoreError with the code UNSUPPORTED_SCHEMA.',
+      'The file is newer than this list. Before writing anything, throw a StoreError: first the code UNSUPPORTED_SCHEMA, then a message.',
     );
   });
 }
@@ -159,7 +163,7 @@ export function threeFates(
     );
     demand(
       send('e1', '{"sku":"vanilla","tubs":9}') === 'EVENT_CONFLICT',
-      'A known id with another payload should throw a StoreError with the code EVENT_CONFLICT.',
+      'A known id with another payload should throw a StoreError: first the code EVENT_CONFLICT, then a message.',
     );
     demand(holds(file, 'events', E1, [...e2]), 'Only the new event should have been written.');
   });
@@ -197,9 +201,10 @@ export function newGround(): void {
         file,
         count('e1', 'vanilla', 2),
       );
+      demand(tell(replay) === "returned 'duplicate'", "A replay should return 'duplicate'.");
       demand(
-        tell(replay) === "returned 'duplicate'" && shelf() === '9 vanilla, 5 mango',
-        "A replay should return 'duplicate', and leave the shelf alone.",
+        shelf() === '9 vanilla, 5 mango',
+        'The replay wound the shelf back. Return before setting the count.',
       );
       trial.keepLine(`A replay: e1 ${tell(replay)}. The shelf has ${shelf()}.`);
 
