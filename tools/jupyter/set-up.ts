@@ -1,11 +1,13 @@
 // Installs JupyterLab inside the project, with whatever this machine has to do it with.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findJupyter, JUPYTER_HOME, OLDEST_LAB, OWN_ENVIRONMENT, versionOf } from './find.ts';
 import type { Jupyter } from './find.ts';
 
 const PACKAGE = `jupyterlab>=${OLDEST_LAB}`;
+const CONDAS = ['micromamba', 'mamba', 'conda'];
 const DOWNLOADS = join(JUPYTER_HOME, 'downloads');
 const OWN_PYTHON = join(
   OWN_ENVIRONMENT,
@@ -19,7 +21,7 @@ const WHAT_TO_INSTALL = `Install any one of these, and run npm start again:
   - JupyterLab ${OLDEST_LAB} or later, so that jupyter-lab is on your PATH`;
 
 const INSTALLERS: { tool: string; commands: string[][] }[] = [
-  ...['micromamba', 'mamba', 'conda'].map((tool) => ({
+  ...CONDAS.map((tool) => ({
     tool,
     commands: [
       [
@@ -44,15 +46,21 @@ const INSTALLERS: { tool: string; commands: string[][] }[] = [
   })),
 ];
 
-function succeeds([command = '', ...args]: string[]): boolean {
-  // These keep conda's downloads and its list of environments out of the home folder.
-  const env = {
+/** Conda and its kin would keep downloads and a list of environments in the home folder. */
+function withoutHome(): NodeJS.ProcessEnv {
+  const settings = join(homedir(), '.condarc');
+  return {
+    ...(existsSync(settings) && { CONDARC: settings }),
     ...process.env,
+    HOME: DOWNLOADS,
+    USERPROFILE: DOWNLOADS,
     MAMBA_ROOT_PREFIX: DOWNLOADS,
     CONDA_PKGS_DIRS: DOWNLOADS,
-    CONDA_REGISTER_ENVS: 'false',
-    MAMBA_REGISTER_ENVS: 'false',
   };
+}
+
+function succeeds([command = '', ...args]: string[]): boolean {
+  const env = CONDAS.includes(command) ? withoutHome() : process.env;
   const { status, signal } = spawnSync(command, args, { stdio: ['ignore', 2, 2], env });
   if (signal) throw new Error('The set-up was interrupted. Run npm start to begin it again.');
   return status === 0;
