@@ -27,6 +27,10 @@ export interface Job {
   root: string;
   /** Paths in the report are relative to this folder. */
   cwd: string;
+  /** For a class, which runs the negative control once and not once for each student. */
+  control?: Report['control'];
+  /** Fewer lanes take longer and compute less, which pays when many runs share the cores. */
+  mostLanes?: number;
   /** Called with each path that the verdict depends on, before it is read. */
   consult?: (path: string) => void;
 }
@@ -35,7 +39,7 @@ async function examine(job: Job, pool: Pool): Promise<{ verdicts: Verdict[]; pro
   try {
     const lane = openLane(pool, await bundle(job.file, job), job.withoutTransaction);
     await expectToLoad(lane, job.chapter.exportName);
-    return { verdicts: await runChecks(job.checks, lane, job.seed) };
+    return { verdicts: await runChecks(job.checks, lane, job.seed, job.mostLanes) };
   } catch (error) {
     if (!(error instanceof HandInError)) throw error;
     const { problem } = error;
@@ -80,7 +84,7 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
   const { chapter, seed, withoutTransaction } = job;
   const [{ verdicts, problem }, control] = await Promise.all([
     examine(job, pool),
-    runControl(chapter, job.root, pool, seed),
+    job.control ?? runControl(chapter, job.root, pool, seed),
   ]);
   const untrusted: Verdict = {
     status: 'error',

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { HandInError } from './problem.ts';
 
-const MOST_BYTES = 1024 * 1024;
+export const MOST_SOURCE_BYTES = 1024 * 1024;
 
 function encodingOf(bytes: Buffer): string {
   const [first, second] = bytes;
@@ -11,12 +11,21 @@ function encodingOf(bytes: Buffer): string {
   return 'utf-8';
 }
 
+export function decodeText(bytes: Buffer): string {
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    // Node 20's own decoder takes this for Latin-1 unless it is streaming.
+    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
+  }
+}
+
 /** Reads source code however an editor saved it. `name` is what messages call the file. */
 export function readSourceText(path: string, name: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new HandInError(`${name} does not exist.`);
   if (!stats.isFile()) throw new HandInError(`${name} is not an ordinary file.`);
-  if (stats.size > MOST_BYTES)
+  if (stats.size > MOST_SOURCE_BYTES)
     throw new HandInError(`${name} is over the 1 MB limit for a source file.`);
 
   let bytes: Buffer;
@@ -25,12 +34,7 @@ export function readSourceText(path: string, name: string): string {
   } catch (error) {
     throw new HandInError(`${name} could not be read (${(error as NodeJS.ErrnoException).code}).`);
   }
-  let text: string;
-  try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    text = new TextDecoder('windows-1252').decode(bytes);
-  }
+  const text = decodeText(bytes);
   if (text.includes('\0')) throw new HandInError(`${name} is not a text file.`);
   // Word processors and old Macs end lines in other ways; DOS tools end a file with Ctrl-Z.
   return text.replace(/\r\n?/g, '\n').replace(/\p{Cc}$/u, '\n');

@@ -2,6 +2,8 @@
 import { mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PLAIN_LAUNCHER } from './launcher.ts';
+import type { Launcher } from './launcher.ts';
 import { PuppetProcess } from './puppet-process.ts';
 
 const PREFIX = 'store-check-';
@@ -28,12 +30,14 @@ export function removeFolder(folder: string): void {
 export class Pool {
   readonly folder = makeScratchFolder();
 
+  private readonly launcher: Launcher;
   private readonly script: string;
   private readonly started: PuppetProcess[] = [];
   private readonly idle: PuppetProcess[] = [];
   private disposed = false;
 
-  constructor(puppetScript: string) {
+  constructor(puppetScript: string, launcher = PLAIN_LAUNCHER) {
+    this.launcher = launcher;
     this.script = puppetScript;
     process.on('exit', this.dispose);
   }
@@ -42,7 +46,7 @@ export class Pool {
   warm(count: number): void {
     if (this.disposed) throw new Error('The run was called off.');
     while (this.idle.length < count) {
-      const puppet = new PuppetProcess(this.script, this.folder);
+      const puppet = new PuppetProcess(this.script, this.folder, this.launcher);
       this.started.push(puppet);
       this.idle.push(puppet);
     }

@@ -1,5 +1,4 @@
 // One child process: its channel, its printed output, its limits and its death.
-import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
@@ -8,6 +7,7 @@ import { CHANNEL_FD, TOKEN_BYTES } from '../puppet/protocol.ts';
 import type { FromPuppet, Site, ToPuppet } from '../puppet/protocol.ts';
 import { Stopped } from './failures.ts';
 import { frameReader } from './frame-reader.ts';
+import type { Launcher } from './launcher.ts';
 import { starvedMs } from './process-usage.ts';
 import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
 
@@ -22,6 +22,7 @@ export class PuppetProcess {
   readonly gone: Promise<void>;
   onPrint: (bytes: Buffer) => void = () => {};
 
+  private readonly launcher: Launcher;
   private readonly child: ChildProcess;
   private readonly channel: Duplex | undefined;
   private readonly token = randomBytes(TOKEN_BYTES);
@@ -32,8 +33,9 @@ export class PuppetProcess {
   private exitSite: Site | undefined;
   private end: Error | undefined;
 
-  constructor(script: string, folder: string) {
-    this.child = spawn(process.execPath, [...NODE_FLAGS, script], {
+  constructor(script: string, folder: string, launcher: Launcher) {
+    this.launcher = launcher;
+    this.child = launcher.spawn(process.execPath, [...NODE_FLAGS, script], {
       cwd: folder,
       env: { TMPDIR: folder, TEMP: folder },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -75,7 +77,7 @@ export class PuppetProcess {
   }
 
   get starvedMs(): number {
-    return starvedMs(this.child.pid ?? 0);
+    return starvedMs(this.pid);
   }
 
   renewAllowance(waitMs: number): void {
@@ -101,7 +103,7 @@ export class PuppetProcess {
     if (this.end) return;
     this.end = reason;
     clearInterval(this.ticker);
-    if (this.child.exitCode === null && this.child.signalCode === null) this.killGroup();
+    if (this.child.exitCode === null && this.child.signalCode === null) this.kill();
     for (const stream of this.child.stdio ?? []) stream?.destroy();
     this.wake?.();
   }
@@ -121,11 +123,25 @@ export class PuppetProcess {
 
   /** The clock runs only while the harness is waiting for the puppet. */
   private tick(): void {
-    if (this.wake) this.stopFor(this.allowance.tick(this.child.pid ?? 0));
+    if (this.wake) this.stopFor(this.allowance.tick(this.pid));
   }
 
   private stopFor(reason: string | undefined): void {
     if (reason) this.stop(new Stopped(`${reason}, so it was stopped`, { advice: LOOP_ADVICE }));
+  }
+
+  private get pid(): number {
+    return this.launcher.innerPid?.(this.child) ?? this.child.pid ?? 0;
+  }
+
+  /** A wrapper that is left to notice the death exits only once the locks have been let go. */
+  private kill(): void {
+    if (this.pid === (this.child.pid ?? 0)) return this.killGroup();
+    try {
+      process.kill(this.pid, 'SIGKILL');
+    } catch {
+      this.killGroup();
+    }
   }
 
   private killGroup(): void {

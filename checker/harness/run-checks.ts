@@ -15,6 +15,7 @@ export async function runChecks(
   checks: readonly Check[],
   first: Lane,
   seed: number,
+  mostLanes = Infinity,
 ): Promise<Verdict[]> {
   const ledger = new Ledger();
   const waiting = [...checks.entries()].filter(([, check]) => check.waits);
@@ -34,6 +35,6 @@ export async function runChecks(
   const backwards = (): Entry | undefined => others.pop();
   const lanes = Array.from({ length: waiting.length + 1 }, () => forwards);
   if (checks.length >= CHECKS_WORTH_SHARING) lanes.push(backwards);
-  await Promise.all(lanes.map(work));
+  await Promise.all(lanes.slice(0, mostLanes).map(work));
   return ledger.verdicts;
 }

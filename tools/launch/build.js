@@ -6,7 +6,12 @@ import { CACHE, isFresh, markFresh, ROOT, writeWhole } from './cache.js';
 
 /** @param {string} folder */
 function builtIn(folder) {
-  return { root: ROOT, cli: join(folder, 'cli.cjs'), puppet: join(folder, 'puppet.cjs') };
+  return {
+    root: ROOT,
+    cli: join(folder, 'cli.cjs'),
+    puppet: join(folder, 'puppet.cjs'),
+    worker: join(folder, 'worker.cjs'),
+  };
 }
 
 /** A read-only checkout still works: it is built anew, somewhere else, for each run. */
@@ -29,7 +34,11 @@ export async function ensureBuilt() {
   const folder = writableFolder();
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: { cli: 'checker/cli/main.ts', puppet: 'checker/puppet/main.ts' },
+    entryPoints: {
+      cli: 'checker/cli/main.ts',
+      puppet: 'checker/puppet/main.ts',
+      worker: 'tools/grade/sandbox/worker.ts',
+    },
     outdir: folder,
     outExtension: { '.js': '.cjs' },
     bundle: true,

@@ -45,7 +45,7 @@ const quote = ({ file, line, text }: SourceLine): string => `${file}:${line}   $
 
 function points(checks: Check[]): string {
   const total = (key: 'score' | 'maxScore'): number =>
-    checks.reduce((sum, check) => sum + check[key], 0);
+    Math.round(100 * checks.reduce((sum, check) => sum + check[key], 0)) / 100;
   return `${total('score')}/${total('maxScore')}`;
 }
 

@@ -1,0 +1,11 @@
+import { spawn } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
+
+/** How a puppet's process is started: plainly, or inside a sandbox. */
+export interface Launcher {
+  spawn(command: string, args: string[], options: SpawnOptions): ChildProcess;
+  /** Where the child is only a wrapper: the process inside it, once there is one. */
+  innerPid?(child: ChildProcess): number | undefined;
+}
+
+export const PLAIN_LAUNCHER: Launcher = { spawn };

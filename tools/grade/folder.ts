@@ -1,0 +1,84 @@
+// The output folder. Every file appears whole or not at all.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const STATE = '.state';
+const OURS = [
+  'grades.csv',
+  'results.json',
+  'index.html',
+  'written.csv',
+  'upload.csv',
+  'feedback',
+  'graded',
+];
+
+export const sha256 = (contents: string | Buffer): string =>
+  createHash('sha256').update(contents).digest('hex');
+
+/** A name for a student's files that is safe anywhere, and that no spreadsheet takes for a number. */
+export function slugOf(student: string): string {
+  const letters = student
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/\p{M}/gu, '')
+    .match(/[a-z\d]+/g) ?? ['student'];
+  return `${letters.join('-').slice(0, 40)}-x${sha256(student).slice(0, 7)}`;
+}
+
+export class Folder {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Refuses a folder in which we would overwrite somebody else's files. */
+  claim(): void {
+    const taken = !this.has(STATE) && OURS.find((name) => this.has(name));
+    if (taken)
+      throw new Error(
+        `${join(this.path, taken)} was not made by this command. Choose another --out.`,
+      );
+    mkdirSync(join(this.path, STATE), { recursive: true });
+  }
+
+  has(name: string): boolean {
+    return existsSync(join(this.path, name));
+  }
+
+  read(name: string): Buffer {
+    return readFileSync(join(this.path, name));
+  }
+
+  write(name: string, contents: string | Buffer): void {
+    const [draft, path] = [join(this.path, STATE, `draft-${process.pid}`), join(this.path, name)];
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, contents);
+    try {
+      renameSync(draft, path);
+    } catch (error) {
+      throw new Error(`${path} could not be replaced. If it is open in a spreadsheet, close it.`, {
+        cause: error,
+      });
+    }
+  }
+
+  remove(name: string): void {
+    rmSync(join(this.path, name), { recursive: true, force: true });
+  }
+
+  remember(name: string, value: unknown): void {
+    this.write(`${STATE}/${name}.json`, JSON.stringify(value));
+  }
+
+  /** Undefined if it was never remembered, or has been damaged since. */
+  recall<T>(name: string): T | undefined {
+    try {
+      return JSON.parse(this.read(`${STATE}/${name}.json`).toString()) as T;
+    } catch {
+      return undefined;
+    }
+  }
+}

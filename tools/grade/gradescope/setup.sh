@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, while it builds the autograder's image.
+set -euo pipefail
+export PATH="/autograder/node/bin:$PATH"
+
+if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2> /dev/null; then
+  apt-get update
+  apt-get install -y ca-certificates curl xz-utils build-essential python3 bubblewrap
+  releases=https://nodejs.org/dist/latest-v22.x
+  processor=$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
+  mkdir -p /autograder/node
+  cd /autograder/node
+  curl -fsSL "$releases/SHASUMS256.txt" | grep "linux-$processor.tar.xz" > checksum
+  archive=$(awk '{ print $2 }' checksum)
+  curl -fsSLO "$releases/$archive"
+  sha256sum --check checksum
+  tar -xf "$archive" --strip-components 1
+fi
+
+cd /autograder/source/workbook
+node tools/launch/prepare.js

@@ -1,0 +1,96 @@
+// `npm run grade`.
+import { existsSync } from 'node:fs';
+import { availableParallelism, constants } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { harmless } from '../../checker/views/page.ts';
+import { readConfig } from './config.ts';
+import { Folder } from './folder.ts';
+import { replay } from './replay.ts';
+import { gradeClass } from './run.ts';
+import { NOT_CONTAINED, prepareChecker } from './sandbox/graders.ts';
+import { readGradebook } from './sheets/gradebook.ts';
+
+const HELP = `Grades a class. docs/grading.md is the manual.
+
+Usage: npm run grade -- INPUT --out DIR [options]
+       npm run grade -- --replay STUDENT --out DIR
+
+  INPUT             A folder or zip of hand-ins, or a Canvas, Moodle or Blackboard download
+  --out DIR         Where the results go. Use the same one again to regrade
+  --gradebook FILE  A Canvas gradebook or Moodle worksheet to fill in, as DIR/upload.csv
+  --column NAME     Its column for the marks, where that isn't clear
+  --config FILE     Weights, dropped checks and overrides. Default: DIR/config.json, if there is one
+  --workers N       How many hand-ins to grade at once. Default: two for each core, up to 16
+  --no-sandbox      Run students' code with your own permissions
+  --replay STUDENT  Run one student's graded files again, and print the report
+`;
+
+const [TEXT, SWITCH] = [{ type: 'string' }, { type: 'boolean' }] as const;
+const FLAGS = {
+  out: TEXT,
+  gradebook: TEXT,
+  column: TEXT,
+  config: TEXT,
+  workers: TEXT,
+  replay: TEXT,
+  'no-sandbox': SWITCH,
+  help: SWITCH,
+};
+const BAR_WIDTH = 30;
+
+// npm runs a script in the project's folder, and leaves the user's own in INIT_CWD.
+const typedIn = (process.env.npm_lifecycle_event === 'grade' && process.env.INIT_CWD) || '.';
+const fromUser = (path: string): string => resolve(typedIn, path);
+
+function showProgress(done: number, total: number): void {
+  const filled = Math.round((BAR_WIDTH * done) / total);
+  const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`;
+  if (process.stderr.isTTY) process.stderr.write(`\r${line}${done === total ? '\n' : ''}`);
+  else if (done % Math.ceil(total / 4) === 0 || done === total) console.error(line);
+}
+
+async function main(): Promise<number> {
+  const { values, positionals } = parseArgs({ options: FLAGS, allowPositionals: true });
+  if (values.help) {
+    process.stdout.write(HELP);
+    return 0;
+  }
+  if (!values.out || positionals.length !== (values.replay ? 0 : 1)) {
+    throw new Error(`Give one INPUT and --out DIR. Flags have to follow npm's "--".\n\n${HELP}`);
+  }
+  const workers = Number(values.workers ?? Math.min(2 * availableParallelism(), 16));
+  if (!Number.isInteger(workers) || workers < 1 || workers > 256)
+    throw new Error(`--workers takes a whole number from 1 to 256, not "${values.workers}".`);
+
+  const folder = new Folder(fromUser(values.out));
+  const checker = await prepareChecker(!values['no-sandbox']);
+  if (!checker.isContained) console.error(`There is no sandbox. ${NOT_CONTAINED}`);
+  if (values.replay) return replay(values.replay, folder, checker);
+
+  const configFile = values.config
+    ? fromUser(values.config)
+    : [join(folder.path, 'config.json')].find(existsSync);
+  const gradebookFile = values.gradebook && fromUser(values.gradebook);
+  const input = fromUser(positionals[0] as string);
+  if (input === folder.path) throw new Error('--out has to be another folder than INPUT.');
+  const { students } = await gradeClass({
+    input,
+    folder,
+    checker,
+    workers,
+    config: readConfig(configFile),
+    gradebook: gradebookFile ? readGradebook(gradebookFile, values.column) : undefined,
+    ownFiles: [configFile, gradebookFile].flatMap((path) => path || []),
+    onProgress: showProgress,
+  });
+  return students.some(({ status, score }) => status === 'error' && score === null) ? 1 : 0;
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+process.exitCode = await main().catch((error: Error) => {
+  console.error(harmless(error.message));
+  return 2;
+});

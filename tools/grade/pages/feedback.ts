@@ -1,0 +1,77 @@
+// One student's page. It holds no flag, because a flag may name a classmate.
+import type { Report } from '../../../checker/results.ts';
+import { reportView } from '../../../notebooks/kit/views/report.ts';
+import { card } from '../../../notebooks/kit/views/view.ts';
+import type { Content } from '../../../notebooks/kit/views/view.ts';
+import { QUESTIONS } from '../questions.ts';
+import type { Results, Row } from '../results.ts';
+import { saidIn } from '../sheets/written.ts';
+import { departures } from '../weights.ts';
+import { page, plain, quiet } from './page.ts';
+
+const NO_MARK = {
+  unreadable: 'Your hand-in could not be read.',
+  missing: 'No hand-in was found.',
+  error: 'The checker could not finish. That is not a mark against you.',
+};
+
+function writing({ responses, typed }: Row): Content {
+  const shown = QUESTIONS.filter(
+    ({ id, kind }) => typed[id] || (kind === 'answer' && responses[id]),
+  );
+  return (
+    shown.length > 0 && [
+      plain('h2', 'Your writing'),
+      shown.map(({ id, question, max }) => {
+        const { mark, comment } = typed[id] ?? {};
+        return [
+          plain('p', plain('b', question.replaceAll('`', ''))),
+          plain('blockquote', saidIn(responses[id]) || '(blank)'),
+          plain(
+            'p',
+            mark === undefined ? 'Not marked. ' : plain('b', `${mark} of ${max}. `),
+            comment,
+          ),
+        ];
+      }),
+    ]
+  );
+}
+
+export function feedbackPage(
+  row: Row,
+  reports: Report[],
+  { maxScore, codeMax, writtenMax, config }: Results,
+): string {
+  const { name, student, score, status, override, writtenScore } = row;
+  const parts =
+    writtenMax > 0 &&
+    row.codeScore !== null &&
+    `Code: ${row.codeScore} of ${codeMax}. Writing: ${writtenScore} of ${writtenMax}.`;
+  return page(
+    `Feedback for ${name}`,
+    name !== student && quiet(student),
+    card(
+      score === null ? 'news' : 'calm',
+      score === null ? 'There is no mark yet' : `Your mark: ${score} of ${maxScore}`,
+      status !== 'graded' && `${NO_MARK[status]} ${row.reason ?? ''}`,
+      parts,
+      override && `This mark was set by hand. ${override.reason}`,
+      ...departures(config),
+    ),
+    reports.length > 0 && plain('h2', 'Your store'),
+    reports.map(
+      (report) =>
+        reportView({ ...report, first: report.checks.find(({ evidence }) => evidence) }).html,
+    ),
+    writing(row),
+    row.file && [
+      plain('h2', 'What was graded'),
+      quiet(`${row.file}, with SHA-256 ${row.sha256}, by checker ${row.checkerVersion}.`),
+      quiet(
+        'To see the same result on that file: ',
+        plain('code', `npm run check -- --seed ${row.seed}`),
+      ),
+    ],
+  );
+}

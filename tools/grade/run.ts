@@ -1,0 +1,112 @@
+// One run over a class, from its download to the output folder.
+import { harmless } from '../../checker/views/page.ts';
+import { gradeAll, savedReports } from './batch.ts';
+import type { Batch } from './batch.ts';
+import { readClass } from './intake/class.ts';
+import { addUp } from './marks.ts';
+import { feedbackPage } from './pages/feedback.ts';
+import { headline, overviewPage } from './pages/overview.ts';
+import type { Results, Row } from './results.ts';
+import type { Gradebook } from './sheets/gradebook.ts';
+import { gradesCsv } from './sheets/grades.ts';
+import { uploadCsv, withRoster } from './sheets/upload.ts';
+import { readTyped, writeWritten } from './sheets/written.ts';
+
+export interface Run extends Batch {
+  input: string;
+  gradebook?: Gradebook;
+  /** The educator's own files, which are nobody's hand-in. */
+  ownFiles: string[];
+}
+
+type Marks = Pick<Row, 'student' | 'name' | 'slug' | 'score' | 'status'>[];
+
+const say = (line: string): void => console.log(harmless(line));
+const who = ({ name, student }: Marks[number]): string =>
+  name === student ? name : `${name} (${student})`;
+
+function reportMoves(before: Marks, after: Marks): void {
+  const earlier = new Map(before.map((row) => [row.student, row]));
+  const moves = after.flatMap((row) => {
+    const [old, now] = [earlier.get(row.student), row].map(
+      (each) => each?.score ?? each?.status ?? 'new',
+    );
+    earlier.delete(row.student);
+    return old === now ? [] : [`  ${who(row)}: ${old} → ${now}`];
+  });
+  moves.push(...[...earlier.values()].map((row) => `  ${who(row)}: no longer in the class`));
+  say(moves.length === 0 ? 'No mark has moved since the last run.' : 'Since the last run:');
+  moves.forEach(say);
+}
+
+export async function gradeClass(run: Run): Promise<Results> {
+  const { input, folder, config, checker, gradebook } = run;
+  const { platform, submissions, ignored } = await readClass(input, [folder.path, ...run.ownFiles]);
+  if (submissions.length === 0) throw new Error(`There are no hand-ins in ${input}.`);
+  const known = [
+    ...submissions.map(({ student }) => student),
+    ...(gradebook?.members.map(({ ids }) => ids[0]) ?? []),
+  ];
+  const stranger = Object.keys({ ...config.overrides, ...config.files }).find(
+    (student) => !known.includes(student),
+  );
+  if (stranger)
+    throw new Error(
+      `The config names the student "${stranger}", who is not in this class. Use the student column of grades.csv.`,
+    );
+  folder.claim();
+  readTyped(folder); // A slip in the sheet is better reported before the long part.
+
+  say(
+    `${submissions.length} hand-ins${platform === 'plain' ? '' : ` from ${platform}`}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,
+  );
+  const { findings, fresh } = await gradeAll(submissions, run);
+  const typed = readTyped(folder);
+  const everyone = gradebook ? withRoster(findings, gradebook) : findings;
+  const results: Results = {
+    format: 1,
+    platform,
+    contained: checker.isContained,
+    config,
+    ...addUp(everyone, typed, config, checker.version),
+  };
+  const { students } = results;
+
+  writeWritten(folder, students, typed);
+  for (const row of students)
+    folder.write(
+      `feedback/${row.slug}.html`,
+      feedbackPage(row, savedReports(run, row.reportKey), results),
+    );
+  folder.write('index.html', overviewPage(results));
+  folder.write('grades.csv', gradesCsv(results));
+  const upload = gradebook && uploadCsv(gradebook, results);
+  if (upload) folder.write('upload.csv', upload.csv);
+  else folder.remove('upload.csv'); // It would hold marks that are out of date.
+  folder.write('results.json', `${JSON.stringify(results, null, 1)}\n`);
+
+  say(`Ran ${fresh} of them. ${headline(results)}`);
+  for (const row of students)
+    if (row.status !== 'graded') say(`  ${row.status}: ${who(row)}. ${row.reason}`);
+  for (const row of students)
+    if (row.score !== null && row.score > results.maxScore) say(`  over the maximum: ${who(row)}.`);
+  const before = folder.recall<Marks>('marks');
+  if (before) reportMoves(before, students);
+  for (const { slug } of before ?? [])
+    if (!students.some((row) => row.slug === slug)) folder.remove(`feedback/${slug}.html`);
+  folder.remember(
+    'marks',
+    students.map(({ student, name, slug, score, status }) => ({
+      student,
+      name,
+      slug,
+      score,
+      status,
+    })),
+  );
+  upload?.remarks.forEach(say);
+  say(
+    `Open ${folder.path}/index.html. The marks are in grades.csv${gradebook ? `, and in upload.csv for ${gradebook.platform}` : ''}.`,
+  );
+  return results;
+}

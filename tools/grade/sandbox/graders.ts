@@ -1,0 +1,69 @@
+// Sets up the means of grading, and proves that they can both pass and fail a store.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import type { Chapter } from '../../../checker/harness/check.ts';
+import { ensureBuilt } from '../../launch/build.js';
+import { ROOT } from '../../launch/cache.js';
+import type { Grader } from './grader.ts';
+import { containedWorker, whyNoSandbox } from './outer-wall.ts';
+
+export const NOT_CONTAINED =
+  "Without it, students' code runs as you: it can use the network, and read or change any of your files, the solutions, other hand-ins and the marks among them.";
+
+export interface Checker {
+  command: string[];
+  /** The release, and a hash of the code that does the judging. */
+  version: string;
+  isContained: boolean;
+}
+
+export async function prepareChecker(isContained: boolean): Promise<Checker> {
+  const obstacle = isContained && whyNoSandbox();
+  if (obstacle) throw new Error(`${obstacle}\n${NOT_CONTAINED}\nTo accept that, add --no-sandbox.`);
+  const built = await ensureBuilt();
+  const hash = createHash('sha256')
+    .update(readFileSync(built.worker))
+    .update(readFileSync(built.puppet));
+  const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  return {
+    command: isContained ? containedWorker(built) : [process.execPath, built.worker],
+    version: `${version}+${hash.digest('hex').slice(0, 12)}`,
+    isContained,
+  };
+}
+
+export async function expectControlCaught(
+  grader: Grader,
+  { number, control }: Chapter,
+  seed: number,
+): Promise<void> {
+  const { outputFiles } = buildSync({
+    entryPoints: [join(ROOT, control.file)],
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    write: false,
+  });
+  const code = {
+    entry: 'control.js',
+    files: { 'control.js': Buffer.from(outputFiles[0]?.text ?? '').toString('base64') },
+  };
+  const outcome = await grader.grade({
+    code,
+    chapter: number,
+    seed,
+    only: [control.passes, control.fails],
+  });
+  const check = (id: string): { status: string; message: string } | undefined =>
+    'report' in outcome ? outcome.report.checks.find((each) => each.id === id) : undefined;
+  if (check(control.passes)?.status === 'passed' && check(control.fails)?.status === 'failed')
+    return;
+  const why =
+    'fault' in outcome
+      ? outcome.fault
+      : check(control.passes)?.message || `${control.description} was not caught.`;
+  throw new Error(`The negative control failed, so nobody has been graded. ${why}`);
+}

@@ -1,0 +1,22 @@
+// What both walls of the sandbox have in common.
+import { normalize } from 'node:path';
+
+export const MB = 2 ** 20;
+export const ISOLATED = ['--unshare-all', '--die-with-parent'];
+
+export const readOnly = (path: string, inside = path): string[] => ['--ro-bind-try', path, inside];
+
+/** This Node, and the libraries that it has loaded: nothing else of the system's. */
+export function nodeMounts(): string[] {
+  Object.assign(process.report, { excludeNetwork: true });
+  const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
+  const libraries = sharedObjects.filter((path) => path.startsWith('/') && !path.endsWith('.node'));
+  // Debian's own Node keeps part of itself in /usr/share.
+  const paths = [
+    process.execPath,
+    ...libraries.map(normalize),
+    '/etc/ld.so.cache',
+    '/usr/share/nodejs',
+  ];
+  return paths.flatMap((path) => readOnly(path));
+}

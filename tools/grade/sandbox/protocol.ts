@@ -1,0 +1,27 @@
+// What the batch and a worker say to each other, as one line of JSON each.
+import type { Report } from '../../../checker/results.ts';
+
+/** A store and the files beside it, each in base64 under its relative path. */
+export interface Code {
+  entry: string;
+  files: Record<string, string>;
+}
+
+export interface Request {
+  code: Code;
+  chapter: number;
+  seed: number;
+  /** Ids of the checks to run. Without this, all of them. */
+  only?: string[];
+}
+
+export type Outcome = { report: Report } | { fault: string };
+export type FromWorker = Outcome | { alive: true };
+
+/** Where things are inside the sandbox. */
+export const INSIDE = {
+  app: '/app',
+  seccomp: '/app/seccomp.bpf',
+  bwrap: '/app/bwrap',
+  prlimit: '/app/prlimit',
+};

@@ -1,0 +1,73 @@
+// Grades one hand-in after another, with the same checker as `npm run check`.
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
+import { grade } from '../../../checker/grade.ts';
+import { checksOf } from '../../../checker/harness/check.ts';
+import type { Chapter } from '../../../checker/harness/check.ts';
+import { Pool, removeFolder } from '../../../checker/harness/pool.ts';
+import type { Report } from '../../../checker/results.ts';
+import { innerWall } from './inner-wall.ts';
+import type { FromWorker, Request } from './protocol.ts';
+
+const HEARTBEAT_MS = 500;
+const MOST_LANES = 3;
+const CONTROL = {
+  caught: true,
+  message: 'The negative control was caught before the class was graded.',
+};
+
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'grader-')));
+const folder = join(home, 'hand-in');
+const launcher = process.argv.includes('--contained') ? innerWall(folder) : undefined;
+
+function send(message: FromWorker): void {
+  process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+async function gradeOne({ code, chapter: number, seed, only }: Request): Promise<Report> {
+  for (const [path, contents] of Object.entries(code.files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), contents, 'base64');
+  }
+  const chapter = CHAPTERS[number - 1] as Chapter;
+  const checks = checksOf(chapter).filter(({ id }) => only?.includes(id) ?? true);
+  const pool = new Pool(join(dirname(process.argv[1] as string), 'puppet.cjs'), launcher);
+  try {
+    const job = {
+      file: join(folder, code.entry),
+      chapter,
+      checks,
+      seed,
+      withoutTransaction: false,
+    };
+    return await grade(
+      { ...job, root: folder, cwd: folder, control: CONTROL, mostLanes: MOST_LANES },
+      pool,
+    );
+  } finally {
+    pool.dispose();
+    removeFolder(folder);
+  }
+}
+
+async function serve(): Promise<void> {
+  for await (const line of createInterface(process.stdin)) {
+    send(
+      await gradeOne(JSON.parse(line)).then(
+        (report) => ({ report }),
+        (error) => ({ fault: String(error) }),
+      ),
+    );
+  }
+}
+
+// Leaving through process.exit lets the pool clear away its processes and files.
+process.on('exit', () => removeFolder(home));
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
+process.stdin.on('end', () => process.exit());
+process.stdout.on('error', () => process.exit());
+setInterval(() => send({ alive: true }), HEARTBEAT_MS);
+void serve();

@@ -1,0 +1,32 @@
+import type { Results } from '../results.ts';
+import { toCsv } from './csv.ts';
+
+const HEADINGS =
+  'student name score max_score status code_score written_score file note comments feedback'.split(
+    ' ',
+  );
+
+export function gradesCsv({ students, maxScore }: Results): string {
+  const rows = students.map((row) => [
+    row.student,
+    row.name,
+    row.score,
+    maxScore,
+    row.status,
+    row.codeScore,
+    row.writtenScore,
+    row.file,
+    [row.reason, row.override && `Override: ${row.override.reason}`, ...row.flags]
+      .filter(Boolean)
+      .join(' '),
+    commentsOf(row),
+    `feedback/${row.slug}.html`,
+  ]);
+  return toCsv([HEADINGS, ...rows]);
+}
+
+export function commentsOf({ typed }: Results['students'][number]): string {
+  return Object.entries(typed)
+    .flatMap(([id, { comment }]) => (comment ? [`${id}: ${comment}`] : []))
+    .join(' ');
+}
