@@ -4,9 +4,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../launch/cache.js';
-import { median, peakMemoryMb, timeNode, timeSaves } from './measure.ts';
+import { timeClass } from './class.ts';
+import { median, peakMemory, timeNode, timeSaves } from './measure.ts';
 
 const ROUNDS = 9;
+const CLASS_SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100];
 const EARLY_STEPS = [1, 2, 3, 4];
 const MOST_MEMORY_MB = 200;
 
@@ -76,11 +78,23 @@ for (const [name, body] of Object.entries({
   printRow(`every call ${name}`, `${seconds.toFixed(1)} s`, '30 s', seconds <= 30);
 }
 if (process.platform === 'linux') {
-  const peak = await peakMemoryMb(check());
+  const { largestMb: peak } = await peakMemory(check(), 5);
   printRow(
     'largest process',
     `${Math.round(peak)} MB`,
     `${MOST_MEMORY_MB} MB`,
     peak > 0 && peak < MOST_MEMORY_MB,
   );
+  for (const size of CLASS_SIZES) {
+    const { msEach, largestMb, totalMb } = await timeClass(npm, folder, size);
+    const ratio = msEach / baseline;
+    printRow(
+      `class of ${size}, each`,
+      `${Math.round(msEach)} ms  ${ratio.toFixed(2)}×`,
+      '0.8×',
+      ratio <= 0.8,
+    );
+    printRow('  its largest process', `${Math.round(largestMb)} MB`, '500 MB', largestMb < 500);
+    printRow('  all of its processes', `${Math.round(totalMb)} MB`, '500 MB', totalMb < 500);
+  }
 }

@@ -49,25 +49,51 @@ export async function timeSaves(folder: string, step: number, saves: number): Pr
   return times;
 }
 
-function peakOfFamilyMb(pid: string): number {
+function familyOf(pid: string): string[] {
   try {
-    const own =
-      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
       (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [],
     );
-    return Math.max(own, ...children.map(peakOfFamilyMb));
+    return [pid, ...children.flatMap(familyOf)];
   } catch {
-    return 0; // It ended while we were looking.
+    return []; // It ended while we were looking.
   }
 }
 
-/** The most memory that any one process of a command held. It needs Linux's /proc. */
-export async function peakMemoryMb(args: string[]): Promise<number> {
+function megabytes(pid: string, file: string, field: string): number {
+  try {
+    return (
+      Number(
+        new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(
+          readFileSync(`/proc/${pid}/${file}`, 'utf8'),
+        )?.[1] ?? 0,
+      ) / 1024
+    );
+  } catch {
+    return 0;
+  }
+}
+
+/** The most that one process of a command held, and all of them with shared pages counted once. It needs /proc. */
+export async function peakMemory(
+  args: string[],
+  everyMs: number,
+): Promise<{ largestMb: number; totalMb: number }> {
   const child = spawn(process.execPath, args, { cwd: ROOT, stdio: 'ignore' });
-  let peak = 0;
-  const sampler = setInterval(() => (peak = Math.max(peak, peakOfFamilyMb(String(child.pid)))), 5);
-  await once(child, 'exit');
+  const peak = { largestMb: 0, totalMb: 0 };
+  const sampler = setInterval(() => {
+    const family = familyOf(String(child.pid));
+    peak.largestMb = Math.max(
+      peak.largestMb,
+      ...family.map((pid) => megabytes(pid, 'status', 'VmHWM')),
+    );
+    peak.totalMb = Math.max(
+      peak.totalMb,
+      family.reduce((sum, pid) => sum + megabytes(pid, 'smaps_rollup', 'Pss'), 0),
+    );
+  }, everyMs);
+  const [status] = await once(child, 'exit');
   clearInterval(sampler);
+  if (status !== 0) throw new Error(`${args.join(' ')} failed.`);
   return peak;
 }

@@ -112,8 +112,6 @@ export async function gradeAll(
       responses,
       codeScore: null,
     };
-    if (entries.every(({ kind }) => kind === 'folder'))
-      return { ...base, status: 'missing', reason: 'No file was handed in.' };
     if (!store) {
       if (attempts > 1) flags.push(`This is the latest of ${attempts} attempts.`);
       return { ...base, status: 'unreadable', reason: unreadable };

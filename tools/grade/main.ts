@@ -87,6 +87,7 @@ async function main(): Promise<number> {
   return students.some(({ status, score }) => status === 'error' && score === null) ? 1 : 0;
 }
 
+process.setMaxListeners(0); // Each hand-in that is being unpacked listens for the exit.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }

@@ -30,6 +30,8 @@ const EXPORTS_A_STORE =
   /\bclass\s+StateStore\b|\bexport\s+(const\s+|function\s+|\{[^}]{0,500})\bStateStore\b/;
 const ATTEMPT =
   /(?:^|\/)(?:(?:attempt|submission|try)[-_ ]?(\d+)|(\d{4}-\d\d-\d\d[-_T \d]*))(?:\.zip)?\//i;
+/** The likeliest first: in the file from `npm run submit`, in learner/, anywhere. */
+const PLACES = [/\.(json|txt)\/learner\/[^/]+$/i, /(^|\/)learner\/[^/]+$/i, /^/];
 const MOST_FILES = 200;
 
 /** The same for two files that differ only in how they were saved. */
@@ -55,7 +57,7 @@ async function candidatesAmong(entries: Entry[]): Promise<Candidate[]> {
     const isNamed = named.includes(entry);
     if (!isNamed && !EXPORTS_A_STORE.test(text) && !(scripts.length === 1 && scripts[0] === entry))
       continue;
-    const place = isNamed ? (/(^|\/)learner\/[^/]+$/i.test(path) ? 0 : 1) : 2;
+    const place = isNamed ? PLACES.findIndex((pattern) => pattern.test(path)) : PLACES.length;
     const rank = [
       -attemptOf(path),
       SET_ASIDE.test(path),

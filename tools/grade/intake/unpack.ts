@@ -59,11 +59,14 @@ export async function withUnpacked<T>(
     return lists.flat();
   }
 
+  const tidyUp = (): void => void (folder && rmSync(folder, { recursive: true, force: true }));
+  process.on('exit', tidyUp);
   try {
     spend(entries.length, 0);
     return await use(await expand(entries, 1), damage);
   } finally {
     for (const zip of opened) zip.close();
-    if (folder) rmSync(folder, { recursive: true, force: true });
+    process.off('exit', tidyUp);
+    tidyUp();
   }
 }

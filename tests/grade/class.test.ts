@@ -1,0 +1,187 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { expect, test, vi } from 'vitest';
+import { gradeSource } from '../../tools/grade-source.ts';
+import { read } from '../../tools/lessons/make.ts';
+import { editSolution, SOLUTION } from '../corpus/edits.ts';
+import { grade, packed, readCsv, startGrading } from '../support/classes.ts';
+import { scratch } from '../support/scratch.ts';
+
+const STEP_1 = read('solutions/steps/step-1.ts');
+const marksIn = (folder) =>
+  Object.fromEntries(
+    readCsv(folder, 'grades.csv').map(({ student, score, status }) => [student, score || status]),
+  );
+
+/** It misbehaves in one check only, which keeps this test short. */
+const misbehaving = (code) =>
+  `import * as fs from 'node:fs';\n${editSolution(['this.db = new', `if (path.endsWith('.sqlite')) { ${code} }\nthis.db = new`])}`;
+
+test('a class of misbehaving stores finishes, with the marks that `npm run check` gives, however many workers', async () => {
+  const stores = {
+    right: SOLUTION,
+    starter: read('learner/state-store.ts'),
+    broken: 'export class StateStore {',
+    loops: misbehaving('for (;;);'),
+    prints: misbehaving("for (;;) console.log('x'.repeat(9999));"),
+    hoards: misbehaving('for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1));'),
+    exits: misbehaving(`fs.writeSync(1, '{"report":{"score":100}}\\n'); process.exit(0);`),
+    dies: misbehaving("process.kill(process.pid, 'SIGKILL');"),
+  };
+  const folder = scratch(
+    Object.fromEntries(Object.entries(stores).map(([name, source]) => [`in/${name}.ts`, source])),
+  );
+  const runs = await Promise.all(
+    ['1', '8'].map((workers) => grade(folder, ['in', '--out', workers, '--workers', workers])),
+  );
+  expect(runs.map(({ status }) => status)).toEqual([0, 0]);
+
+  const lessOne = String((await gradeSource(stores.exits)).score);
+  expect(lessOne).toBe('98');
+  expect(marksIn(join(folder, '8'))).toEqual({
+    right: '100',
+    starter: '0',
+    broken: '0',
+    loops: lessOne,
+    prints: lessOne,
+    hoards: lessOne,
+    exits: lessOne,
+    dies: lessOne,
+  });
+  expect(readCsv(folder, '1/grades.csv')).toEqual(readCsv(folder, '8/grades.csv'));
+  expect(
+    Object.fromEntries(readCsv(folder, '8/grades.csv').map(({ student, note }) => [student, note])),
+  ).toMatchObject({
+    right: 'The same file as the public solution.',
+    starter: 'The untouched starter.',
+    broken: expect.stringContaining('It does not load. Syntax error'),
+  });
+});
+
+test('a killed batch resumes, and a rerun grades only what changed and says whose mark moved', async () => {
+  const folder = scratch(
+    Object.fromEntries(['a', 'b', 'c'].map((name) => [`in/${name}.ts`, `${STEP_1}// ${name}`])),
+  );
+  const args = ['in', '--out', 'out', '--workers', '1'];
+  const reports = join(folder, 'out/.state/reports');
+  const { child, finished } = startGrading(folder, args);
+  await vi.waitUntil(() => existsSync(reports) && readdirSync(reports).length > 0, {
+    timeout: 60_000,
+    interval: 5,
+  });
+  child.kill('SIGKILL');
+  await finished;
+  expect(existsSync(join(folder, 'out/grades.csv'))).toBe(false);
+  const left = 3 - readdirSync(reports).length;
+  expect((await grade(folder, args)).stdout).toContain(`Ran ${left} of them`);
+
+  writeFileSync(join(folder, 'in/b.ts'), 'export class StateStore {}');
+  writeFileSync(join(folder, 'in/c.ts'), `${STEP_1}// a`);
+  const { stdout } = await grade(folder, args);
+  expect(stdout).toMatch(/Ran 2 of them.*Since the last run:\n {2}b: 11 → 0\nOpen/s);
+
+  const [a] = JSON.parse(readFileSync(join(folder, 'out/results.json'), 'utf8')).students;
+  expect(a).toMatchObject({
+    file: 'a.ts',
+    seed: 7,
+    flags: ['The same file as c.'],
+    sha256: expect.stringMatching(/^\w{64}$/),
+  });
+  expect(readFileSync(join(folder, 'out', a.copy), 'utf8')).toBe(`${STEP_1}// a`);
+  expect((await grade(folder, a.replay.split(' ').slice(4))).stdout).toContain('Score: 11/100');
+});
+
+const handIn = (answer) =>
+  packed({ 'state-store.ts': STEP_1 }, { name: '=1+1', items: [{ id: 'no-evidence', answer }] });
+
+test('typed marks and the config reach the gradebook and the feedback, and are never lost', async () => {
+  const folder = scratch({ 'in/007.json': handIn('=HYPERLINK("x")'), 'in/b.pdf': '%PDF' });
+  const [out, args] = [join(folder, 'out'), ['in', '--out', 'out']];
+  const sheet = join(out, 'written.csv');
+  const answerRow = (rows = readCsv(sheet)) =>
+    rows.find(({ key }) => key.startsWith('007') && key.endsWith('/no-evidence'));
+  /** As a European spreadsheet would save it. */
+  function type(mark, comment) {
+    const rows = readCsv(sheet);
+    Object.assign(answerRow(rows), { mark, comment, student: '7' });
+    writeFileSync(
+      sheet,
+      Buffer.from(Papa.unparse(rows.toReversed(), { delimiter: ';' }), 'latin1'),
+    );
+  }
+
+  await grade(folder, args);
+  expect(answerRow()).toMatchObject({
+    answer: `'=HYPERLINK("x")`,
+    name: "'=1+1",
+    max: '2',
+    flag: '',
+  });
+  expect(readCsv(sheet).find(({ key }) => key.endsWith('/five-words')).flag).toBe('blank');
+
+  type('3', '');
+  expect(await grade(folder, args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"3" is not a mark from 0 to 2'),
+  });
+  expect(readFileSync(sheet, 'latin1')).toContain(';3;');
+
+  type('1,5', '- très <b>bien</b>');
+  const config = {
+    weights: { 'step 1': 16 },
+    drop: ['random-stories'],
+    overrides: { b: { score: 50, reason: 'Seen in person.' } },
+  };
+  writeFileSync(join(out, 'config.json'), JSON.stringify(config));
+  expect((await grade(folder, args)).stdout).toContain('Ran 0 of them');
+  const [row, overridden] = readCsv(out, 'grades.csv');
+  expect(row).toMatchObject({
+    student: '007',
+    score: '20.5',
+    max_score: '108',
+    comments: 'no-evidence: - très <b>bien</b>',
+  });
+  expect(overridden).toMatchObject({
+    score: '50',
+    status: 'unreadable',
+    note: expect.stringContaining('Seen in person.'),
+  });
+  expect(readFileSync(join(out, row.feedback), 'utf8')).toMatch(
+    /step 1 is worth 16.*random-stories.*1\.5 of 2.*très &#60;b/s,
+  );
+
+  rmSync(sheet);
+  writeFileSync(join(folder, 'in/007.json'), handIn('Rewritten.'));
+  await grade(folder, args);
+  expect(answerRow()).toMatchObject({
+    mark: '1.5',
+    comment: "'- très <b>bien</b>",
+    flag: 'changed since it was marked',
+  });
+  rmSync(join(folder, 'in/007.json'));
+  await grade(folder, args);
+  expect(answerRow()).toMatchObject({ mark: '1.5', flag: 'no longer in the class' });
+});
+
+test.for([
+  ['{ "wieghts": {} }', 'wieghts: there is no such setting'],
+  ['{ "drop": ["nope"] }', '"nope" is not a check'],
+  ['{ "overrides": { "a": { "score": 5 } } }', 'overrides.a.reason: this is required'],
+  ['{ "overrides": { "z": { "score": 5, "reason": "r" } } }', '"z", who is not in this class'],
+  ['{ "seed": 1, }', 'could not be read as JSON'],
+])('the config %s is refused', async ([config, message]) => {
+  const folder = scratch({ 'in/a.ts': '', 'c.json': config });
+  expect(await grade(folder, ['in', '--out', 'out', '--config', 'c.json'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test("somebody else's grades.csv is not overwritten", async () => {
+  const folder = scratch({ 'in/a.ts': '', 'out/grades.csv': 'mine' });
+  expect((await grade(folder, ['in', '--out', 'out'])).stderr).toContain(
+    'was not made by this command',
+  );
+  expect(readFileSync(join(folder, 'out/grades.csv'), 'utf8')).toBe('mine');
+});

@@ -1,0 +1,231 @@
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readClass } from '../../tools/grade/intake/class.ts';
+import { LIMITS } from '../../tools/grade/intake/entries.ts';
+import { readWork } from '../../tools/grade/intake/work.ts';
+import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
+import { read } from '../../tools/lessons/make.ts';
+import { SOLUTION } from '../corpus/edits.ts';
+import { packed, zip } from '../support/classes.ts';
+import { scratch } from '../support/scratch.ts';
+
+const [MINE, OTHER] = [
+  'export class StateStore { mine = 1 }',
+  'export class StateStore { other = 2 }',
+];
+const STARTER = read('learner/state-store.ts');
+const PROJECT = {
+  'package.json': '{}',
+  'solutions/state-store.ts': SOLUTION,
+  'node_modules/x/state-store.ts': OTHER,
+};
+
+const workOf = async (files, chosen?) => {
+  const folder = scratch({ 'ann.zip': await zip(files), 'bob.ts': OTHER });
+  return readWork((await readClass(folder)).submissions[0].entries, chosen);
+};
+const nested = async (depth) =>
+  depth === 0 ? { 'state-store.ts': MINE } : { 'in.zip': await zip(await nested(depth - 1)) };
+
+test.for([
+  ['a renamed file', { 'my store FINAL.ts': MINE, 'notes.ts': '// hello' }],
+  [
+    'a file saved by Notepad',
+    { 'state-store.ts.txt': Buffer.from(`\uFEFF${MINE}\r\n`, 'utf16le') },
+  ],
+  [
+    'a wrapping folder and its twin',
+    { 'w/state-store.ts': MINE, '__MACOSX/w/._state-store.ts': '\0' },
+  ],
+  ['zips in zips', await nested(LIMITS.zipDepth - 1)],
+  ['the whole project', { ...PROJECT, 'learner/state-store.ts': MINE, 'tests/corpus/a.ts': OTHER }],
+  [
+    'work beside the untouched starter',
+    { ...PROJECT, 'learner/state-store.ts': STARTER, 'learner/mine.ts': MINE },
+  ],
+  ['one file twice', { 'a/state-store.ts': MINE, 'b/state-store.ts': `${MINE}\r\n` }],
+  ['an old copy set aside', { 'old/learner/state-store.ts': OTHER, 'state-store.ts': MINE }],
+  ['numbered attempts', { 'attempt 9/state-store.ts': OTHER, 'attempt 10/store.ts': MINE }],
+  [
+    'a packed file, over the project',
+    { 'x.json': packed({ 'state-store.ts': MINE }), 'learner/state-store.ts': OTHER },
+  ],
+  [
+    'the later of two packed files',
+    {
+      'a.json': packed({ 'state-store.ts': MINE }, { packedAt: '2031' }),
+      'b.json': packed({ 'state-store.ts': OTHER }),
+    },
+  ],
+  ['a good file beside a broken zip', { 'state-store.ts': MINE, 'extra.zip': 'PK' }],
+])('%s is found', async ([, files]) => {
+  expect((await workOf(files)).store?.text).toBe(MINE);
+});
+
+const claimingEntries = async (count) => {
+  const archive = new (await import('yazl')).ZipFile();
+  archive.end({ forceZip64Format: true });
+  const bytes = Buffer.concat(await archive.outputStream.toArray());
+  for (const offset of [24, 32]) bytes.writeBigUInt64LE(BigInt(count), offset);
+  return bytes;
+};
+
+test.for([
+  ['only the solution', PROJECT, 'the one in solutions/'],
+  ['two different stores', { 'a.ts': MINE, 'b.ts': OTHER }, 'ann.zip/a.ts or ann.zip/b.ts'],
+  ['a wrong kind of file', { 'essay.pdf': '%PDF' }, 'no StateStore in ann.zip/essay.pdf'],
+  ['a document renamed', { 'state-store.ts': '{\\rtf1 class StateStore}' }, 'not plain text'],
+  ['an empty file', { 'state-store.ts': '' }, 'is empty'],
+  ['nothing', {}, 'nothing in it'],
+  ['a huge file', { 'state-store.ts': ' '.repeat(2 ** 21) }, '1 MB limit'],
+  [
+    'a cut-off zip',
+    { 'in.zip': (await zip({ 'state-store.ts': MINE })).subarray(0, 60) },
+    'in.zip is cut off',
+  ],
+  [
+    'a cut-off packed file',
+    { 'hand-in.json': packed({ 'state-store.ts': MINE }).slice(0, 70) },
+    'hand-in.json is cut off',
+  ],
+  ['zips too deep', await nested(LIMITS.zipDepth), 'more than 4 deep'],
+  [
+    'too many files',
+    { 'in.zip': await claimingEntries(LIMITS.entries + 1) },
+    'more than 200000 files',
+  ],
+  ['a link', { 'state-store.ts': { link: '/etc/hostname' } }, 'is a link'],
+  [
+    'a packed name that climbs out',
+    { 'h.json': packed({ '../../state-store.ts': MINE }) },
+    'leads out of its folder',
+  ],
+])('%s is unreadable, and says why', async ([, files, reason]) => {
+  const { store, unreadable } = await workOf(files);
+  expect(store).toBeUndefined();
+  expect(unreadable).toContain(reason);
+});
+
+test('a zip that claims to be enormous is refused before it is unpacked', async () => {
+  const bytes = await zip({ 'in.zip': 'small' });
+  bytes.writeUInt32LE(2 ** 31, bytes.lastIndexOf('PK\x01\x02') + 24);
+  const { submissions } = await readClass(scratch({ 'ann.zip': bytes, 'bob.ts': OTHER }));
+  expect((await readWork(submissions[0].entries)).unreadable).toContain('more than 1024 MB');
+});
+
+test('the educator can settle a doubt', async () => {
+  expect((await workOf({ 'a.ts': OTHER, 'b.ts': MINE }, 'ann.zip/b.ts')).store.text).toBe(MINE);
+});
+
+test('only files beside the store come along, and none that climbs out', async () => {
+  const bytes = await zip({
+    ...PROJECT,
+    'state-store.ts': MINE,
+    'lib/a.sql': '',
+    'XX/evil.ts': '',
+  });
+  const climbing = Buffer.from(bytes.toString('latin1').replaceAll('XX/', '../'), 'latin1');
+  const { submissions } = await readClass(scratch({ 'ann.zip': climbing, 'bob.ts': OTHER }));
+  const { files } = (await readWork(submissions[0].entries)).store.code;
+  expect(Object.keys(files)).toEqual(['state-store.ts', 'package.json', 'lib/a.sql']);
+});
+
+test('answers are found in a loose notebook and journal, with or without a store', async () => {
+  const { responses } = await workOf({
+    'Unit A (1).ipynb': read('notebooks/unit-a.ipynb')
+      .replace(ANSWER_PLACEHOLDER, 'Mine.')
+      .replace(/"id": .*/g, ''),
+    'solutions/notebooks/unit-a.ipynb': read('solutions/notebooks/unit-a.ipynb'),
+    'learner/journal.json': JSON.stringify({
+      format: 1,
+      entries: { replay: { guess: '9', outcome: '2' } },
+    }),
+  });
+  expect(responses).toEqual({
+    'five-words': { answer: 'Mine.' },
+    replay: { guess: '9', outcome: '2' },
+  });
+});
+
+async function rowsOf(input) {
+  const { platform, submissions } = await readClass(input);
+  const rows = [];
+  for (const { student, name, isLate, entries } of submissions) {
+    const { store } = await readWork(entries);
+    rows.push([student, name, isLate, Object.keys(store?.code.files ?? {}).join(), store?.text]);
+  }
+  return [platform, ...rows];
+}
+const download = async (files) =>
+  join(scratch({ 'download.zip': await zip(files) }), 'download.zip');
+
+test('Canvas', async () => {
+  const input = await download({
+    'de_la_cruzzoë_LATE_11_501_state-store-1.ts': MINE,
+    'de_la_cruzzoë_LATE_11_500_state-store.ts': OTHER,
+    'leesam_12_502_state-store.ts': MINE,
+    'leesam_12_503_helper-2.ts': '',
+    'leesam_13_text.html': '<p>sorry</p>',
+    'LATE_anon_aB3x9_504_12_34_store.ts': MINE,
+  });
+  expect(await rowsOf(input)).toEqual([
+    'Canvas',
+    ['11', 'de_la_cruzzoë', true, 'state-store-1.ts,state-store.ts', MINE],
+    ['12', 'leesam', false, 'state-store.ts,helper-2.ts,helper.ts', MINE],
+    ['13', 'leesam', false, '', undefined],
+    ['aB3x9', 'anon', true, '12_34_store.ts', MINE],
+  ]);
+});
+
+test('Moodle, in a wrapping folder', async () => {
+  const input = await download({
+    'Course/Sam Lee_21_assignsubmission_file_/state-store.ts': MINE,
+    'Course/Sam Lee_21_assignsubmission_onlinetext_/onlinetext.html': '',
+    'Course/Sam Lee_22_assignsubmission_file/state-store.ts': OTHER,
+    'Course/Al_B_23_assignsubmission_file_my_store.ts': MINE,
+  });
+  expect(await rowsOf(input)).toEqual([
+    'Moodle',
+    ['21', 'Sam Lee', false, 'state-store.ts', MINE],
+    ['22', 'Sam Lee', false, 'state-store.ts', OTHER],
+    ['23', 'Al_B', false, 'my_store.ts', MINE],
+  ]);
+});
+
+test('Blackboard takes the latest attempt whole', async () => {
+  const input = await download({
+    'Lab_1_a_lee_attempt_2030-01-02-10-00-00_state-store.ts': MINE,
+    'Lab_1_a_lee_attempt_2030-01-02-10-00-00.txt': 'Name: Ann Lee (a_lee)\r\nAssignment: Lab_1',
+    'Lab_1_a_lee_attempt_2030-01-01-10-00-00_state-store.ts': OTHER,
+    'Lab_1_a_lee_attempt_2030-01-01-10-00-00_helper.ts': '',
+    'Lab_1_b_o_attempt_2030-01-01-10-00-00_state-store.ts': OTHER,
+    'Lab_1_b_o_attempt_2030-01-03-10-00-00_photo.png': '',
+  });
+  expect(await rowsOf(input)).toEqual([
+    'Blackboard',
+    ['a_lee', 'Ann Lee', false, 'state-store.ts', MINE],
+    ['b_o', '', false, '', undefined],
+  ]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'a plain folder, with an old name and links that are not followed',
+  async () => {
+    const outside = scratch({ 'state-store.ts': OTHER });
+    const folder = scratch({
+      'a.b/state-store.ts': MINE,
+      'README.md': '',
+      'list.csv': '',
+      '.DS_Store': '',
+    });
+    writeFileSync(Buffer.from(`${folder}/zo\xeb.ts`, 'latin1'), MINE);
+    symlinkSync(outside, join(folder, 'linked'));
+    expect(await rowsOf(folder)).toEqual([
+      'plain',
+      ['a.b', '', false, 'state-store.ts', MINE],
+      ['linked', '', false, '', undefined],
+      ['zoë', '', false, 'zoë.ts', MINE],
+    ]);
+  },
+);

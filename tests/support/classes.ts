@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import Papa from 'papaparse';
+import { ZipFile } from 'yazl';
+import { whyNoSandbox } from '../../tools/grade/sandbox/outer-wall.ts';
+import { ROOT } from '../../tools/launch/cache.js';
+import { start } from './command.ts';
+
+export const HAS_SANDBOX = Boolean(process.env.REQUIRE_SANDBOX) || !whyNoSandbox();
+
+/** A value may be `{ link: target }`. */
+export function zip(files) {
+  const archive = new ZipFile();
+  for (const [name, contents] of Object.entries(files)) {
+    const { link } = contents;
+    if (typeof link === 'string') archive.addBuffer(Buffer.from(link), name, { mode: 0o120777 });
+    else archive.addBuffer(Buffer.from(contents), name);
+  }
+  archive.end();
+  return buffer(archive.outputStream);
+}
+
+export const packed = (files, rest = {}) =>
+  JSON.stringify({
+    kind: 'durable-state hand-in',
+    format: 1,
+    packedAt: '2030',
+    files,
+    items: [],
+    ...rest,
+  });
+
+/** Starts `npm run grade` as if it had been typed in `folder`. */
+export function startGrading(folder, args, env = {}) {
+  const flags = HAS_SANDBOX ? [] : ['--no-sandbox'];
+  return start(['--import', 'tsx', join(ROOT, 'tools/grade/main.ts'), ...args, ...flags], {
+    env: { npm_lifecycle_event: 'grade', INIT_CWD: folder, ...env },
+  });
+}
+
+export const grade = (folder, args, env?) => startGrading(folder, args, env).finished;
+
+export const readCsv = (...path) =>
+  Papa.parse(readFileSync(join(...path), 'utf8'), { header: true, skipEmptyLines: true }).data;
