@@ -47,6 +47,12 @@ test('it asks which assignment is meant, and can add one', () => {
   ).toEqual([`${CANVAS[0]},New`, `${CANVAS[1]},100`, `${CANVAS[2]},77`]);
 });
 
+test('a maximum that is not a number is refused, and not ignored', () => {
+  expect(() => open(lines(...CANVAS).replace('20.00', '#REF!'), 'Store')).toThrow(
+    '"#REF!", which is not a number',
+  );
+});
+
 test('the class list shows who is missing, and who is a stranger', () => {
   const rows = withRoster([student('011', 1), student('77', 1)], open(lines(...CANVAS), 'Store'));
   expect(rows.map((row) => [row.student, row.name, row.status, ...row.flags])).toEqual([

@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readClass } from '../../tools/grade/intake/class.ts';
@@ -8,6 +8,7 @@ import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { SOLUTION } from '../corpus/edits.ts';
 import { packed, zip } from '../support/classes.ts';
+import { copyOfProject } from '../support/project.ts';
 import { scratch } from '../support/scratch.ts';
 
 const [MINE, OTHER] = [
@@ -112,6 +113,18 @@ test('a zip that claims to be enormous is refused before it is unpacked', async 
   bytes.writeUInt32LE(2 ** 31, bytes.lastIndexOf('PK\x01\x02') + 24);
   const { submissions } = await readClass(scratch({ 'ann.zip': bytes, 'bob.ts': OTHER }));
   expect((await readWork(submissions[0].entries)).unreadable).toContain('more than 1024 MB');
+});
+
+test('in the real project, untouched, the store is the starter and no answer is found', async () => {
+  const project = copyOfProject();
+  cpSync('tests', join(project, 'tests'), { recursive: true });
+  const [{ entries }, ...others] = (await readClass(project)).submissions;
+  expect(others).toEqual([]);
+  expect(await readWork(entries)).toEqual({
+    responses: {},
+    remarks: [],
+    store: expect.objectContaining({ path: 'learner/state-store.ts' }),
+  });
 });
 
 test('the educator can settle a doubt', async () => {

@@ -21,7 +21,7 @@ Usage: npm run grade -- INPUT --out DIR [options]
   --gradebook FILE  A Canvas gradebook or Moodle worksheet to fill in, as DIR/upload.csv
   --column NAME     Its column for the marks, where that isn't clear
   --config FILE     Weights, dropped checks and overrides. Default: DIR/config.json, if there is one
-  --workers N       How many hand-ins to grade at once. Default: two for each core, up to 16
+  --workers N       How many hand-ins to grade at once. Default: one more than the cores, up to 16
   --no-sandbox      Run students' code with your own permissions
   --replay STUDENT  Run one student's graded files again, and print the report
 `;
@@ -59,7 +59,7 @@ async function main(): Promise<number> {
   if (!values.out || positionals.length !== (values.replay ? 0 : 1)) {
     throw new Error(`Give one INPUT and --out DIR. Flags have to follow npm's "--".\n\n${HELP}`);
   }
-  const workers = Number(values.workers ?? Math.min(2 * availableParallelism(), 16));
+  const workers = Number(values.workers ?? Math.min(availableParallelism() + 1, 16));
   if (!Number.isInteger(workers) || workers < 1 || workers > 256)
     throw new Error(`--workers takes a whole number from 1 to 256, not "${values.workers}".`);
 

@@ -14,6 +14,9 @@ interface Candidate {
   rank: number[];
 }
 
+/** Two different stores have an equal claim. */
+export class Doubt extends Unreadable {}
+
 export interface Found {
   entry: Entry;
   text: string;
@@ -113,9 +116,7 @@ export async function findStore(
   );
   if (rivals.length > 0) {
     const paths = [best, ...rivals].slice(0, 5).map((each) => each.entry.path);
-    throw new Unreadable(
-      `It is unclear which store is meant: ${paths.join(' or ')}. Choose one under "files" in the config.`,
-    );
+    throw new Doubt(`It is unclear which store is meant: ${paths.join(' or ')}.`);
   }
   if (entry.size > MOST_SOURCE_BYTES)
     throw new Unreadable(`${entry.path} is over the 1 MB limit for a source file.`);

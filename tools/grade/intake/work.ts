@@ -10,7 +10,7 @@ import { QUESTIONS } from '../questions.ts';
 import type { Code } from '../sandbox/protocol.ts';
 import { LIMITS, readEntry, Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { findStore, gatherCode } from './find-store.ts';
+import { Doubt, findStore, gatherCode } from './find-store.ts';
 import { withUnpacked } from './unpack.ts';
 
 const text = v.fallback(
@@ -43,8 +43,22 @@ export interface Work {
   unreadable?: string;
 }
 
+const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
+const WORKBOOK_FOLDERS = ['book', 'chapters', 'docs', 'marks', 'tests', 'tools'];
 const MOST_DOCUMENTS = 30;
+const MOST_CELLS = 2000;
 const SHIPPED = UNITS.map(({ source, notebook }) => cellsFor(source, notebook));
+
+/** A copy of the whole project holds stores and hand-ins of the project's own. */
+function withoutTheWorkbook(entries: Entry[]): Entry[] {
+  const projects = new Set(
+    entries.flatMap(({ path }) => SIGN_OF_THE_PROJECT.exec(path)?.[1] ?? []),
+  );
+  const folders = [...projects]
+    .slice(0, MOST_DOCUMENTS)
+    .flatMap((project) => WORKBOOK_FOLDERS.map((name) => `${project}${name}/`));
+  return entries.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
+}
 
 function documents(entries: Entry[], pattern: RegExp): Entry[] {
   const isTheirs = ({ kind, path, size }: Entry): boolean =>
@@ -68,25 +82,24 @@ async function latestPacked(
   entries: Entry[],
   damage: string[],
 ): Promise<(v.InferOutput<typeof Packed> & { code: Entry[] }) | undefined> {
-  const all = [];
-  for (const entry of documents(entries, /\.(json|txt)$/i)) {
-    const json = decodeText(await readEntry(entry));
+  let latest: { entry: Entry; packed: v.InferOutput<typeof Packed> } | undefined;
+  for (const file of documents(entries, /\.(json|txt)$/i)) {
+    const json = decodeText(await readEntry(file));
     if (!/"kind":\s*"durable-state hand-in"/.test(json)) continue;
     const { success, output } = v.safeParse(Packed, parsed(json));
-    if (success) all.push({ entry, packed: output });
-    else damage.push(`${entry.path} is cut off, or is from a newer workbook.`);
+    if (!success) damage.push(`${file.path} is cut off, or is from a newer workbook.`);
+    else if (output.packedAt >= (latest?.packed.packedAt ?? ''))
+      latest = { entry: file, packed: output };
   }
-  const latest = all
-    .toSorted((left, right) => (left.packed.packedAt < right.packed.packedAt ? -1 : 1))
-    .at(-1);
   if (!latest) return undefined;
-  const code = Object.entries(latest.packed.files).map(([name, source]): Entry => ({
-    path: `${latest.entry.path}/learner/${name}`,
+  const { entry, packed } = latest;
+  const code = Object.entries(packed.files).map(([name, source]): Entry => ({
+    path: `${entry.path}/learner/${name}`,
     kind: name.split(/[/\\]/).some((part) => /^\.*$|\0/.test(part)) ? 'unsafe' : 'file',
     size: Buffer.byteLength(source),
     open: async () => Readable.from([Buffer.from(source)]),
   }));
-  return { ...latest.packed, code };
+  return { ...packed, code };
 }
 
 /** For a student who sent their project, and not the packed file. Saved outputs are never read. */
@@ -98,7 +111,7 @@ async function looseResponses(entries: Entry[], remarks: string[]): Promise<Work
   }
   for (const entry of documents(entries, /\.ipynb$/i)) {
     try {
-      const cells = fromNotebook(decodeText(await readEntry(entry)));
+      const cells = fromNotebook(decodeText(await readEntry(entry))).slice(0, MOST_CELLS);
       for (const { id } of QUESTIONS.filter(({ kind }) => kind === 'answer')) {
         const unit =
           SHIPPED.find((shipped) => shipped.some((cell) => cell.id === `answer-${id}`)) ?? [];
@@ -115,7 +128,8 @@ async function looseResponses(entries: Entry[], remarks: string[]): Promise<Work
 export async function readWork(submitted: Entry[], chosen?: string): Promise<Work> {
   const work: Work = { responses: {}, remarks: [] };
   try {
-    await withUnpacked(submitted, async (loose, damage) => {
+    await withUnpacked(submitted, async (unpacked, damage) => {
+      const loose = withoutTheWorkbook(unpacked);
       const packed = await latestPacked(loose, damage);
       const answered =
         packed?.items.filter(({ answer, guess, lateGuess }) => answer || guess || lateGuess) ?? [];
@@ -139,6 +153,7 @@ export async function readWork(submitted: Entry[], chosen?: string): Promise<Wor
     });
   } catch (error) {
     const { message } = error as Error;
+    if (error instanceof Doubt) work.remarks.push('Choose one under "files" in the config.');
     work.unreadable =
       error instanceof Unreadable ? message : `A file in it is damaged (${message}).`;
   }

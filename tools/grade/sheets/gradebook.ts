@@ -37,6 +37,16 @@ const isCanvas = (headings: string[]): boolean =>
 const isMoodle = (headings: string[]): boolean =>
   headings.length > 2 && headings.some((name) => MOODLE.id.test(name));
 
+/** Taking a maximum that can't be read for none would put unscaled marks in the gradebook. */
+function maximum(text: string): number {
+  const value = parseNumber(text);
+  if (text.trim() && Number.isNaN(value))
+    throw new Error(
+      `The gradebook gives the assignment's maximum as "${text}", which is not a number.`,
+    );
+  return value;
+}
+
 function columnNamed(headings: string[], wanted: string): number {
   return headings.findIndex((name) =>
     [name, name.replace(/ \(\d+\)$/, '')].includes(heading(wanted)),
@@ -73,10 +83,10 @@ function canvas(
         !/^(student, test|test student)$/.test(heading(row[nameAt] ?? '')),
     )
     .map((row) => ({
-      ids: idsAt.flatMap((at) => row[at]?.trim() || []),
+      ids: idsAt.flatMap((at) => row[at]?.trim().replace(/[.,]0+$/, '') || []),
       name: row[nameAt]?.trim() ?? '',
       row,
-      outOf: parseNumber(pointsRow?.[column] ?? ''),
+      outOf: maximum(pointsRow?.[column] ?? ''),
     }));
   return { platform: 'Canvas', sheet, members, column, commentColumn: -1, pointsRow };
 }
@@ -103,7 +113,7 @@ function moodle(
             ids: [id],
             name: row[at(MOODLE.name)]?.trim() ?? '',
             row,
-            outOf: parseNumber(row[column + 1] ?? ''),
+            outOf: maximum(row[column + 1] ?? ''),
           },
         ]
       : [];

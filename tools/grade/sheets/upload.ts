@@ -62,6 +62,8 @@ export function uploadCsv(
       remarks.add(`${found.name} is excused, and stays so.`);
       continue;
     }
+    if (Number.isNaN(outOf))
+      remarks.add(`The gradebook gave no maximum, so the marks are out of ${maxScore}.`);
     const isScaled = outOf > 0 && maxScore > 0 && outOf !== maxScore;
     if (isScaled)
       remarks.add(`The assignment is out of ${outOf}, so the marks were scaled from ${maxScore}.`);
