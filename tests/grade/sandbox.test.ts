@@ -83,7 +83,8 @@ describe.runIf(HAS_SANDBOX)('in the sandbox', () => {
       export class StateStore { constructor(path) { fs.symlinkSync(${JSON.stringify(marks)}, path); } initialize() {} }`,
       'empty-shop',
     );
-    expect([importing.report.score, linking.report.score]).toEqual([0, 0]);
+    expect(importing.report.problem.message).toContain("can't be imported");
+    expect(linking.report.checks[0].message).toContain('not an ordinary file');
     expect(JSON.stringify([importing, linking])).not.toContain('sesame');
     expect(readFileSync(marks)).toEqual(before);
   });

@@ -1,12 +1,14 @@
 // The wall around a student's own process. It keeps that process away from the worker that judges it.
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Launcher } from '../../../checker/harness/launcher.ts';
 import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
 import { INSIDE } from './protocol.ts';
+import { seccompFilter } from './seccomp.ts';
 
 const CAPS = [`--data=${1024 * MB}`, `--fsize=${64 * MB}`, '--nofile=512', '--core=0'];
+const FILTER = '/tmp/seccomp.bpf';
 const FILTER_FD = 4;
 
 function childOf(pid: number | undefined): number | undefined {
@@ -18,6 +20,7 @@ function childOf(pid: number | undefined): number | undefined {
 }
 
 export function innerWall(handInFolder: string): Launcher {
+  writeFileSync(FILTER, seccompFilter());
   const mounts = [
     ...nodeMounts(),
     ...[`${INSIDE.app}/node_modules`, `${INSIDE.app}/puppet.cjs`, handInFolder].flatMap((path) =>
@@ -42,7 +45,7 @@ export function innerWall(handInFolder: string): Launcher {
         '--remount-ro',
         '/',
       ];
-      const filter = openSync(INSIDE.seccomp, 'r');
+      const filter = openSync(FILTER, 'r');
       try {
         const stdio = [...(options.stdio as 'pipe'[]), filter];
         return spawn(INSIDE.prlimit, [...CAPS, INSIDE.bwrap, ...walls, command, ...args], {

@@ -1,5 +1,5 @@
 // What both walls of the sandbox have in common.
-import { normalize } from 'node:path';
+import { dirname, normalize } from 'node:path';
 
 export const MB = 2 ** 20;
 export const ISOLATED = ['--unshare-all', '--die-with-parent'];
@@ -18,5 +18,12 @@ export function nodeMounts(): string[] {
     '/etc/ld.so.cache',
     '/usr/share/nodejs',
   ];
-  return paths.flatMap((path) => readOnly(path));
+  // Without /proc, the loader can't find libraries that are named relative to the program.
+  const folders = [...new Set(libraries.map((path) => dirname(normalize(path))))];
+  return [
+    ...paths.flatMap((path) => readOnly(path)),
+    '--setenv',
+    'LD_LIBRARY_PATH',
+    folders.join(':'),
+  ];
 }

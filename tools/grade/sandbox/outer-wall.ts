@@ -4,10 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { writeWhole } from '../../launch/cache.js';
 import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
 import { INSIDE } from './protocol.ts';
-import { seccompFilter } from './seccomp.ts';
 
 const PACKAGES = [
   'better-sqlite3',
@@ -46,8 +44,7 @@ export function whyNoSandbox(): string | undefined {
 /** The command that starts a worker inside the wall. */
 export function containedWorker(built: { worker: string; puppet: string }): string[] {
   const [bwrap = 'bwrap', prlimit = 'prlimit'] = [onPath('bwrap'), onPath('prlimit')];
-  const filter = join(built.worker, '..', 'seccomp.bpf');
-  writeWhole(filter, seccompFilter());
+
   return [
     [prlimit, `--data=${4096 * MB}`, '--core=0', bwrap, ...ISOLATED, '--new-session'],
     [
@@ -72,11 +69,7 @@ export function containedWorker(built: { worker: string; puppet: string }): stri
     PACKAGES.flatMap((name) => readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`)),
     readOnly(built.worker, `${INSIDE.app}/worker.cjs`),
     readOnly(built.puppet, `${INSIDE.app}/puppet.cjs`),
-    [
-      readOnly(filter, INSIDE.seccomp),
-      readOnly(bwrap, INSIDE.bwrap),
-      readOnly(prlimit, INSIDE.prlimit),
-    ].flat(),
+    [readOnly(bwrap, INSIDE.bwrap), readOnly(prlimit, INSIDE.prlimit)].flat(),
     [
       '--remount-ro',
       '/',

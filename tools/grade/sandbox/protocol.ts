@@ -21,7 +21,7 @@ export type FromWorker = Outcome | { alive: true };
 /** Where things are inside the sandbox. */
 export const INSIDE = {
   app: '/app',
-  seccomp: '/app/seccomp.bpf',
+
   bwrap: '/app/bwrap',
   prlimit: '/app/prlimit',
 };
