@@ -3,8 +3,7 @@ import { exitStatus } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
 import type { Folder } from './folder.ts';
 import type { Results } from './results.ts';
-import { Grader } from './sandbox/grader.ts';
-import { expectControlCaught } from './sandbox/graders.ts';
+import { gradeAlone } from './sandbox/graders.ts';
 import type { Checker } from './sandbox/graders.ts';
 import type { Code } from './sandbox/protocol.ts';
 import { chaptersOf } from './weights.ts';
@@ -20,20 +19,10 @@ export async function replay(who: string, folder: Folder, checker: Checker): Pro
       `It was graded by checker ${row.checkerVersion}, and this is ${checker.version}.\n`,
     );
 
-  const grader = new Grader(checker.command);
   let status = 0;
-  try {
-    for (const chapter of chaptersOf(config)) {
-      await expectControlCaught(grader, chapter, row.seed);
-      const outcome = await grader.grade({ code, chapter: chapter.number, seed: row.seed });
-      if ('fault' in outcome) throw new Error(outcome.fault);
-      process.stdout.write(
-        renderReport(outcome.report, { colour: false, columns: process.stdout.columns }),
-      );
-      status ||= exitStatus(outcome.report);
-    }
-  } finally {
-    grader.stop();
+  for (const report of await gradeAlone(checker, code, chaptersOf(config), row.seed)) {
+    process.stdout.write(renderReport(report, { colour: false, columns: process.stdout.columns }));
+    status ||= exitStatus(report);
   }
   return status;
 }

@@ -5,8 +5,7 @@ import { writeWhole } from '../../launch/cache.js';
 import { readConfig } from '../config.ts';
 import { listFolder } from '../intake/entries.ts';
 import { readWork } from '../intake/work.ts';
-import { Grader } from '../sandbox/grader.ts';
-import { expectControlCaught, prepareChecker } from '../sandbox/graders.ts';
+import { gradeAlone, prepareChecker } from '../sandbox/graders.ts';
 import { whyNoSandbox } from '../sandbox/outer-wall.ts';
 import { chaptersOf, countedChecks, departures, reweighed, rounded, sum } from '../weights.ts';
 
@@ -17,22 +16,8 @@ const { store, unreadable } = await readWork(listFolder(Buffer.from(submission))
 
 const obstacle = whyNoSandbox();
 if (obstacle) console.log(`This ran without the sandbox. ${obstacle}`);
-const grader = new Grader((await prepareChecker(!obstacle)).command);
-const reports = [];
-try {
-  for (const chapter of store ? chaptersOf(config) : []) {
-    await expectControlCaught(grader, chapter, config.seed);
-    const outcome = await grader.grade({
-      code: store!.code,
-      chapter: chapter.number,
-      seed: config.seed,
-    });
-    if ('fault' in outcome) throw new Error(outcome.fault);
-    reports.push(outcome.report);
-  }
-} finally {
-  grader.stop();
-}
+const checker = await prepareChecker(!obstacle);
+const reports = store ? await gradeAlone(checker, store.code, chaptersOf(config), config.seed) : [];
 
 const checks = reports.flatMap((report) => reweighed(report, counted).checks);
 const tests = counted.map(({ id, step, claim, points }, index) => {

@@ -2,6 +2,7 @@
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
 import type { Results, Row } from '../results.ts';
+import { noteOn } from '../sheets/grades.ts';
 import { countedChecks, departures } from '../weights.ts';
 import { list, page, plain, quiet } from './page.ts';
 
@@ -9,8 +10,6 @@ const BANDS = 10;
 const MOST_TO_RETEACH = 5;
 
 const link = ({ slug, name }: Row): Html => plain(`a href="feedback/${slug}.html"`, name);
-const noteOn = ({ reason, flags, override }: Row): string =>
-  [reason, override && `Override: ${override.reason}`, ...flags].filter(Boolean).join(' ');
 
 function bar(count: number, most: number, hue: Hue): Content {
   const style = `display:inline-block;height:0.8em;margin-right:6px;width:${Math.round((18 * count * 100) / Math.max(most, 1)) / 100}em;background:${colour(hue, 0.75)};`;

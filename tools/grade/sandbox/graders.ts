@@ -4,10 +4,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import type { Chapter } from '../../../checker/harness/check.ts';
+import type { Report } from '../../../checker/results.ts';
 import { ensureBuilt } from '../../launch/build.js';
 import { ROOT } from '../../launch/cache.js';
-import type { Grader } from './grader.ts';
+import { Grader } from './grader.ts';
 import { containedWorker, whyNoSandbox } from './outer-wall.ts';
+import type { Code } from './protocol.ts';
 
 export const NOT_CONTAINED =
   "Without it, students' code runs as you: it can use the network, and read or change any of your files, the solutions, other hand-ins and the marks among them.";
@@ -66,4 +68,26 @@ export async function expectControlCaught(
       ? outcome.fault
       : check(control.passes)?.message || `${control.description} was not caught.`;
   throw new Error(`The negative control failed, so nobody has been graded. ${why}`);
+}
+
+/** Grades one hand-in outside a batch, each chapter after its negative control. A fault is thrown. */
+export async function gradeAlone(
+  checker: Checker,
+  code: Code,
+  chapters: Chapter[],
+  seed: number,
+): Promise<Report[]> {
+  const grader = new Grader(checker.command);
+  const reports: Report[] = [];
+  try {
+    for (const chapter of chapters) {
+      await expectControlCaught(grader, chapter, seed);
+      const outcome = await grader.grade({ code, chapter: chapter.number, seed });
+      if ('fault' in outcome) throw new Error(outcome.fault);
+      reports.push(outcome.report);
+    }
+  } finally {
+    grader.stop();
+  }
+  return reports;
 }

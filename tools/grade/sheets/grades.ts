@@ -1,4 +1,4 @@
-import type { Results } from '../results.ts';
+import type { Results, Row } from '../results.ts';
 import { toCsv } from './csv.ts';
 
 const HEADINGS =
@@ -16,16 +16,18 @@ export function gradesCsv({ students, maxScore }: Results): string {
     row.codeScore,
     row.writtenScore,
     row.file,
-    [row.reason, row.override && `Override: ${row.override.reason}`, ...row.flags]
-      .filter(Boolean)
-      .join(' '),
+    noteOn(row),
     commentsOf(row),
     `feedback/${row.slug}.html`,
   ]);
   return toCsv([HEADINGS, ...rows]);
 }
 
-export function commentsOf({ typed }: Results['students'][number]): string {
+export function noteOn({ reason, override, flags }: Row): string {
+  return [reason, override && `Override: ${override.reason}`, ...flags].filter(Boolean).join(' ');
+}
+
+export function commentsOf({ typed }: Row): string {
   return Object.entries(typed)
     .flatMap(([id, { comment }]) => (comment ? [`${id}: ${comment}`] : []))
     .join(' ');
