@@ -12,9 +12,6 @@ export interface Selection {
   steps?: number[];
   /** Leaves out what only Unit B teaches. */
   asFarAs?: 'unit A';
-  /** Ids from docs/checks.md. */
-  only?: string[];
-  except?: string[];
   /** The name to keep the result under, for the hand-in. */
   keepAs?: string;
 }
@@ -43,16 +40,10 @@ function show(view: View, keepAs: string | undefined, passed: boolean): void {
   display(view, keepAs ? { id: keepAs, passed } : undefined);
 }
 
-export function checkStore({ steps, asFarAs, only, except, keepAs }: Selection = {}): void {
+export function checkStore({ steps, asFarAs, keepAs }: Selection = {}): void {
   const runs = steps?.map((step) => runChecker('--step', String(step))) ?? [runChecker()];
   const all = runs.flatMap((run) => run.checks);
-  const checks = all.filter(
-    (check) =>
-      (!asFarAs || isInUnitA(check)) &&
-      (only?.includes(check.id) ?? true) &&
-      !except?.includes(check.id),
-  );
-  if (checks.length === 0) throw new Error('That selects no checks. See docs/checks.md.');
+  const checks = asFarAs ? all.filter(isInUnitA) : all;
 
   const shortfall = checks.find(({ status }) => status !== 'passed');
   // A blocked check has no story of its own to tell.

@@ -1,10 +1,8 @@
 // Files for the experiments to start from.
 import { newFile } from './scratch.js';
 
-export const STOCK_TABLE =
-  'CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)) STRICT;';
-
-const TABLES = `${STOCK_TABLE}
+const TABLES = `
+  CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)) STRICT;
   CREATE TABLE events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;`;
 
 export const VERSION_TABLE =

@@ -100,8 +100,8 @@ test('npm start leads from the first page to a green check and a hand-in', async
     .getByText('Recorded: an error')
     .waitFor();
 
-  const CHECK_CELL = 'checkStore({ steps: [1, 3] })';
-  await (await runCell(CHECK_CELL)).getByText('learner/state-store.ts: 0/13').waitFor();
+  const CHECK_CELL = "keepAs: 'firstStore'";
+  await (await runCell(CHECK_CELL)).getByText('learner/state-store.ts: 0/41').waitFor();
   await (
     await select('5. Your first StateStore')
   )
@@ -116,7 +116,7 @@ test('npm start leads from the first page to a green check and a hand-in', async
     30_000,
   );
   await page.getByRole('tab', { name: 'unit-a.ipynb' }).click();
-  await (await runCell(CHECK_CELL)).getByText('learner/state-store.ts: 13/13').waitFor();
+  await (await runCell(CHECK_CELL)).getByText('learner/state-store.ts: 41/41').waitFor();
 
   await (await select('Your answer:')).getByText('Double-click here').last().dblclick();
   await panel.locator('.jp-Cell.jp-mod-active .cm-content').click();

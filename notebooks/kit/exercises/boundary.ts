@@ -74,12 +74,7 @@ function tryWorkThatReturns(trial: Trial, boundary: Boundary): void {
   });
 }
 
-export function tryBothPaths(trial: Trial, boundary: Boundary): void {
-  tryWorkThatThrows(trial, boundary);
-  tryWorkThatReturns(trial, boundary);
-}
-
-export function tryFailuresOfSqlite(trial: Trial, boundary: Boundary): void {
+function trySqlitesOwnRollback(trial: Trial, boundary: Boundary): void {
   const file = lucysShop();
   withConnection(file, (db) => {
     const ending = trial.watch('With work that makes SQLite roll back by itself, it', file, () =>
@@ -93,7 +88,18 @@ export function tryFailuresOfSqlite(trial: Trial, boundary: Boundary): void {
       threw(ending, ACCIDENT),
       "The transaction was already over, so your ROLLBACK failed and hid work's error. Roll back only if db.inTransaction.",
     );
+  });
+}
 
+export function tryEachPath(trial: Trial, boundary: Boundary): void {
+  tryWorkThatThrows(trial, boundary);
+  tryWorkThatReturns(trial, boundary);
+  trySqlitesOwnRollback(trial, boundary);
+}
+
+export function tryRefusedCommit(trial: Trial, boundary: Boundary): void {
+  const file = lucysShop();
+  withConnection(file, (db) => {
     // A deferred foreign key is not looked at until COMMIT, which then fails.
     db.exec('CREATE TABLE orders (sku TEXT REFERENCES stock DEFERRABLE INITIALLY DEFERRED)');
     const commit = trial.watch('With work whose COMMIT is refused, it', file, () =>

@@ -2,13 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { settle, show, tell } from '../ending.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
-import { STOCK_TABLE } from '../shop.js';
 import { rowsOf, snapshot } from '../snapshot.js';
 import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
 import { countTubs } from '../supplied/count-tubs.js';
 import type { CountResult } from '../supplied/count-tubs.js';
-import { tryBothPaths } from './boundary.js';
+import { tryEachPath } from './boundary.js';
 import type { Boundary } from './boundary.js';
 import { demand, holds, runExercise } from './trial.js';
 
@@ -101,29 +100,9 @@ export function constraints(createTable: string): void {
   });
 }
 
-export function recount(setCount: Write): void {
-  runExercise('recount', 'One statement adds a product or replaces its count.', (trial) => {
-    const file = newFile(STOCK_TABLE);
-    const set = (sku: string, tubs: number) => () =>
-      withConnection(file, (db) => setCount(db, sku, tubs));
-    trial.expectToWork("setCount(db, 'vanilla', 2)", file, set('vanilla', 2));
-    trial.expectToWork("setCount(db, 'mango', 5)", file, set('mango', 5));
-    demand(
-      holds(file, 'stock', ['vanilla', 2], ['mango', 5]),
-      'A new product should get a new row.',
-    );
-    trial.watch("setCount(db, 'vanilla', 9)", file, set('vanilla', 9));
-    demand(
-      holds(file, 'stock', ['vanilla', 9], ['mango', 5]),
-      'Vanilla should now be 9. ON CONFLICT, set the count to that of the excluded row.',
-    );
-    trial.keep();
-  });
-}
-
 export function firstTransaction(atomically: Boundary): void {
   runExercise('firstTransaction', 'The same throw now leaves no trace.', (trial) =>
-    tryBothPaths(trial, atomically),
+    tryEachPath(trial, atomically),
   );
 }
 

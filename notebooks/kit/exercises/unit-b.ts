@@ -6,7 +6,7 @@ import { rowsOf, snapshot } from '../snapshot.js';
 import { usingStore } from '../store.js';
 import type { Migration, Store } from '../store.js';
 import { StateStore as HastyStore } from '../supplied/hasty-store.js';
-import { tryBothPaths, tryFailuresOfSqlite } from './boundary.js';
+import { tryEachPath, tryRefusedCommit } from './boundary.js';
 import type { Boundary } from './boundary.js';
 import { demand, holds, runExercise } from './trial.js';
 
@@ -36,8 +36,8 @@ export function catchIt(work: (db: Connection) => void): void {
 
 export function boundary(immediate: Boundary): void {
   runExercise('boundary', 'All or nothing, and the caller is told which.', (trial) => {
-    tryBothPaths(trial, immediate);
-    tryFailuresOfSqlite(trial, immediate);
+    tryEachPath(trial, immediate);
+    tryRefusedCommit(trial, immediate);
   });
 }
 

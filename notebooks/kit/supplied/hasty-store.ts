@@ -1,4 +1,4 @@
-// A store written in haste, for Unit B. It has all of Unit A, but its immediate() is wrong.
+// A store written in haste, for Unit B. It has all of Unit A, but its atomically() is wrong.
 // The rules it has to keep are in docs/contract.md.
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
@@ -25,6 +25,27 @@ export class StoreError extends Error {
 /** Compares values, not spellings: key order and spacing make no difference. */
 export function sameJson(left: string, right: string): boolean {
   return isDeepStrictEqual(JSON.parse(left), JSON.parse(right));
+}
+
+function readShelf(db: Connection): unknown {
+  return db.prepare('SELECT sku, stock_tubs AS tubs FROM stock ORDER BY sku').all();
+}
+
+function setCount(db: Connection, sku: string, tubs: number): void {
+  const upsert = db.prepare(`INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)
+    ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs`);
+  upsert.run(sku, tubs);
+}
+
+function atomically<T>(db: Connection, work: (db: Connection) => T): T {
+  db.exec('BEGIN IMMEDIATE');
+  try {
+    return work(db);
+  } catch {
+    return undefined as T;
+  } finally {
+    db.exec('COMMIT');
+  }
 }
 
 const SHOP_TABLES = `
@@ -54,14 +75,7 @@ export class StateStore {
 
   /** Runs `work` in one write transaction: all of it is kept, or none. */
   immediate<T>(work: (db: Database.Database) => T): T {
-    this.db.exec('BEGIN IMMEDIATE');
-    try {
-      return work(this.db);
-    } catch {
-      return undefined as T;
-    } finally {
-      this.db.exec('COMMIT');
-    }
+    return atomically(this.db, work);
   }
 
   /** Adds an event to the open transaction, unless that id has been seen before. */
@@ -78,17 +92,14 @@ export class StateStore {
   recordStock(eventId: string, sku: string, tubs: number): Outcome {
     return this.immediate((db) => {
       const outcome = this.appendEvent(eventId, { sku, tubs });
-      const setCount = db.prepare(`INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)
-        ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs`);
-      setCount.run(sku, tubs);
+      setCount(db, sku, tubs);
       return outcome;
     });
   }
 
   /** Every product and its count, in order of sku. */
   readStock(): StockRow[] {
-    const listStock = this.db.prepare('SELECT sku, stock_tubs AS tubs FROM stock ORDER BY sku');
-    return listStock.all() as StockRow[];
+    return readShelf(this.db) as StockRow[];
   }
 
   close(): void {
