@@ -15,6 +15,14 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   ],
   [/near "CREATE": syntax error/, 'Is there a semicolon after the statement before this CREATE?'],
   [/: db is not defined/, 'In the class, the connection is this.db.'],
+  [
+    /db\.(prepare|exec) is not a function/,
+    'What this function was given as db is not a connection. Look at the line that calls it: does db come first?',
+  ],
+  [
+    /of undefined \(reading '(pragma|prepare|exec)'\)/,
+    'The connection was used before it was opened. Is this line above new Database()?',
+  ],
   [/ReferenceError/, 'That name means nothing on that line. Did you call it something else?'],
   [
     /Expected first argument to be a string/,

@@ -4,6 +4,8 @@ import Database from 'better-sqlite3';
 export interface Table {
   name: string;
   columns: string[];
+  /** How many of the first columns it takes to tell one row from another. */
+  keyLength: number;
   rows: unknown[][];
 }
 
@@ -21,7 +23,9 @@ export function snapshot(file: string): Snapshot {
     return names.map((name) => {
       const query = observer.prepare(`SELECT * FROM ${quoted(name)}`).raw();
       const columns = query.columns().map((column) => column.name);
-      return { name, columns, rows: query.all() as unknown[][] };
+      const findKey = observer.prepare('SELECT name FROM pragma_table_info(?) WHERE pk > 0');
+      const keyLength = Math.max(findKey.all(name).length, 1);
+      return { name, columns, keyLength, rows: query.all() as unknown[][] };
     });
   } finally {
     observer.close();

@@ -67,9 +67,9 @@ function tryWorkThatReturns(trial: Trial, boundary: Boundary): void {
     );
     demand(
       holds(file, 'stock', ['vanilla', 9]),
-      "Work returned, yet the observer can't see its write. Call work(db), and then COMMIT.",
+      "Work returned, yet the observer can't see its write. COMMIT goes after work(db), and above the return.",
     );
-    demand(wasLocked, 'Work started without the write lock. Open with BEGIN IMMEDIATE.');
+    demand(wasLocked, 'Other writers could get in while work ran. Open with BEGIN IMMEDIATE.');
     demand(result === 'done', 'Keep what work returned in a variable, and return it after COMMIT.');
   });
 }
@@ -108,6 +108,33 @@ export function tryRefusedCommit(trial: Trial, boundary: Boundary): void {
     demand(
       'threw' in commit && !db.inTransaction,
       'COMMIT can fail too. Put it inside the try, so that your catch rolls back and throws.',
+    );
+  });
+}
+
+export function tryUnfinishedWork(trial: Trial, boundary: Boundary): void {
+  const file = lucysShop();
+  withConnection(file, (db) => {
+    const ending = trial.watch('With async work that sets vanilla to 9, it', file, () =>
+      boundary(db, async () => void db.exec(SET_NINE)),
+    );
+    demand(
+      codeOf(ending) === 'ASYNC_TRANSACTION' && holds(file, 'stock', ['vanilla', 2]),
+      'Unfinished work has to be refused and rolled back. COMMIT goes below the promise guard.',
+    );
+  });
+}
+
+export function tryNesting(trial: Trial, boundary: Boundary): void {
+  const file = lucysShop();
+  withConnection(file, (db) => {
+    const inner = (): unknown => codeOf(settle(() => boundary(db, () => {})));
+    const ending = trial.watch('With work that catches a nested call, and goes on, it', file, () =>
+      boundary(db, () => [inner(), void db.exec(SET_NINE)][0]),
+    );
+    demand(
+      'returned' in ending && ending.returned === 'NESTED_TRANSACTION',
+      'A nested call has to be refused, and leave the outer one alone. That guard goes above BEGIN.',
     );
   });
 }

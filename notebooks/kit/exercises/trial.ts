@@ -16,6 +16,7 @@ export function demand(condition: boolean, whatIsMissing: string): asserts condi
 
 const KNOWN_SLIPS: [RegExp, string][] = [
   [/Too many parameter/, 'There are more values than question marks. A ? has no quotes around it.'],
+  [/NO_TRANSACTION/, 'appendEvent() is only half of a change. recordStock() makes all of it.'],
   [
     /SQLITE_ERROR/,
     'SQLite could not make sense of the SQL. Compare it with the example, word by word.',

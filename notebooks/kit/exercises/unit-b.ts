@@ -6,7 +6,7 @@ import { rowsOf, snapshot } from '../snapshot.js';
 import { usingStore } from '../store.js';
 import type { Migration, Store } from '../store.js';
 import { StateStore as HastyStore } from '../supplied/hasty-store.js';
-import { tryEachPath, tryRefusedCommit } from './boundary.js';
+import { tryEachPath, tryNesting, tryRefusedCommit, tryUnfinishedWork } from './boundary.js';
 import type { Boundary } from './boundary.js';
 import { demand, holds, runExercise } from './trial.js';
 
@@ -25,7 +25,11 @@ export function catchIt(work: (db: Connection) => void): void {
     );
     store.close();
     const why = 'threw' in workEnding ? ` Your work ${tell(workEnding)}` : '';
-    demand(holds(file, 'stock', ['vanilla', 9]), `Your work should first set vanilla to 9.${why}`);
+    const cure = /no such column: vanilla/.test(why) ? ". SQL's text goes in single quotes." : '';
+    demand(
+      holds(file, 'stock', ['vanilla', 9]),
+      `Your work should first set vanilla to 9.${why}${cure}`,
+    );
     demand(
       'threw' in workEnding && holds(file, 'events', E1),
       'Your work should then throw, before any event is added.',
@@ -38,6 +42,8 @@ export function boundary(immediate: Boundary): void {
   runExercise('boundary', 'All or nothing, and the caller is told which.', (trial) => {
     tryEachPath(trial, immediate);
     tryRefusedCommit(trial, immediate);
+    tryUnfinishedWork(trial, immediate);
+    tryNesting(trial, immediate);
   });
 }
 
@@ -82,10 +88,14 @@ export function stepsDue(
     const file = newFile(VERSION_TABLE);
     const upTo = (length: number) => () =>
       withConnection(file, (db) => upgrade(db, 'rota', ROTA.slice(0, length)));
-    trial.watch('At version 0, with two steps that make a rota and add Monday, it', file, upTo(2));
+    trial.watch(
+      'At version 0, with two steps that make a table called rota and add Monday, it',
+      file,
+      upTo(2),
+    );
     demand(
       holds(file, 'rota', ['Monday']),
-      'At version 0 both steps are due. Give the sql of every remaining step to db.exec().',
+      'At version 0 both steps are due, the one with from: 0 included. Give the sql of each to db.exec().',
     );
     demand(
       holds(file, 'schema_version', ['rota', 2]),
@@ -119,6 +129,14 @@ export function twoFiles(): void {
     (trial) => {
       const fresh = newFile();
       trial.expectToWork('On a new file, your initialize()', fresh, open(fresh));
+      withConnection(fresh, (db) => db.prepare('INSERT INTO events VALUES (?, ?)').run(E1));
+      for (const [sql = ''] of EDITS) {
+        trial.watch(sql, fresh, () => withConnection(fresh, (db) => void db.exec(sql)));
+        demand(
+          holds(fresh, 'events', E1),
+          "That changed history in your store's new file. Are all three triggers in SHOP_TABLES?",
+        );
+      }
       const [older, newer] = [shopAtVersion(1), shopAtVersion(3)];
       trial.expectToWork("On last month's file, your initialize()", older, open(older));
       demand(

@@ -38,11 +38,15 @@ function named(values: unknown[], columns: string[]): string {
 
 function factsOf(state: Snapshot): Map<string, string> {
   return new Map(
-    state.flatMap(({ name, columns, rows }) => [
+    state.flatMap(({ name, columns, keyLength, rows }) => [
       [`table ${name}`, columns.join(', ')] as const,
-      ...rows.map(
-        ([key, ...rest]) => [`${name} ${cellText(key)}`, named(rest, columns.slice(1))] as const,
-      ),
+      ...rows.map((values) => {
+        const key = values.slice(0, keyLength).map(cellText).join(' ');
+        return [
+          `${name} ${key}`,
+          named(values.slice(keyLength), columns.slice(keyLength)),
+        ] as const;
+      }),
     ]),
   );
 }
