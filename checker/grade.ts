@@ -1,10 +1,13 @@
 // From a file to a report.
-import { bundle } from './hand-in/bundle.ts';
+import { CHAPTERS } from './chapters/index.ts';
+import { bundle, bundleOwn } from './hand-in/bundle.ts';
 import { displayPath } from './hand-in/locate.ts';
 import { HandInError } from './hand-in/problem.ts';
+import { checksOf } from './harness/check.ts';
 import type { Chapter, NumberedCheck } from './harness/check.ts';
 import { runControl } from './harness/control.ts';
 import { openLane } from './harness/lane.ts';
+import type { Setting } from './harness/lane.ts';
 import { expectToLoad } from './harness/load.ts';
 import type { Pool } from './harness/pool.ts';
 import type { Verdict } from './harness/run-check.ts';
@@ -29,15 +32,21 @@ export interface Job {
   cwd: string;
   /** For a class, which runs the negative control once and not once for each student. */
   control?: Report['control'];
+  /** The chapter's support, already bundled, for where the project's files are out of reach. */
+  support?: string;
   /** Fewer lanes take longer and compute less, which pays when many runs share the cores. */
   mostLanes?: number;
   /** Called with each path that the verdict depends on, before it is read. */
   consult?: (path: string) => void;
 }
 
-async function examine(job: Job, pool: Pool): Promise<{ verdicts: Verdict[]; problem?: Problem }> {
+async function examine(
+  job: Job,
+  pool: Pool,
+  setting: Setting,
+): Promise<{ verdicts: Verdict[]; problem?: Problem }> {
   try {
-    const lane = openLane(pool, await bundle(job.file, job), job.withoutTransaction);
+    const lane = openLane(pool, await bundle(job.file, job), setting);
     await expectToLoad(lane, job.chapter.exportName);
     return { verdicts: await runChecks(job.checks, lane, job.seed, job.mostLanes) };
   } catch (error) {
@@ -80,11 +89,23 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
   });
 }
 
+function nextAfter({ chapter, checks }: Job): Report['next'] {
+  const next = CHAPTERS.find(({ number }) => number === chapter.number + 1);
+  if (!next || checks.length < checksOf(chapter).length) return undefined;
+  return { chapter: next.number, title: next.title, fileName: next.fileName };
+}
+
+export async function supportOf({ support }: Chapter, root: string): Promise<string | undefined> {
+  return support && (await bundleOwn(root, support)).code;
+}
+
 export async function grade(job: Job, pool: Pool): Promise<Report> {
   const { chapter, seed, withoutTransaction } = job;
+  const support = job.support ?? (await supportOf(chapter, job.root));
+  const setting = { support, withoutTransaction };
   const [{ verdicts, problem }, control] = await Promise.all([
-    examine(job, pool),
-    job.control ?? runControl(chapter, job.root, pool, seed),
+    examine(job, pool, setting),
+    job.control ?? runControl(chapter, job.root, pool, seed, setting),
   ]);
   const untrusted: Verdict = {
     status: 'error',
@@ -95,9 +116,10 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
   const failed = checks.filter(({ status }) => status === 'failed');
   const tornState = failed.find(({ id }) => withoutTransaction && id === chapter.tornStateCheck);
   if (tornState?.evidence) tornState.evidence.advice = NOTHING_TO_MEND;
+  const passed = checks.length > 0 && checks.every(({ status }) => status === 'passed');
   return {
     format: REPORT_FORMAT,
-    passed: checks.length > 0 && checks.every(({ status }) => status === 'passed'),
+    passed,
     score: checks.reduce((sum, check) => sum + check.score, 0),
     maxScore: checks.reduce((sum, check) => sum + check.maxScore, 0),
     seed,
@@ -109,6 +131,7 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
       .filter(({ step }) => checks.some((check) => check.step === step)),
     fixFirst: (tornState ?? failed[0])?.id,
     problem,
+    next: passed ? nextAfter(job) : undefined,
     control,
     checks,
   };

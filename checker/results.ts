@@ -71,6 +71,8 @@ export interface Report {
   /** The id of the check to fix first, when any fell short. */
   fixFirst?: string;
   problem?: Problem;
+  /** Where to go on, once a whole chapter has been passed. */
+  next?: { chapter: number; title: string; fileName: string };
   /** Whether this run failed a store that is known to be wrong. If not, it gives no marks. */
   control: { caught: boolean; message: string };
   checks: CheckResult[];

@@ -15,12 +15,13 @@ export const CHECKS = checksOf(stateStoreChapter);
 export async function gradeFile(file: string, changes: Partial<Job> = {}): Promise<Report> {
   const { root, puppet } = await ensureBuilt();
   const pool = new Pool(puppet);
+  const { chapter = stateStoreChapter } = changes;
   const job = {
     file,
     root,
     cwd: root,
-    chapter: stateStoreChapter,
-    checks: CHECKS,
+    chapter,
+    checks: checksOf(chapter),
     seed: DEFAULT_SEED,
     withoutTransaction: false,
   };
@@ -37,7 +38,7 @@ export async function gradeSource(
 ): Promise<Report> {
   const folder = mkdtempSync(join(tmpdir(), 'hand-in-'));
   try {
-    const file = join(folder, 'state-store.ts');
+    const file = join(folder, (changes.chapter ?? stateStoreChapter).fileName);
     writeFileSync(file, source);
     return await gradeFile(file, { cwd: folder, ...changes });
   } finally {

@@ -1,4 +1,10 @@
 import type { Chapter } from '../harness/check.ts';
+import { runStoreChapter } from './run-store/chapter.ts';
+import { snapshotStoreChapter } from './snapshot-store/chapter.ts';
 import { stateStoreChapter } from './state-store/chapter.ts';
 
-export const CHAPTERS: readonly Chapter[] = [stateStoreChapter];
+export const CHAPTERS: readonly Chapter[] = [
+  stateStoreChapter,
+  runStoreChapter,
+  snapshotStoreChapter,
+];

@@ -6,12 +6,17 @@ import { DEFAULT_SEED } from '../grade.ts';
 import { checksOf } from '../harness/check.ts';
 import type { Chapter, NumberedCheck } from '../harness/check.ts';
 
-export const HELP = `Grades a StateStore, and explains the first thing to fix.
+const CHAPTER_LIST = CHAPTERS.map(
+  ({ number, fileName }) =>
+    `${number} checks ${fileName}${number === 1 ? ', and is the default' : ''}`,
+).join(`\n${' '.repeat(25)}`);
+
+export const HELP = `Grades your code for one chapter, and explains the first thing to fix.
 
 Usage: npm run check -- [PATH] [options]
 
-  PATH                   A file, or a folder that holds state-store.ts. Default: learner/
-  --chapter N            The chapter to check. Default: 1
+  PATH                   A file, or a folder that holds the chapter's file. Default: learner/
+  --chapter N            ${CHAPTER_LIST}
   --step N               Run that step's checks alone, and list them
   --watch                Check again on every save. It polls, so any editor and disk will do
   --json                 Print the report as JSON (add npm's --silent, before "check")
@@ -110,6 +115,11 @@ export function parseOptions(args: string[], surroundings: Surroundings): Option
       ? undefined
       : wholeNumber('step', String(values.step), 1, chapter.steps.length);
   const withoutTransaction = values['without-transaction'] === true;
+  if (withoutTransaction && !chapter.tornStateCheck) {
+    throw new UsageError(
+      `--without-transaction has nothing to show in chapter ${chapter.number}, where a call writes only one row.`,
+    );
+  }
   return {
     path: choosePath(positionals, surroundings),
     chapter,

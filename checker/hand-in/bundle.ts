@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import type { SourceMapPayload } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import type { BuildFailure } from 'esbuild';
 import type { Site } from '../puppet/protocol.ts';
@@ -23,7 +23,7 @@ export interface Bundle {
 export interface BundleOptions {
   /** Paths in messages are relative to this folder. */
   cwd: string;
-  /** Lifts the import rule, for the checker's own negative control. */
+  /** Lifts the import rule, for the checker's own code. */
   trusted?: boolean;
   consult?: (path: string) => void;
 }
@@ -93,4 +93,9 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
       return sourceLine(`${SOURCE_NAMESPACE}:${entry}`, Math.max(index, 0) + 1);
     },
   };
+}
+
+/** A negative control, or a chapter's support. `file` is a path from the project's folder. */
+export function bundleOwn(root: string, file: string): Promise<Bundle> {
+  return bundle(join(root, file), { cwd: root, trusted: true });
 }

@@ -26,24 +26,36 @@ export interface Step {
   checks: Check[];
 }
 
+/** An error that says more about its cause than a check's own hint can. */
+export type KnownMistake = [pattern: RegExp, advice: string];
+
 export interface Chapter {
   number: number;
+  title: string;
+  /** The page that lists its rules. */
+  contract: string;
   /** The learner's file, and the class it exports. */
   fileName: string;
   exportName: string;
+  /** A module of the checker's that runs beside the hand-in, such as the store that it builds on. */
+  support?: string;
   steps: Step[];
+  /** Tried before the mistakes that every chapter shares. */
+  mistakes?: KnownMistake[];
   /** A hand-in known to be wrong, a check it must pass and a check it must fail. */
   control: { file: string; description: string; passes: string; fails: string };
-  /** The check that shows a torn state under `--without-transaction`. */
-  tornStateCheck: string;
+  /** The check that shows a torn state under `--without-transaction`, if a call can tear at all. */
+  tornStateCheck?: string;
 }
 
 export interface NumberedCheck extends Check {
+  chapter: number;
   step: number;
+  mistakes?: KnownMistake[];
 }
 
-export function checksOf(chapter: Chapter): NumberedCheck[] {
-  return chapter.steps.flatMap(({ checks }, index) =>
-    checks.map((check) => ({ ...check, step: index + 1 })),
+export function checksOf({ number, steps, mistakes }: Chapter): NumberedCheck[] {
+  return steps.flatMap(({ checks }, index) =>
+    checks.map((check) => ({ ...check, chapter: number, step: index + 1, mistakes })),
   );
 }

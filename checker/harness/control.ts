@@ -1,11 +1,11 @@
 // A checker that passes everything looks just like a class that has learned everything. So each
 // run also grades a hand-in that is known to be wrong, in a process that the learner's never sees.
-import { join } from 'node:path';
-import { bundle } from '../hand-in/bundle.ts';
+import { bundleOwn } from '../hand-in/bundle.ts';
 import type { Report } from '../results.ts';
 import { checksOf } from './check.ts';
 import type { Chapter } from './check.ts';
 import { openLane } from './lane.ts';
+import type { Setting } from './lane.ts';
 import type { Pool } from './pool.ts';
 import { runChecks } from './run-checks.ts';
 
@@ -14,6 +14,7 @@ export async function runControl(
   root: string,
   pool: Pool,
   seed: number,
+  setting: Setting,
 ): Promise<Report['control']> {
   const { file, description, passes, fails } = chapter.control;
   const checks = [passes, fails].flatMap((id) =>
@@ -24,8 +25,11 @@ export async function runControl(
     message: `${description} ${why}`,
   });
   try {
-    const control = await bundle(join(root, file), { cwd: root, trusted: true });
-    const [sound, unsound] = await runChecks(checks, openLane(pool, control, false), seed);
+    const lane = openLane(pool, await bundleOwn(root, file), {
+      ...setting,
+      withoutTransaction: false,
+    });
+    const [sound, unsound] = await runChecks(checks, lane, seed);
     // Its failure proves nothing unless it can also pass: it might just be broken all through.
     if (sound?.status !== 'passed') return missed(`could not be tried. ${sound?.message}`);
     if (unsound?.status !== 'failed') return missed(`did not fail the check "${fails}".`);

@@ -28,13 +28,14 @@ export interface Reply {
 }
 
 async function runCallback(callback: Callback, args: Remote[], story: Story): Promise<Ending> {
+  const { name } = callback;
   try {
     const returned = await callback.body(...args);
-    story.add('note', () => (returned ? `work returns ${returned}` : 'work returns'));
+    story.add('note', () => (returned ? `${name} returns ${returned}` : `${name} returns`));
     return { returned: returned?.value ?? {} };
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
-    story.add('fault', () => `work throws ${error.thrown}`);
+    story.add('fault', () => `${name} throws ${error.thrown}`);
     return { threw: error.thrown.value };
   }
 }
@@ -64,7 +65,8 @@ export async function converse(exchange: Exchange): Promise<Reply> {
         break;
       case 'callback': {
         const callback = callbacks.get(message.callback);
-        if (!callback) throw new CheckFailure('work was called after its own call had ended.');
+        if (!callback)
+          throw new CheckFailure('A callback was called after its own call had ended.');
         const args = message.args.map((value) => new Remote(value));
         process.send({ kind: 'end-callback', ending: await runCallback(callback, args, story) });
         break;

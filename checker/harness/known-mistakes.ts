@@ -1,5 +1,6 @@
-/** Errors that say more about their cause than any check's own hint can. */
-const KNOWN_MISTAKES: [RegExp, string][] = [
+import type { KnownMistake } from './check.ts';
+
+const KNOWN_MISTAKES: KnownMistake[] = [
   [/Not built yet/, 'This is still the starter. Replace that line with your own code.'],
   [
     /no such table/,
@@ -54,6 +55,6 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   ],
 ];
 
-export function adviceFor(errorText: string): string | undefined {
-  return KNOWN_MISTAKES.find(([pattern]) => pattern.test(errorText))?.[1];
+export function adviceFor(errorText: string, own: KnownMistake[] = []): string | undefined {
+  return [...own, ...KNOWN_MISTAKES].find(([pattern]) => pattern.test(errorText))?.[1];
 }

@@ -42,6 +42,13 @@ export class Lab {
     await this.puppet.process.gone;
   }
 
+  /** Goes on with the same story in a new process. The old one is killed, unless it is dead. */
+  async restart(): Promise<void> {
+    if (this.puppet.process.alive) this.story.add('fault', 'the process is killed, with SIGKILL');
+    await this.kill();
+    await this.puppet.load();
+  }
+
   newPath(name: string): string {
     return join(this.folder, `${++this.files}-${name}`);
   }

@@ -3,6 +3,8 @@ import type { Program } from '../puppet/protocol.ts';
 import type { Pool } from './pool.ts';
 import type { PuppetProcess } from './puppet-process.ts';
 
+export type Setting = Omit<Program, 'code' | 'folder'>;
+
 /** A place where checks run one after another, in one process for as long as it lives. */
 export interface Lane {
   pool: Pool;
@@ -11,10 +13,6 @@ export interface Lane {
   process?: PuppetProcess;
 }
 
-export function openLane(pool: Pool, bundle: Bundle, withoutTransaction: boolean): Lane {
-  return {
-    pool,
-    bundle,
-    program: { code: bundle.code, folder: bundle.folder, withoutTransaction },
-  };
+export function openLane(pool: Pool, bundle: Bundle, setting: Setting): Lane {
+  return { pool, bundle, program: { code: bundle.code, folder: bundle.folder, ...setting } };
 }

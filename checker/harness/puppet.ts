@@ -1,5 +1,11 @@
 // A check's handle on the hand-in. Calls read as if they were local, and each goes in the story.
-import type { Argument, Command, OpenConnection, PromiseState } from '../puppet/protocol.ts';
+import type {
+  Argument,
+  Command,
+  ModuleName,
+  OpenConnection,
+  PromiseState,
+} from '../puppet/protocol.ts';
 import { converse } from './conversation.ts';
 import type { Reply, StatementHook } from './conversation.ts';
 import { Stopped } from './failures.ts';
@@ -82,9 +88,31 @@ export class Puppet {
     this.story.add('call', label);
     return this.narrate(`new ${name}()`, {
       op: 'construct',
+      of: 'hand-in',
       name,
-      args: args.map((data) => ({ data })),
+      args: args.map((argument) => this.toArgument(argument)),
     });
+  }
+
+  /** Makes something of the chapter's support. That is scenery, and stays out of the story. */
+  async supply(name: string, args: unknown[]): Promise<Remote> {
+    const { length } = this.story;
+    const sent = args.map((argument) => this.toArgument(argument));
+    const made = await this.request({ op: 'construct', of: 'support', name, args: sent });
+    this.story.cut(length);
+    return made;
+  }
+
+  /** A module's exported functions are called like the methods of this. */
+  exportsOf(of: ModuleName): Promise<Remote> {
+    return this.request({ op: 'exports', of });
+  }
+
+  /** Roughly how many bytes SQLite hands to JavaScript during `action`. */
+  async bytesFetchedBy(action: () => Promise<unknown>): Promise<number> {
+    await this.request({ op: 'meter', isOn: true });
+    await action();
+    return (await this.request({ op: 'meter', isOn: false })).data as number;
   }
 
   async call(target: Remote, method: string, args: unknown[], prefix = ''): Promise<Remote> {

@@ -59,13 +59,16 @@ export class Callback {
   readonly body: (...args: Remote[]) => Promise<Remote | void>;
   /** Whether the hand-in is given an `async` function. */
   readonly isAsync: boolean;
+  /** What the story calls it. */
+  readonly name: string;
 
-  constructor(body: Callback['body'], isAsync = false) {
+  constructor(body: Callback['body'], isAsync = false, name = 'work') {
     this.body = body;
     this.isAsync = isAsync;
+    this.name = name;
   }
 
   toString(): string {
-    return this.isAsync ? 'asyncWork' : 'work';
+    return this.isAsync ? 'asyncWork' : this.name;
   }
 }

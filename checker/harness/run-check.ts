@@ -1,6 +1,6 @@
 // Runs one check, and turns however it ended into data.
 import type { Evidence, Status } from '../results.ts';
-import type { Check } from './check.ts';
+import type { NumberedCheck } from './check.ts';
 import { Refused } from './connection.ts';
 import { Blocked, CheckFailure, Stopped } from './failures.ts';
 import { adviceFor } from './known-mistakes.ts';
@@ -35,7 +35,7 @@ export function asFailure(error: unknown): CheckFailure | undefined {
   return error instanceof CheckFailure ? error : undefined;
 }
 
-function judge(error: unknown, check: Check, lab: Lab, { bundle }: Lane): Verdict {
+function judge(error: unknown, check: NumberedCheck, lab: Lab, { bundle }: Lane): Verdict {
   if (error instanceof Blocked) return { status: 'blocked', message: error.message };
   const failure = asFailure(error);
   if (!failure) return { status: 'error', message: `The checker itself failed: ${String(error)}` };
@@ -44,7 +44,7 @@ function judge(error: unknown, check: Check, lab: Lab, { bundle }: Lane): Verdic
   const story = lab.story.tell(bundle);
   // Known mistakes are errors that the hand-in met, and not those that the observer did.
   const thrown = site ? `${failure.message}\n${story.at(-1)?.text}` : failure.message;
-  const known = failure instanceof Refused ? undefined : adviceFor(thrown);
+  const known = failure instanceof Refused ? undefined : adviceFor(thrown, check.mistakes);
   const evidence = {
     story,
     comparison,
@@ -56,7 +56,7 @@ function judge(error: unknown, check: Check, lab: Lab, { bundle }: Lane): Verdic
 }
 
 export async function runCheck(
-  check: Check,
+  check: NumberedCheck,
   lane: Lane,
   seed: number,
   isHopeless: (method: string) => boolean = () => false,

@@ -1,5 +1,5 @@
 // Shares a list of checks out among processes.
-import type { Check } from './check.ts';
+import type { NumberedCheck } from './check.ts';
 import type { Lane } from './lane.ts';
 import { Ledger } from './ledger.ts';
 import { runCheck } from './run-check.ts';
@@ -8,11 +8,11 @@ import type { Verdict } from './run-check.ts';
 /** Below this, a second process takes longer to start than it saves. */
 const CHECKS_WORTH_SHARING = 25;
 
-type Entry = [position: number, check: Check];
+type Entry = [position: number, check: NumberedCheck];
 
 /** One verdict for each check, in the same order. `first` is a lane that is already running. */
 export async function runChecks(
-  checks: readonly Check[],
+  checks: readonly NumberedCheck[],
   first: Lane,
   seed: number,
   mostLanes = Infinity,

@@ -58,6 +58,10 @@ export class Story {
     this.entries = [...this.entries.slice(0, length), { kind: 'fault', text: fault, depth }];
   }
 
+  cut(length: number): void {
+    this.entries.length = length;
+  }
+
   clear(): void {
     this.entries = [];
     this.depth = 0;

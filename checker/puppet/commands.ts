@@ -2,9 +2,10 @@
 import Database from 'better-sqlite3';
 import { receive, send } from './channel.ts';
 import { closeConnections, openConnections, readPragma } from './connections.ts';
-import { exportNamed } from './program.ts';
+import { switchMeter } from './meter.ts';
+import { exportsOf } from './program.ts';
 import type { Argument, Command, Ending, PromiseState, Value } from './protocol.ts';
-import { describe, describeThrown, recall, refer } from './values.ts';
+import { describe, describeThrown, recall, refer, referWithData } from './values.ts';
 
 // Taken now, before a hand-in has had the chance to replace it.
 const clock = process.hrtime.bigint;
@@ -17,7 +18,7 @@ function blameless<E extends Error>(error: E): E {
 
 /** A callback hands control to the harness, which may ask for more calls before it ends. */
 function runCallback(callback: number, args: unknown[]): unknown {
-  send({ kind: 'callback', callback, args: args.map(refer) });
+  send({ kind: 'callback', callback, args: args.map(referWithData) });
   for (;;) {
     const message = receive();
     if (message.kind === 'command') obey(message.command);
@@ -69,8 +70,12 @@ function makePromise(state: PromiseState): Promise<unknown> {
 
 function perform(command: Command): Value {
   switch (command.op) {
-    case 'construct':
-      return refer(Reflect.construct(exportNamed(command.name), command.args.map(toArgument)));
+    case 'exports':
+      return refer(exportsOf[command.of]);
+    case 'construct': {
+      const made = exportsOf[command.of][command.name] as Function;
+      return refer(Reflect.construct(made, command.args.map(toArgument)));
+    }
     case 'call': {
       const target = recall(command.target) as Record<string, unknown>;
       return describe(callMethod(target, command.method, command.args.map(toArgument)));
@@ -83,6 +88,8 @@ function perform(command: Command): Value {
       return { data: readPragma(command.connection, command.name) };
     case 'open-connections':
       return { data: openConnections() };
+    case 'meter':
+      return { data: switchMeter(command.isOn) };
     case 'close-connections':
       closeConnections();
       return {};

@@ -1,6 +1,7 @@
 // Tells the harness of each statement that the hand-in runs, and pauses there when asked to.
 import Database from 'better-sqlite3';
 import { receive, send, sendLater } from './channel.ts';
+import { weigh } from './meter.ts';
 import type { OpenConnection, PausePoint, Statement } from './protocol.ts';
 import { currentSite } from './sites.ts';
 import { behindTheScenes, hookDatabase } from './sql-hook.ts';
@@ -53,6 +54,8 @@ export const HookedDatabase = hookDatabase({
   afterWrite(db) {
     if (tracing.withoutTransaction) commitEarly(db);
   },
+
+  fetched: weigh,
 
   failed(db, error, unread) {
     // The connection is busy during the pause itself, so the rollback has to wait until here.

@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { Script } from 'node:vm';
 import { IMPORT_RULE, isBeside } from '../hand-in/import-rule.ts';
 import { closeConnections, HookedDatabase, tracing } from './connections.ts';
-import type { Ending, Program } from './protocol.ts';
+import type { Ending, ModuleName, Program } from './protocol.ts';
 import { PROGRAM_NAME } from './sites.ts';
 import { describeThrown, forgetObjects } from './values.ts';
 
@@ -17,7 +17,7 @@ const loader = Module as unknown as { _load: Load };
 const nodeLoad = loader._load.bind(Module);
 
 let runTopLevel: () => Promise<void>;
-let exported: Exports = {};
+export const exportsOf: Record<ModuleName, Exports> = { 'hand-in': {}, support: {} };
 
 /** The bundler has vetted every import it could see. This vets those made at run time. */
 function guardedLoad(folder: string): Load {
@@ -30,30 +30,33 @@ function guardedLoad(folder: string): Load {
   };
 }
 
-function compile({ code, folder, withoutTransaction }: Program): () => Promise<void> {
+function compile(name: ModuleName, code: string, load: Load): () => Promise<void> {
   const source = `(async function (require, __deliverExports) { 'use strict';\n${code}\n})`;
-  const script = new Script(source, { filename: PROGRAM_NAME, lineOffset: -1 });
-  const topLevel = script.runInThisContext() as TopLevel;
+  // Only the hand-in's own lines are ever blamed, so the two have different names in a trace.
+  const filename = name === 'hand-in' ? PROGRAM_NAME : name;
+  const topLevel = new Script(source, { filename, lineOffset: -1 }).runInThisContext() as TopLevel;
+  return () => topLevel(load, (delivered) => (exportsOf[name] = delivered));
+}
+
+async function install({ code, folder, support, withoutTransaction }: Program): Promise<void> {
   const load = guardedLoad(folder);
   loader._load = load;
   tracing.withoutTransaction = withoutTransaction;
-  return () => topLevel(load, (delivered) => (exported = delivered));
+  if (support) await compile('support', support, load)();
+  runTopLevel = compile('hand-in', code, load);
 }
 
 /** Runs `program`, or else the last one again. It returns the names of the exported classes. */
 export async function evaluate(program: Program | undefined): Promise<Ending> {
   try {
-    if (program) runTopLevel = compile(program);
+    if (program) await install(program);
     closeConnections();
     forgetObjects();
     await runTopLevel();
+    const exported = exportsOf['hand-in'];
     const names = Object.keys(exported).filter((name) => typeof exported[name] === 'function');
     return { returned: { data: names } };
   } catch (error) {
     return { threw: describeThrown(error) };
   }
-}
-
-export function exportNamed(name: string): Function {
-  return exported[name] as Function;
 }

@@ -33,17 +33,23 @@ export interface Program {
   code: string;
   /** The folder whose files the program may load while it runs. */
   folder: string;
+  /** The chapter's support module, bundled. It is sent only to the chapters that need it. */
+  support?: string;
   withoutTransaction: boolean;
 }
+
+export type ModuleName = 'hand-in' | 'support';
 
 export type Command =
   | { op: 'evaluate'; program?: Program }
   | { op: 'close-connections' }
-  | { op: 'construct'; name: string; args: Argument[] }
+  | { op: 'exports'; of: ModuleName }
+  | { op: 'construct'; of: ModuleName; name: string; args: Argument[] }
   | { op: 'call'; target: Value; method: string; args: Argument[] }
   | { op: 'sql'; target: Value; sql: string; params: unknown[] }
   | { op: 'pragma'; connection: number; name: string }
   | { op: 'open-connections' }
+  | { op: 'meter'; isOn: boolean }
   | { op: 'keep'; data: unknown }
   | { op: 'set'; target: Value; path: string[]; data: unknown }
   | { op: 'make-error'; message: string; code?: string; frozen?: boolean }

@@ -8,6 +8,7 @@ export interface SqlListener {
   /** Runs before each statement, those inside `exec` included. Throwing fails the statement. */
   beforeStatement(db: Database.Database, sql: string): void;
   afterWrite(db: Database.Database): void;
+  fetched(rows: unknown): void;
   /** `unread` is SQL that SQLite could not compile, and so never began to run. */
   failed(db: Database.Database, error: unknown, unread?: string): void;
 }
@@ -17,10 +18,10 @@ type Method<This> = (this: This, ...args: unknown[]) => unknown;
 const { close, exec, prepare } = Database.prototype;
 const probe = new Database(':memory:');
 const statementMethods = Object.getPrototypeOf(probe.prepare('SELECT 1')) as Record<
-  'run' | 'get' | 'all',
+  'run' | 'get' | 'all' | 'iterate',
   Method<Database.Statement>
 >;
-const { all } = statementMethods;
+const { all, iterate } = statementMethods;
 probe.close();
 
 let muted = false;
@@ -71,9 +72,25 @@ export function hookDatabase(listener: SqlListener): typeof Database {
   for (const name of ['run', 'get', 'all'] as const) {
     const original = statementMethods[name];
     statementMethods[name] = function (...args) {
-      return watch(this.database, !this.readonly, () => original.apply(this, args));
+      const result = watch(this.database, !this.readonly, () => original.apply(this, args));
+      listener.fetched(result);
+      return result;
     };
   }
+  statementMethods.iterate = function (...args) {
+    const rows = iterate.apply(this, args) as Required<IterableIterator<unknown>>;
+    // The driver's own iterator is frozen, so this one stands in front of it.
+    const metered: IterableIterator<unknown> = {
+      next() {
+        const result = rows.next();
+        listener.fetched(result.value);
+        return result;
+      },
+      return: () => rows.return(),
+      [Symbol.iterator]: () => metered,
+    };
+    return metered;
+  };
   Database.prototype.exec = function (this: Database.Database, sql: string) {
     return watch(this, true, () => exec.call(this, sql), sql) as Database.Database;
   };

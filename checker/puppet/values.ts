@@ -38,6 +38,13 @@ export function describe(value: unknown): Value {
   }
 }
 
+/** For a callback's arguments. A connection is only named, as copying it would be in vain. */
+export function referWithData(value: unknown): Value {
+  return typeof (value as { prepare?: unknown })?.prepare === 'function'
+    ? refer(value)
+    : describe(value);
+}
+
 export function describeThrown(value: unknown): ThrownValue {
   const code = (value as { code?: unknown } | null | undefined)?.code;
   return {

@@ -92,5 +92,11 @@ export function renderReport(report: Report, screen: Screen): string {
   page.paragraph('', summary(report), report.passed ? 'green' : 'bold');
   if (report.passed)
     page.paragraph('', `Negative control: ${report.control.message.replace(/^A/, 'a')}`, 'dim');
+  if (report.next) {
+    const { chapter, title, fileName } = report.next;
+    page.line();
+    page.paragraph('', `Next is chapter ${chapter}, "${title}", in learner/${fileName}:`);
+    page.line(`  npm run check -- --chapter ${chapter}`);
+  }
   return page.toString();
 }

@@ -1,10 +1,23 @@
 import { describe, expect, test } from 'vitest';
 import { exitStatus } from '../../checker/results.ts';
 import { gradeFile } from '../../tools/grade-source.ts';
-import { RIGHT_STORES } from '../corpus/index.ts';
+import { CORPUS } from '../corpus/index.ts';
 import { named, shortfalls } from '../support/reports.ts';
 
-describe.for(RIGHT_STORES)('$name', ({ file }) => {
+const later = CORPUS.slice(1).flatMap(({ chapter, right }) =>
+  [{ name: 'the solution', file: `solutions/${chapter.fileName}` }, ...right].map((store) => ({
+    ...store,
+    chapter,
+  })),
+);
+
+test.for(later)('chapter $chapter.number: $name gets 100', async ({ file, chapter }) => {
+  const report = await gradeFile(file, { chapter, seed: file.length });
+  expect(shortfalls(report)).toEqual([]);
+  expect(report).toMatchObject({ score: 100, control: { caught: true } });
+});
+
+describe.for(CORPUS[0].right)('$name', ({ file }) => {
   test('gets 100', async () => {
     const report = await gradeFile(file);
     expect(shortfalls(report)).toEqual([]);

@@ -1,13 +1,25 @@
 import { expect, test } from 'vitest';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { CHECKS, gradeFile, gradeSource } from '../../tools/grade-source.ts';
 import { editSolution } from '../corpus/edits.ts';
 import { WRONG_STORES } from '../corpus/index.ts';
 import { shortfalls, withStatus } from '../support/reports.ts';
 
-test('the starter loads, and scores 0', async () => {
-  const report = await gradeFile('learner/state-store.ts');
+test.for(CHAPTERS)('the starter $fileName loads, and scores 0', async (chapter) => {
+  const report = await gradeFile(`learner/${chapter.fileName}`, { chapter });
   expect(report.problem).toBeUndefined();
-  expect(report.score, 'this test is about learner/state-store.ts as it is shipped').toBe(0);
+  expect(report.score, 'this test is about learner/ as it is shipped').toBe(0);
+});
+
+test.for(CHAPTERS.slice(1))('a $exportName whose methods do nothing scores 0', async (chapter) => {
+  const source = `export function drift() {} export function refresh() {}
+    export class ${chapter.exportName} {
+      constructor() { return new Proxy({}, { get: (_, name) => name === 'then' ? undefined : () => {} }); }
+    }`;
+  const report = await gradeSource(source, { chapter });
+  expect(report.problem).toBeUndefined();
+  expect(withStatus(report, 'error')).toEqual([]);
+  expect(report.score).toBe(0);
 });
 
 test.for([

@@ -1,7 +1,6 @@
 import { CHECKS } from '../../tools/grade-source.ts';
 
 export const ofStep = (...steps) => CHECKS.filter(({ step }) => steps.includes(step));
-export const ofRule = (rule) => CHECKS.filter(({ rules }) => rules.includes(rule));
 export const named = (...ids) => ids.map((id) => CHECKS.find((check) => check.id === id));
 
 export const withStatus = (report, status) =>

@@ -1,15 +1,19 @@
 // `npm run accuracy`: the whole corpus against the whole chapter, then mutants of the solution.
 import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
+import type { Chapter } from '../../checker/harness/check.ts';
+import { checksOf } from '../../checker/harness/check.ts';
 import type { Report } from '../../checker/results.ts';
-import { editSolution, SOLUTION } from '../../tests/corpus/edits.ts';
-import { RIGHT_STORES, WRONG_STORES } from '../../tests/corpus/index.ts';
+import { solutionOf } from '../../tests/corpus/edits.ts';
+import { CORPUS } from '../../tests/corpus/index.ts';
 import { median } from '../bench/measure.ts';
-import { CHECKS, gradeFile, gradeSource } from '../grade-source.ts';
+import { gradeFile, gradeSource } from '../grade-source.ts';
 import { mutantsOf } from './mutants.ts';
 import { HARMLESS } from './survivors.ts';
 
 const BUSY_RUNS = 20;
+
+type Corpus = (typeof CORPUS)[number];
 
 function complain(text: string): void {
   console.log(`  WRONG MARK  ${text}`);
@@ -22,35 +26,34 @@ function isRight(name: string, { passed, score, checks }: Report): boolean {
   return passed;
 }
 
-async function right(): Promise<string> {
+async function right({ chapter, right: stores }: Corpus): Promise<string> {
   let passed = 0;
-  for (const { name, file } of RIGHT_STORES) if (isRight(name, await gradeFile(file))) passed += 1;
-  return `${passed} of ${RIGHT_STORES.length} right stores got 100`;
+  for (const { name, file } of stores)
+    if (isRight(name, await gradeFile(file, { chapter }))) passed += 1;
+  return `${passed} of ${stores.length} right stores got 100`;
 }
 
-async function wrong(): Promise<string> {
+async function wrong({ chapter, wrong: stores }: Corpus): Promise<string> {
   const scores: number[] = [];
-  for (const { name, rule, edits } of WRONG_STORES) {
-    const { checks, score } = await gradeSource(editSolution(...edits));
+  for (const { name, rule, source } of stores) {
+    const { checks, score } = await gradeSource(source, { chapter });
     const blamed = checks.filter(({ status }) => status === 'failed' || status === 'blocked');
     if (checks.some(({ status }) => status === 'error')) complain(`${name} broke the checker`);
     else if (blamed.some(({ rules }) => rules.includes(rule))) scores.push(score);
     else complain(`${name} passed every check of ${rule}`);
   }
   const kept = scores.filter((score) => score >= 80).length;
-  return `${scores.length} of ${WRONG_STORES.length} wrong stores lost marks under their own rule
+  return `${scores.length} of ${stores.length} wrong stores lost marks under their own rule
   median score ${median(scores)}, lowest ${Math.min(...scores)}; ${kept} kept 80 or more`;
 }
 
 /** Most mutants fall at an early step, which saves running the later ones. */
-async function survives(name: string, source: string): Promise<boolean> {
-  for (const steps of [
-    [1, 2, 3, 4],
-    [6, 7],
-    [5, 8],
-  ]) {
-    const checks = CHECKS.filter(({ step }) => steps.includes(step));
-    const report = await gradeSource(source, { checks });
+async function survives(chapter: Chapter, name: string, source: string): Promise<boolean> {
+  const all = checksOf(chapter);
+  const middle = chapter.steps.length / 2;
+  for (const isEarly of [true, false]) {
+    const checks = all.filter(({ step }) => step <= middle === isEarly);
+    const report = await gradeSource(source, { chapter, checks });
     if (report.problem) complain(`${name} does not load, so it proves nothing`);
     if (report.checks.some(({ status }) => status === 'error'))
       complain(`${name} broke the checker`);
@@ -59,17 +62,18 @@ async function survives(name: string, source: string): Promise<boolean> {
   return true;
 }
 
-async function mutants(): Promise<string> {
-  const all = mutantsOf(SOLUTION);
+async function mutants({ chapter }: Corpus): Promise<string> {
+  const all = mutantsOf(solutionOf(chapter.fileName));
+  const harmless = HARMLESS[chapter.number] ?? [];
   const survivors: string[] = [];
   for (const { name, source } of all) {
-    const isHarmless = HARMLESS.some(([pattern]) => pattern.test(name));
-    const survived = await survives(name, source);
+    const isHarmless = harmless.some(([pattern]) => pattern.test(name));
+    const survived = await survives(chapter, name, source);
     if (survived) survivors.push(name);
     if (survived && !isHarmless) complain(`survived, with no reason on record: ${name}`);
     if (isHarmless && !survived) complain(`harmless, yet failed: ${name}`);
   }
-  const reasons = HARMLESS.map(([pattern, why]) => {
+  const reasons = harmless.map(([pattern, why]) => {
     const count = survivors.filter((name) => pattern.test(name)).length;
     if (count === 0) complain(`no mutant matches ${pattern}`);
     return `\n  ${String(count).padStart(2)}  ${why}`;
@@ -77,7 +81,7 @@ async function mutants(): Promise<string> {
   return `${all.length - survivors.length} of ${all.length} mutants lost marks. ${survivors.length} survived:${reasons.join('')}`;
 }
 
-async function busy(): Promise<string> {
+async function busy({ chapter }: Corpus): Promise<string> {
   const hogs = Array.from({ length: availableParallelism() }, () =>
     spawn(process.execPath, [
       '-e',
@@ -86,7 +90,8 @@ async function busy(): Promise<string> {
   );
   let passed = 0;
   for (let run = 1; run <= BUSY_RUNS; run++) {
-    if (isRight(`run ${run}`, await gradeFile('solutions/state-store.ts'))) passed += 1;
+    if (isRight(`run ${run}`, await gradeFile(`solutions/${chapter.fileName}`, { chapter })))
+      passed += 1;
   }
   for (const hog of hogs) hog.kill();
   return `${passed} of ${BUSY_RUNS} runs of the solution got 100 with every core busy`;
@@ -94,10 +99,14 @@ async function busy(): Promise<string> {
 
 const PARTS = { right, wrong, mutants, busy };
 const asked = process.argv.slice(2);
-if (!asked.every((name) => name in PARTS)) {
-  console.error(`Usage: npm run accuracy -- [${Object.keys(PARTS).join('] [')}]`);
+const parts = Object.entries(PARTS).filter(([name]) => asked.includes(name));
+const corpora = CORPUS.filter(({ chapter }) => asked.includes(String(chapter.number)));
+if (parts.length + corpora.length < new Set(asked).size) {
+  console.error(`Usage: npm run accuracy -- [${Object.keys(PARTS).join('] [')}] [CHAPTER...]`);
   process.exit(2);
 }
-for (const [name, measure] of Object.entries(PARTS)) {
-  if (asked.length === 0 || asked.includes(name)) console.log(await measure());
+for (const corpus of corpora.length > 0 ? corpora : CORPUS) {
+  console.log(`Chapter ${corpus.chapter.number}`);
+  for (const [, measure] of parts.length > 0 ? parts : Object.entries(PARTS))
+    console.log(await measure(corpus));
 }

@@ -12,6 +12,8 @@ type Change = [start: number, end: number, replacement: string];
 const OPERATORS: Record<string, string[]> = {
   '>': ['>=', '<', '!=='],
   '===': ['!==', '>=', '<='],
+  '!==': ['==='],
+  '&&': ['||'],
   '??': ['||', '&&'],
   instanceof: ['==='],
 };
@@ -29,6 +31,7 @@ const SQL_CHANGES: [RegExp, ...string[]][] = [
   [/INSERT INTO/g, 'INSERT OR IGNORE INTO', 'INSERT OR REPLACE INTO'],
   [/DO UPDATE.*(?=`)/g, 'DO NOTHING'],
   [/ORDER BY sku/g, 'ORDER BY sku DESC', 'ORDER BY stock_tubs'],
+  [/ DESC| LIMIT \?| REFERENCES runs|run_id = \? AND /g, ''],
   [/IMMEDIATE/g, 'DEFERRED', 'EXCLUSIVE'],
   [/COMMIT/g, 'ROLLBACK'],
   [/ROLLBACK/g, 'COMMIT'],
@@ -63,7 +66,12 @@ function sqlChanges(node: ts.Node): Change[] {
 }
 
 function changesIn(node: ts.Node): Change[] {
-  if (ts.isTypeAliasDeclaration(node) || ts.isImportDeclaration(node)) return [];
+  if (
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isInterfaceDeclaration(node) ||
+    ts.isImportDeclaration(node)
+  )
+    return [];
   const own = replacementsFor(node).map((text): Change => [node.getStart(), node.end, text]);
   const changes = [...own, ...sqlChanges(node)];
   node.forEachChild((child) => void changes.push(...changesIn(child)));

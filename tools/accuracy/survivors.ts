@@ -1,5 +1,6 @@
-/** Mutants that keep every rule of the contract, and so have to get 100. Each says why. */
-export const HARMLESS: [mutant: RegExp, why: string][] = [
+type Reasons = [mutant: RegExp, why: string][];
+
+const STATE_STORE: Reasons = [
   [
     /→ String\((message|left|right|owner|eventId|text|known|sku)\)\](?!, \{ sku)|appendEvent\(\[eventId → S/,
     'The value is a string already.',
@@ -39,3 +40,6 @@ export const HARMLESS: [mutant: RegExp, why: string][] = [
     'It loosens a column in a way that no rule speaks of. Every value is stored as before.',
   ],
 ];
+
+/** For each chapter, the mutants that keep every rule of its contract, and so have to get 100. */
+export const HARMLESS: Record<number, Reasons> = { 1: STATE_STORE };

@@ -1,4 +1,5 @@
 // docs/checks.md, drawn from the same table that the harness runs on.
+import { basename } from 'node:path';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import type { Check, Step } from '../../checker/harness/check.ts';
 
@@ -6,7 +7,7 @@ const INTRODUCTION = `# The checks
 
 <!-- Written by \`npm run generate\`. Edit the checks in checker/chapters/, not this page. -->
 
-A check is passed whole or not at all. Its rules are those of [the contract](contract.md).`;
+A check is passed whole or not at all.`;
 
 function row({ id, rules, points, claim }: Check): string {
   return `| \`${id}\` | ${rules.join(', ')} | ${points} | ${claim.replace(/[_|*[\]]/g, '\\$&')} |`;
@@ -23,8 +24,9 @@ function section({ title, checks }: Step, index: number): string {
 }
 
 export function checksPage(): string {
-  const chapters = CHAPTERS.flatMap(({ number, steps }) => [
+  const chapters = CHAPTERS.flatMap(({ number, contract, steps }) => [
     `## Chapter ${number}`,
+    `The rules are those of [its contract](${basename(contract)}).`,
     ...steps.map(section),
   ]);
   return `${[INTRODUCTION, ...chapters].join('\n\n')}\n`;

@@ -24,6 +24,8 @@ import { wholeStoreChecks } from './checks/whole-store.ts';
 
 export const stateStoreChapter: Chapter = {
   number: 1,
+  title: 'A count that outlives its process',
+  contract: 'docs/contract.md',
   fileName: 'state-store.ts',
   exportName: 'StateStore',
   steps: [

@@ -1,6 +1,7 @@
 // The shop as two maps in memory: the contract's rules with nothing that could go wrong.
-import { canonicalJson } from './shop-state.ts';
-import type { Json, ShopState } from './shop-state.ts';
+import { canonicalJson } from '../shared/json.ts';
+import type { Json } from '../shared/json.ts';
+import type { ShopState } from './shop-state.ts';
 
 export type Verdict = 'appended' | 'duplicate' | 'conflict';
 

@@ -7,7 +7,7 @@ import type { Verdict } from './model.ts';
 import { rivalCount } from './rival.ts';
 import { SET_TUBS } from './shop-file.ts';
 import { stockRows } from './shop-state.ts';
-import type { Json } from './shop-state.ts';
+import type { Json } from '../shared/json.ts';
 import { openShop } from './shop.ts';
 import { accident, Store } from './store.ts';
 import type { Sql } from './store.ts';

@@ -3,7 +3,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { ensure } from '../../harness/expect.ts';
 import { CheckFailure } from '../../harness/failures.ts';
 import { Thrown } from '../../harness/remote.ts';
-import { ADD_EVENT, ADD_STOCK, SET_TUBS, withValues } from './shop-file.ts';
+import { withValues } from '../shared/database-file.ts';
+import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';
 import type { Shop } from './shop.ts';
 

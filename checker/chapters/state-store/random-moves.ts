@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import type { InnerMove, Move } from './moves.ts';
-import type { Json } from './shop-state.ts';
+import type { Json } from '../shared/json.ts';
 
 // Few ids, products and counts, so that moves keep running into one another.
 const id = fc.constantFrom('e1', 'e2', 'e3', 'e4', 'E1');

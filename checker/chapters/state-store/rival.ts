@@ -1,10 +1,10 @@
 // Another program that keeps the contract, in the checker's own SQL. It never waits for a lock.
 import type { Connection } from '../../harness/connection.ts';
 import type { Rival } from '../../harness/sweeps/rival.ts';
-import { VERSION_TABLE } from './schema.ts';
+import { VERSION_TABLE } from '../shared/database-file.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';
-import { canonicalJson, showPayload } from './shop-state.ts';
+import { canonicalJson, showPayload } from '../shared/json.ts';
 
 export const DONE = 'returned undefined';
 export const APPENDED = "returned 'appended'";

@@ -1,5 +1,6 @@
 // The file as the contract gives it, and the tables of some other owners, written out for the
 // checks. Nothing here comes from the solution.
+import { VERSION_TABLE } from '../shared/database-file.ts';
 
 export interface Migration {
   from: number;
@@ -9,9 +10,6 @@ export interface Migration {
 export function listOf(...steps: string[]): Migration[] {
   return steps.map((sql, from) => ({ from, sql }));
 }
-
-export const VERSION_TABLE =
-  'CREATE TABLE IF NOT EXISTS schema_version (owner TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT;';
 
 /** The shop's steps to versions 1 and 2, and the step that next year's program will add. */
 export const SHOP_STEPS = [

@@ -4,8 +4,8 @@ import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import { MOST_ROWS } from '../../harness/observer.ts';
 import { show } from '../../harness/show.ts';
-
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+import { canonicalJson, showPayload } from '../shared/json.ts';
+import type { Json } from '../shared/json.ts';
 
 /** A part that is left out is not looked at. A part that is given must match in full. */
 export interface ShopState {
@@ -38,26 +38,6 @@ const PARTS: Record<Part, { label: string; query: string }> = {
 
 export function partsOf(state: ShopState): Part[] {
   return Object.keys(state) as Part[];
-}
-
-/** One spelling for each JSON value. */
-export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_key, part: unknown) =>
-    part === null || typeof part !== 'object' || Array.isArray(part)
-      ? part
-      : Object.fromEntries(
-          Object.entries(part).toSorted(([left], [right]) => (left < right ? -1 : 1)),
-        ),
-  );
-}
-
-export function showPayload(stored: unknown): string {
-  try {
-    if (typeof stored === 'string') return canonicalJson(JSON.parse(stored));
-  } catch {
-    // Shown below for what it is.
-  }
-  return `${show(stored)} (not JSON text)`;
 }
 
 export function expectedFacts(state: ShopState): Facts {

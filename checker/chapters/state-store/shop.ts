@@ -2,7 +2,8 @@
 import type { Lab } from '../../harness/lab.ts';
 import { shopAtVersion } from './schema.ts';
 import { newFile } from './shop-file.ts';
-import type { Journal, ShopFile } from './shop-file.ts';
+import type { Journal } from '../shared/database-file.ts';
+import type { ShopFile } from './shop-file.ts';
 import { Store } from './store.ts';
 import type { StoreOptions } from './store.ts';
 

@@ -7,7 +7,7 @@ import { Callback, Remote, Thrown } from '../../harness/remote.ts';
 import { show } from '../../harness/show.ts';
 import type { Migration } from './schema.ts';
 import type { ShopFile } from './shop-file.ts';
-import type { Json } from './shop-state.ts';
+import type { Json } from '../shared/json.ts';
 
 export interface StoreOptions {
   busyTimeoutMs?: number;

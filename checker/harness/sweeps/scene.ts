@@ -50,7 +50,7 @@ export async function dryRun(lab: Lab, scene: Scene, atEachPause?: () => void): 
 }
 
 /** Makes a call, and finds its commit: however worded, the last statement begun in a transaction. */
-export async function indexOfCommit(lab: Lab, act: Act): Promise<number> {
+export async function indexOfCommit(lab: Lab, act: () => Promise<unknown>): Promise<number> {
   let commit: number | undefined;
   const onStatement = ({ index, inTransaction }: Statement): void => {
     if (inTransaction) commit = index;

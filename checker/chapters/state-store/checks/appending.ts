@@ -1,11 +1,11 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
 import { settle } from '../../../harness/remote.ts';
-import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../awkward-values.ts';
+import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { caught } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';
-import type { Json } from '../shop-state.ts';
+import type { Json } from '../../shared/json.ts';
 import { drawCounts, IMPATIENT, openShop } from '../shop.ts';
 import { accident, Store } from '../store.ts';
 

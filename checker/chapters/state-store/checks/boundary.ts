@@ -3,7 +3,8 @@ import { ensure } from '../../../harness/expect.ts';
 import { Remote } from '../../../harness/remote.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';
-import { JOURNALS, SET_TUBS } from '../shop-file.ts';
+import { JOURNALS } from '../../shared/database-file.ts';
+import { SET_TUBS } from '../shop-file.ts';
 import { stockedShop } from '../shop.ts';
 
 export const boundaryChecks: Check[] = [

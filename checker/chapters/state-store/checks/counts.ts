@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn } from '../../../harness/expect.ts';
-import { awkwardTexts } from '../awkward-values.ts';
+import { awkwardTexts } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
 import { stockRows } from '../shop-state.ts';
 import { drawCounts, openShop } from '../shop.ts';

@@ -1,6 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { READ } from '../reading.ts';
-import type { Json } from '../shop-state.ts';
+import type { Json } from '../../shared/json.ts';
 import { drawCounts, LUCYS_COUNT, openShop } from '../shop.ts';
 
 export const eventBesideCountChecks: Check[] = [

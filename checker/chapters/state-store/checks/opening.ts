@@ -3,7 +3,8 @@ import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
 import { expectConnections } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';
-import { JOURNALS, newFile, ShopFile } from '../shop-file.ts';
+import { JOURNALS } from '../../shared/database-file.ts';
+import { newFile, ShopFile } from '../shop-file.ts';
 import { openShop } from '../shop.ts';
 import { Store } from '../store.ts';
 

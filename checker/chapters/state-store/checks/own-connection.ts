@@ -4,7 +4,8 @@ import { settle } from '../../../harness/remote.ts';
 import { expectDurableSettings } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { ORDER_FROM_NOBODY, ORDER_TABLES } from '../schema.ts';
-import { JOURNALS, SET_TUBS, ShopFile } from '../shop-file.ts';
+import { JOURNALS } from '../../shared/database-file.ts';
+import { SET_TUBS, ShopFile } from '../shop-file.ts';
 import { openShop, stockedShop } from '../shop.ts';
 import { accident, Store } from '../store.ts';
 

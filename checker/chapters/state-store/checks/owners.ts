@@ -1,7 +1,8 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
 import { READ } from '../reading.ts';
-import { listOf, loggedStep, VERSION_TABLE } from '../schema.ts';
+import { VERSION_TABLE } from '../../shared/database-file.ts';
+import { listOf, loggedStep } from '../schema.ts';
 import { newFile } from '../shop-file.ts';
 import { contractFile, drawOwner } from '../shop.ts';
 import { Store } from '../store.ts';

@@ -2,9 +2,10 @@ import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
 import { Thrown } from '../../../harness/remote.ts';
 import { failAtStatement, LOCKED } from '../../../harness/sweeps/failure.ts';
-import { AWKWARD_TO_SORT } from '../awkward-values.ts';
+import { AWKWARD_TO_SORT } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
-import { JOURNALS, SET_TUBS } from '../shop-file.ts';
+import { JOURNALS } from '../../shared/database-file.ts';
+import { SET_TUBS } from '../shop-file.ts';
 import { stockRows } from '../shop-state.ts';
 import { openShop, stockedShop } from '../shop.ts';
 

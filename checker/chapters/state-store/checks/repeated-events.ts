@@ -6,10 +6,10 @@ import {
   EQUAL_PAYLOADS,
   EVERY_KIND_OF_PAYLOAD,
   SPECIAL_KEYS,
-} from '../awkward-values.ts';
+} from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
 import { ADD_EVENT, SET_TUBS } from '../shop-file.ts';
-import type { Json } from '../shop-state.ts';
+import type { Json } from '../../shared/json.ts';
 import { drawCounts, LUCYS_COUNT, openShop, stockedShop } from '../shop.ts';
 
 const SAME_JSON_HINT =

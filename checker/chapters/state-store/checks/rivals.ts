@@ -14,7 +14,8 @@ import {
   TOO_NEW,
 } from '../rival.ts';
 import { listOf, loggedStep, SHOP_STEPS } from '../schema.ts';
-import { JOURNALS, newFile, SET_TUBS } from '../shop-file.ts';
+import { JOURNALS } from '../../shared/database-file.ts';
+import { newFile, SET_TUBS } from '../shop-file.ts';
 import type { ShopFile } from '../shop-file.ts';
 import { expectedFacts, partsOf } from '../shop-state.ts';
 import type { ShopState } from '../shop-state.ts';

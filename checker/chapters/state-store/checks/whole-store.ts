@@ -13,7 +13,8 @@ import {
 } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep } from '../schema.ts';
-import { JOURNALS, newFile, SET_TUBS } from '../shop-file.ts';
+import { JOURNALS } from '../../shared/database-file.ts';
+import { newFile, SET_TUBS } from '../shop-file.ts';
 import { stockRows } from '../shop-state.ts';
 import { contractFile, drawCounts, drawOwner, IMPATIENT, stockedShop } from '../shop.ts';
 import { forbidden, Store } from '../store.ts';

@@ -141,7 +141,7 @@ export const saving: WrongStore[] = [
   },
   {
     name: 'timestamp-text-becomes-date',
-    rule: 'J1',
+    rule: 'J3',
     defect: 'Dates are stored as bare ISO text, so a string of that form comes back as a Date.',
     edits: [
       ...WALK,

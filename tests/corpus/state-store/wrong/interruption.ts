@@ -1,4 +1,4 @@
-import type { WrongStore } from '../edits.ts';
+import type { WrongStore } from '../../edits.ts';
 
 const BEFORE_LOCK = '// The version is read';
 const READ_VERSION = '(findVersion.pluck().get(owner) as number | undefined) ?? 0';

@@ -1,4 +1,4 @@
-import type { WrongStore } from '../edits.ts';
+import type { WrongStore } from '../../edits.ts';
 
 const LIST = 'const listStock =';
 const RETURN_ROWS = 'return listStock.all() as StockRow[];';

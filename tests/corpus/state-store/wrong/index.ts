@@ -1,4 +1,4 @@
-import type { WrongStore } from '../edits.ts';
+import type { WrongStore } from '../../edits.ts';
 import { events } from './events.ts';
 import { interruption } from './interruption.ts';
 import { opening } from './opening.ts';

@@ -1,4 +1,4 @@
-import type { Edit, WrongStore } from '../edits.ts';
+import type { Edit, WrongStore } from '../../edits.ts';
 
 const GUARD = 'if (this.db.inTransaction) {';
 const REFUSE = "throw new StoreError('NESTED";

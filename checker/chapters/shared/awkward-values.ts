@@ -1,5 +1,5 @@
 // Values that are ordinary to the contract and awkward for a careless store.
-import type { Json } from './shop-state.ts';
+import type { Json } from './json.ts';
 
 /** Texts that must all stay apart, and come back exactly as they went in. */
 export function awkwardTexts(word: string): string[] {

@@ -1,4 +1,4 @@
-import type { WrongStore } from '../edits.ts';
+import type { WrongStore } from '../../edits.ts';
 
 const INITIALIZE = "this.migrate('shop', SHOP_MIGRATIONS);";
 const ADD_COLUMN = "'ALTER TABLE stock ADD COLUMN reorder_level INTEGER NOT NULL DEFAULT 0'";

@@ -1,4 +1,4 @@
-import type { WrongStore } from '../edits.ts';
+import type { WrongStore } from '../../edits.ts';
 
 const CLASS = 'export class StateStore {';
 const CLOSE = 'this.db.close();';

@@ -1,0 +1,102 @@
+import type { Check } from '../../../harness/check.ts';
+import type { Lab } from '../../../harness/lab.ts';
+import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import { outcomeOf, STATUSES } from '../model.ts';
+import type { Task } from '../model.ts';
+import { READ } from '../reading.ts';
+import { Runs } from '../runs.ts';
+import { ALL_DONE, drawPair } from '../samples.ts';
+import { racing } from '../scenes.ts';
+import { strangersRefused } from '../strangers.ts';
+
+async function fromEveryStatus(lab: Lab, method: 'pause' | 'resume' | 'complete'): Promise<void> {
+  const { id, file } = drawPair(lab);
+  const runs = await Runs.open(lab, []);
+  for (const status of STATUSES) {
+    const holds = file({ status, ...(method === 'complete' && { tasks: ALL_DONE }) }, { status });
+    runs.put(holds);
+    await runs.play([method, id]);
+    if (outcomeOf(holds, [method, id]).refusal) continue;
+    runs.put(holds);
+    await runs.expectRunBack([method, id]);
+  }
+}
+
+export const lifeChecks: Check[] = [
+  {
+    id: 'pause-from-running',
+    rules: ['L1'],
+    claim: 'pause() takes a running run to paused, and refuses any other',
+    points: 1,
+    hint: 'Only the status changes. From any status but running, throw IMPOSSIBLE_TRANSITION.',
+    read: READ.shifts,
+    run: (lab) => fromEveryStatus(lab, 'pause'),
+  },
+  {
+    id: 'resume-starts-a-shift',
+    rules: ['L2'],
+    claim:
+      'resume() takes a paused or failed run to running, on a new shift, and refuses any other',
+    points: 4,
+    hint: 'Set the status to running and add 1 to the shift. From running or completed, throw IMPOSSIBLE_TRANSITION.',
+    read: READ.shifts,
+    run: (lab) => fromEveryStatus(lab, 'resume'),
+  },
+  {
+    id: 'one-of-two-resumes',
+    rules: ['L2', 'X3'],
+    claim: 'Of two resumes at once, one wins and the other is refused',
+    points: 2,
+    needs: 'resume-starts-a-shift',
+    hint: READ_UNDER_THE_LOCK,
+    read: READ.shifts,
+    async run(lab) {
+      const { id, file } = drawPair(lab);
+      const holds = file({ status: 'paused' });
+      await rivalAtEveryStatement(lab, racing(holds, ['resume', id], ['resume', id]));
+    },
+  },
+  {
+    id: 'complete-from-running',
+    rules: ['L3'],
+    claim:
+      'complete() takes a running run whose tasks are done to completed, and refuses any other',
+    points: 2,
+    hint: "Only the status changes, and only this run's tasks count. From any status but running, throw IMPOSSIBLE_TRANSITION.",
+    read: READ.finishing,
+    run: (lab) => fromEveryStatus(lab, 'complete'),
+  },
+  {
+    id: 'not-done-with-tasks-open',
+    rules: ['L3'],
+    claim: 'While one task is open the run cannot complete, whatever the agent says',
+    points: 4,
+    needs: 'complete-from-running',
+    hint: "Ask the tasks table, and nothing else. If any of this run's tasks is open, throw TASKS_OPEN.",
+    read: READ.finishing,
+    async run(lab) {
+      const { id, file } = drawPair(lab);
+      const runs = await Runs.open(lab, []);
+      const state = { done: true, finished: true, success: true, status: 'completed', owed: [] };
+      for (const [index, attempts] of [0, 1, 50].entries()) {
+        const open: Task = { ...(ALL_DONE[index] as Task), status: 'open', attempts };
+        runs.put(file({ state, tasks: ALL_DONE.with(index, open) }, { tasks: ALL_DONE }));
+        await runs.play(['complete', id]);
+      }
+      for (const tasks of [ALL_DONE, []]) {
+        runs.put(file({ tasks, stepCount: 0, state: { done: false } }));
+        await runs.play(['complete', id]);
+      }
+    },
+  },
+  strangersRefused(
+    'life-needs-a-run',
+    'pause(), resume() and complete()',
+    'resume-starts-a-shift',
+    (id) => [
+      ['pause', id],
+      ['resume', id],
+      ['complete', id],
+    ],
+  ),
+];

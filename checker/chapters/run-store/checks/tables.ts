@@ -1,0 +1,66 @@
+import type { Check } from '../../../harness/check.ts';
+import { ensure } from '../../../harness/expect.ts';
+import type { Lab } from '../../../harness/lab.ts';
+import { withValues } from '../../shared/database-file.ts';
+import { ownerChecks } from '../../shared/owner-checks.ts';
+import { READ } from '../reading.ts';
+import { rowsOf } from '../runs-file.ts';
+import { Runs } from '../runs.ts';
+import { drawPair } from '../samples.ts';
+import { insertInto, RUNS } from '../schema.ts';
+import type { Table } from '../schema.ts';
+
+const SOME_ROWS = `
+  INSERT INTO runs VALUES ('r1', 'restock', 'running', 1, 1, '{}'), ('r2', 'tidy', 'completed', 2, 0, '{}');
+  INSERT INTO tasks VALUES ('r1', 'fig', 'at least 6 tubs', 'open', 1);
+  INSERT INTO steps VALUES ('r1', 1, 'plan', 'null', 400, 20);`;
+
+/** Offers each table a changed copy of a row that it has just accepted. */
+async function expectRefused(
+  lab: Lab,
+  tables: Table[],
+  change: (row: unknown[], table: Table) => unknown[],
+  what: string,
+): Promise<void> {
+  const holds = drawPair(lab).file();
+  const { file } = await Runs.open(lab, holds, 'own');
+  file.expect(holds, 'The tables did not keep the rows that they were given.');
+  for (const table of tables) {
+    const row = change(rowsOf(holds)[table][0] as unknown[], table);
+    lab.note(`The observer tries: ${withValues(insertInto(table), row)}`);
+    ensure(!file.attempt(insertInto(table), ...row), `The ${table} table accepted ${what}.`);
+  }
+}
+
+export const tableChecks: Check[] = [
+  ...ownerChecks({ owner: RUNS, rule: 'R1', read: READ.tables, someRows: SOME_ROWS }),
+  {
+    id: 'no-orphans',
+    rules: ['R2'],
+    claim: "The tables refuse a step or a task of a run that isn't there",
+    points: 3,
+    needs: 'runs-tables-made',
+    hint: 'Give run_id a foreign key: REFERENCES runs. The primary key is a pair, as two runs both have a step 1.',
+    read: READ.tables,
+    async run(lab) {
+      for (const id of ['nobody', null])
+        await expectRefused(lab, ['steps', 'tasks'], (row) => row.with(0, id), 'a row with no run');
+    },
+  },
+  {
+    id: 'no-second-key',
+    rules: ['R2'],
+    claim: 'The tables refuse a second run, step or task with the same key, and no other',
+    points: 3,
+    needs: 'runs-tables-made',
+    hint: "A step is known by its run and its number together: PRIMARY KEY (run_id, number). A task's key is (run_id, name).",
+    read: READ.tables,
+    run: (lab) =>
+      expectRefused(
+        lab,
+        ['steps', 'tasks', 'runs'],
+        (row, table) => row.with(table === 'runs' ? 1 : 2, 'something else'),
+        'a second row with the same key',
+      ),
+  },
+];

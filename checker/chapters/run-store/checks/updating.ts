@@ -1,0 +1,82 @@
+import type { Check } from '../../../harness/check.ts';
+import { ensure, expectRethrow } from '../../../harness/expect.ts';
+import { Thrown } from '../../../harness/remote.ts';
+import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import type { Run } from '../model.ts';
+import { READ } from '../reading.ts';
+import { Runs } from '../runs.ts';
+import { drawPair } from '../samples.ts';
+import { racing } from '../scenes.ts';
+import { strangersRefused } from '../strangers.ts';
+
+export const updateChecks: Check[] = [
+  {
+    id: 'update-writes',
+    rules: ['R6'],
+    claim: 'update() hands change the stored run, writes what change returns, and returns that',
+    points: 4,
+    hint: 'Read the run, call change with it, write the run that comes back, and return that one.',
+    read: READ.update,
+    async run(lab) {
+      const { id, file } = drawPair(lab);
+      const runs = await Runs.open(lab, file());
+      await runs.play(['update', id, { goal: 'tidy', status: 'failed', state: null }]);
+      runs.put(file({ shift: 70 }));
+      await runs.play(['update', id, { stepCount: 5 }], ['update', id, { stepCount: 2 }]);
+      await runs.expectRunBack(['update', id, { state: { why: 'no dairy' } }]);
+
+      runs.put(file());
+      lab.note('This change alters the run that it is given, and returns that.');
+      let altered = false;
+      await runs.update(id, async (_run, itself) => {
+        const same = await lab.puppet.set(itself, ['goal'], 'tidy');
+        altered = (same.data as Run).goal === 'tidy';
+        return same;
+      });
+      // A store may freeze the run, and then there was nothing to write.
+      if (altered) runs.file.expect(file({ goal: 'tidy' }));
+    },
+  },
+  {
+    id: 'no-lost-update',
+    rules: ['R6', 'X3'],
+    claim: 'Nobody can write between the read and the write of update()',
+    points: 4,
+    needs: 'update-writes',
+    hint: READ_UNDER_THE_LOCK,
+    read: READ.update,
+    async run(lab) {
+      const { id, file } = drawPair(lab);
+      const runs = await Runs.open(lab, file());
+      await runs.update(id, (run) => {
+        const message = 'While change was running, another program could take the write lock.';
+        ensure(!runs.file.attempt('BEGIN IMMEDIATE'), message);
+        return run;
+      });
+      await rivalAtEveryStatement(
+        lab,
+        racing(file(), ['update', id, { goal: 'tidy' }], ['update', id, { status: 'paused' }]),
+      );
+    },
+  },
+  {
+    id: 'update-rethrows',
+    rules: ['R6'],
+    claim: 'If change throws, that very value comes out, and the run is as it was',
+    points: 2,
+    needs: 'update-writes',
+    hint: 'There is nothing to catch here. immediate() rolls back, and lets the exception out.',
+    read: READ.update,
+    async run(lab) {
+      const { id, file } = drawPair(lab);
+      const runs = await Runs.open(lab, file());
+      for (const value of [await lab.puppet.makeError('no dairy'), await lab.puppet.keep('no')]) {
+        const call = runs.update(id, () => Promise.reject(new Thrown(value)));
+        await expectRethrow(call, () => value);
+        runs.file.expect(runs.holds, 'change threw, and yet the file has changed.');
+      }
+      await runs.play(['update', id, {}]);
+    },
+  },
+  strangersRefused('update-needs-a-run', 'update()', 'update-writes', (id) => [['update', id, {}]]),
+];

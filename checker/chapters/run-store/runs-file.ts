@@ -1,0 +1,92 @@
+// The observer, taught the three tables.
+import type { Connection } from '../../harness/connection.ts';
+import { addFact, expectFacts } from '../../harness/facts.ts';
+import type { Facts } from '../../harness/facts.ts';
+import { MOST_ROWS } from '../../harness/observer.ts';
+import { show } from '../../harness/show.ts';
+import { DatabaseFile } from '../shared/database-file.ts';
+import { showPayload } from '../shared/json.ts';
+import type { Stored } from './model.ts';
+import { insertInto, RUNS } from './schema.ts';
+import type { Table } from './schema.ts';
+
+/** Each row's values are in the order of the contract's columns. */
+type Rows = Record<Table, unknown[][]>;
+const TABLES: Table[] = ['runs', 'tasks', 'steps'];
+
+export function rowsOf(file: readonly Stored[]): Rows {
+  return {
+    runs: file.map(({ run }) => {
+      return [run.id, run.goal, run.status, run.shift, run.stepCount, JSON.stringify(run.state)];
+    }),
+    tasks: file.flatMap(({ run, tasks }) =>
+      tasks.map((task) => [run.id, task.name, task.criteria, task.status, task.attempts]),
+    ),
+    steps: file.flatMap(({ run, steps }) =>
+      steps.map(({ action, result, tokens, durationMs }, index) => {
+        return [run.id, index + 1, action, JSON.stringify(result), tokens, durationMs];
+      }),
+    ),
+  };
+}
+
+function factsOf({ runs, tasks, steps }: Rows): Facts {
+  const facts: Facts = new Map();
+  for (const [id, goal, status, shift, stepCount, state] of runs) {
+    const cells = { goal, status, shift, step_count: stepCount };
+    for (const [column, value] of Object.entries(cells))
+      addFact(facts, `${column} of ${show(id)}`, show(value));
+    addFact(facts, `state of ${show(id)}`, showPayload(state));
+  }
+  for (const [id, name, criteria, status, attempts] of tasks) {
+    const value = `${show(status)}, attempts ${show(attempts)}, ${show(criteria)}`;
+    addFact(facts, `task ${show(name)} of ${show(id)}`, value);
+  }
+  for (const [id, number, action, result, tokens, duration] of steps) {
+    const value = `${show(action)}, ${showPayload(result)}, ${show(tokens)} tokens, ${show(duration)} ms`;
+    addFact(facts, `step ${show(number)} of ${show(id)}`, value);
+  }
+  return facts;
+}
+
+export function expectedFacts(file: readonly Stored[]): Facts {
+  return factsOf(rowsOf(file));
+}
+
+export function observedFacts(file: Pick<Connection, 'all'>): Facts {
+  const read = (table: Table): unknown[][] =>
+    file
+      .all(`SELECT ${RUNS.columns[table]?.join(', ')} FROM ${table} LIMIT ${MOST_ROWS}`)
+      .map((row) => Object.values(row));
+  return factsOf({ runs: read('runs'), tasks: read('tasks'), steps: read('steps') });
+}
+
+/** Newest first, so that the order of insertion is no guide to the order of the steps. */
+export function replaceRows(db: Connection, file: readonly Stored[]): void {
+  for (const table of TABLES.toReversed()) db.run(`DELETE FROM ${table}`);
+  const rows = rowsOf(file);
+  for (const table of TABLES)
+    for (const row of rows[table].toReversed()) db.run(insertInto(table), ...row);
+}
+
+function describe({ run, steps, tasks }: Stored): string {
+  const open = tasks.filter(({ status }) => status === 'open').length;
+  return `run ${show(run.id)} (${show(run.status)}, shift ${run.shift}, ${steps.length} steps, ${open} of ${tasks.length} tasks open)`;
+}
+
+export class RunsFile extends DatabaseFile {
+  /** Makes the tables hold exactly this, as another program might. */
+  put(file: readonly Stored[]): void {
+    const summary = file.length > 3 ? `${file.length} runs` : file.map(describe).join(' and ');
+    this.lab.note(`The observer stores ${summary}.`);
+    this.connect((db) => {
+      db.run('BEGIN IMMEDIATE');
+      replaceRows(db, file);
+      db.run('COMMIT');
+    });
+  }
+
+  expect(file: readonly Stored[], message = 'The file does not hold what it should.'): void {
+    expectFacts(expectedFacts(file), observedFacts(this), message);
+  }
+}

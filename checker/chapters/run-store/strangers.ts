@@ -1,0 +1,30 @@
+import type { Check } from '../../harness/check.ts';
+import type { Call } from './model.ts';
+import { READ } from './reading.ts';
+import { Runs } from './runs.ts';
+import { ALL_DONE, drawPair } from './samples.ts';
+
+/** The same two refusals are asked of every method that needs a run. `calls` all have to succeed. */
+export function strangersRefused(
+  id: string,
+  methods: string,
+  needs: string,
+  calls: (id: string, shift: number) => Call[],
+): Check {
+  return {
+    id,
+    rules: ['R7', 'R5'],
+    claim: `A run that isn't there, or whose status is unknown, is refused by ${methods}`,
+    points: 2,
+    needs,
+    hint: 'Begin by reading the run through the one function that throws UNKNOWN_RUN and checks the status.',
+    read: READ.update,
+    async run(lab) {
+      const pair = drawPair(lab);
+      const runs = await Runs.open(lab, pair.file({ status: 'sleeping', tasks: ALL_DONE }));
+      await runs.play(...calls('nobody', pair.shift), ...calls(pair.id, pair.shift));
+      runs.put(pair.file({ tasks: ALL_DONE }, { status: 'sleeping' }));
+      await runs.play(...calls(pair.id, pair.shift));
+    },
+  };
+}

@@ -1,0 +1,110 @@
+// The checks of a constructor that brings its owner's tables to version 1.
+import type { Check } from '../../harness/check.ts';
+import { expectThrow } from '../../harness/expect.ts';
+import { expectFacts } from '../../harness/facts.ts';
+import type { Facts } from '../../harness/facts.ts';
+import type { Lab } from '../../harness/lab.ts';
+import { DatabaseFile } from './database-file.ts';
+import { construct, versionRow } from './on-a-store.ts';
+import type { Owner } from './on-a-store.ts';
+
+const SHOP = `${versionRow('shop', 2)}
+  CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL) STRICT;
+  INSERT INTO stock VALUES ('vanilla', 2);`;
+
+interface Subject {
+  owner: Owner;
+  rule: string;
+  read: string;
+  /** Statements that put a row or two in each table. */
+  someRows: string;
+}
+
+function layout(versions: Record<string, unknown>, columns: Owner['columns']): Facts {
+  return new Map([
+    ...Object.entries(versions).map(([name, is]) => [`version of ${name}`, `${is}`] as const),
+    ...Object.entries(columns).map(
+      ([table, names]) => [`columns of ${table}`, names.toSorted().join(', ') || 'none'] as const,
+    ),
+  ]);
+}
+
+function observedLayout(file: DatabaseFile, owner: Owner): Facts {
+  const columnsOf = (table: string): string[] =>
+    file
+      .all('SELECT name FROM pragma_table_info(?)', table)
+      .map(({ name }) => String(name).toLowerCase());
+  const versions =
+    columnsOf('schema_version').length > 0 ? file.all('SELECT * FROM schema_version') : [];
+  return layout(
+    Object.fromEntries(versions.map((row) => [row.owner, row.version])),
+    Object.fromEntries(Object.keys(owner.columns).map((table) => [table, columnsOf(table)])),
+  );
+}
+
+function rowsOf(snapshot: Facts): Facts {
+  return new Map([...snapshot].filter(([, value]) => !value.startsWith('CREATE')));
+}
+
+async function newFile(lab: Lab, description?: string, sql?: string): Promise<DatabaseFile> {
+  await lab.newExperiment();
+  const file = new DatabaseFile(lab, lab.newPath('shop.db'));
+  if (sql) file.create('WAL', description, sql);
+  return file;
+}
+
+export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
+  const { name } = owner;
+  async function expectTablesMade(file: DatabaseFile, others = {}): Promise<void> {
+    await construct(file, owner, name);
+    const expected = layout({ ...others, [name]: 1 }, owner.columns);
+    expectFacts(expected, observedLayout(file, owner), 'The file is not laid out as it should be.');
+  }
+  const shared = { rules: [rule], read, needs: `${name}-tables-made` };
+  return [
+    {
+      ...shared,
+      id: `${name}-tables-made`,
+      needs: undefined,
+      claim: `The constructor brings owner ${name} to version 1, alone in a file or beside the shop`,
+      points: 4,
+      hint: `Call store.migrate('${name}', …) with one step, from 0, that makes every table of the contract.`,
+      async run(lab) {
+        await expectTablesMade(await newFile(lab));
+        const file = await newFile(lab, "Lucy's shop", SHOP);
+        await expectTablesMade(file, { shop: 2 });
+      },
+    },
+    {
+      ...shared,
+      id: `${name}-reopened`,
+      claim: 'Opening the file again keeps every row',
+      points: 2,
+      hint: 'The constructor runs at every start. It should call migrate(), and write nothing else.',
+      async run(lab) {
+        await expectTablesMade(await newFile(lab));
+        const sql = versionRow(name, 1) + owner.tables + someRows;
+        const file = await newFile(lab, `at version 1, with rows in it`, sql);
+        const before = file.snapshot();
+        await construct(file, owner, name);
+        expectFacts(rowsOf(before), rowsOf(file.snapshot()), 'Opening the file changed its rows.');
+      },
+    },
+    {
+      ...shared,
+      id: `${name}-from-the-future`,
+      claim: `A file whose ${name} are at version 2 is refused, and left as it was`,
+      points: 2,
+      hint: 'migrate() refuses such a file by itself. Call it first, with exactly one step, and let its error out.',
+      async run(lab) {
+        await expectTablesMade(await newFile(lab));
+        for (const tables of [owner.tables + someRows, '']) {
+          const file = await newFile(lab, 'at version 2', versionRow(name, 2) + tables);
+          const before = file.snapshot();
+          await expectThrow(construct(file, owner, name), 'UNSUPPORTED_SCHEMA');
+          file.expectUnchanged(before, 'The file was refused, and yet it has changed.');
+        }
+      },
+    },
+  ];
+}

@@ -1,0 +1,112 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { READ } from '../reading.ts';
+import { altered, cutShort, drawSamples, hashOf, rowOf, rowWith } from '../samples.ts';
+import type { Row } from '../samples.ts';
+import { expectLoaded, Snapshots } from '../snapshots.ts';
+
+const flipLast = (hex: string): string => hex.slice(0, -1) + (hex.endsWith('0') ? '1' : '0');
+
+const DAMAGE: ((row: Row) => Row)[] = [
+  altered,
+  cutShort,
+  (row) => ({ ...row, body: '' }),
+  (row) => ({ ...row, body: `${row.body}\n` }),
+  (row) => ({ ...row, body: row.body.replace('"version": 1', '"version": 2') }),
+  (row) => ({ ...row, body: row.body.replace('\u00e8', '\u01e8') }),
+  (row) => ({ ...row, checksum: '' }),
+  (row) => ({ ...row, checksum: row.checksum.slice(0, 16) }),
+  (row) => ({ ...row, checksum: flipLast(row.checksum) }),
+  (row) => ({ ...row, checksum: hashOf(JSON.stringify(JSON.parse(row.body))) }),
+];
+
+export const loadingChecks: Check[] = [
+  {
+    id: 'newest-loaded',
+    rules: ['Q1'],
+    claim: "load() returns the run's newest snapshot, whoever wrote it, or undefined",
+    points: 6,
+    hint: 'Parse the body of the row with the highest number, and return { snapshot, skipped }. With no rows at all, return undefined.',
+    read: READ.loading,
+    async run(lab) {
+      const { id, at, row, neighbour } = drawSamples(lab);
+      const snapshots = await Snapshots.open(lab, [neighbour(40)]);
+      await expectReturn(snapshots.load(id), undefined);
+      snapshots.file.put([row(2), row(10), row(9), neighbour(40)]);
+      await expectLoaded(snapshots.load(id), at(10));
+      for (const stranger of [id.toUpperCase(), 'r%', "' OR ''='"])
+        await expectReturn(snapshots.load(stranger), undefined);
+      snapshots.file.put([row(9), rowOf(id, 10, at(0))]);
+      await expectLoaded(snapshots.load(id), at(0));
+    },
+  },
+  {
+    id: 'damage-passed-over',
+    rules: ['Q2'],
+    claim: 'A snapshot that was altered or cut short is passed over for the last good one',
+    points: 8,
+    needs: 'newest-loaded',
+    hint: 'Hash the body just as it is stored, before parsing it, and go on to the next row unless that equals the checksum. skipped counts the rows that you passed over.',
+    read: READ.loading,
+    async run(lab) {
+      const { id, at, row } = drawSamples(lab);
+      const snapshots = await Snapshots.open(lab);
+      snapshots.file.put([row(1), row(2), row(3)]);
+      await expectLoaded(snapshots.load(id), at(3));
+      for (const damage of DAMAGE) {
+        snapshots.file.put([row(1), row(2), damage(row(3))]);
+        await expectLoaded(snapshots.load(id), at(2), 1);
+      }
+      const wrecks = Array.from({ length: 24 }, (_, index) => altered(row(7 + 2 * index)));
+      snapshots.file.put([cutShort(row(1)), row(2), row(4), ...wrecks]);
+      await expectLoaded(snapshots.load(id), at(4), wrecks.length);
+    },
+  },
+  {
+    id: 'all-damaged-refused',
+    rules: ['Q3'],
+    claim: 'When every snapshot of a run is damaged, load() says so',
+    points: 4,
+    needs: 'newest-loaded',
+    hint: 'undefined means "never saved", and the agent would start again without a word. Throw DAMAGED_SNAPSHOT.',
+    read: READ.loading,
+    async run(lab) {
+      const { id, at, row, neighbour } = drawSamples(lab);
+      const snapshots = await Snapshots.open(lab, [row(1)]);
+      await expectLoaded(snapshots.load(id), at(1));
+      for (const rows of [
+        [altered(row(1))],
+        [cutShort(row(1))],
+        [altered(row(1)), cutShort(row(2))],
+      ]) {
+        snapshots.file.put([...rows, neighbour(3)]);
+        await expectThrow(snapshots.load(id), 'DAMAGED_SNAPSHOT');
+      }
+    },
+  },
+  {
+    id: 'unknown-version-refused',
+    rules: ['Q4'],
+    claim: 'A sound snapshot of an unknown version, or of none, is refused, with no falling back',
+    points: 6,
+    needs: 'newest-loaded',
+    hint: 'Once the checksum matches, throw UNSUPPORTED_SNAPSHOT unless version is exactly 1. An older row would undo what a newer program did.',
+    read: READ.loading,
+    async run(lab) {
+      const { id, at, row } = drawSamples(lab);
+      const snapshots = await Snapshots.open(lab, [rowOf(id, 1, at(1), 2), row(2)]);
+      await expectLoaded(snapshots.load(id), at(2));
+      const strange = [
+        ...[2, 0, '1', true, null, 1.5].map((version) => rowOf(id, 2, at(2), version)),
+        rowWith(id, 2, JSON.stringify(at(2))),
+        rowOf(id, 2, { everything: { $map: [1], $set: 1 } }, 2),
+      ];
+      for (const newest of strange) {
+        snapshots.file.put([row(1), newest]);
+        await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');
+      }
+      snapshots.file.put([row(1), rowOf(id, 2, at(2), 2), cutShort(row(3))]);
+      await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');
+    },
+  },
+];

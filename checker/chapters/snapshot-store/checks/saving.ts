@@ -1,0 +1,57 @@
+import type { Check } from '../../../harness/check.ts';
+import { expectFacts } from '../../../harness/facts.ts';
+import { ownerChecks } from '../../shared/owner-checks.ts';
+import { READ } from '../reading.ts';
+import { altered, cutShort, drawSamples, hashOf, rowOf } from '../samples.ts';
+import { factsOf, isDamaged, rowsIn, SNAPSHOTS } from '../snapshots-file.ts';
+import { Snapshots } from '../snapshots.ts';
+
+const SOME_ROWS = `INSERT INTO snapshots VALUES ('r1', 1, '{}', '${hashOf('{}')}'), ('r2', 1, '{"cut', 'short');`;
+
+export const savingChecks: Check[] = [
+  ...ownerChecks({ owner: SNAPSHOTS, rule: 'N1', read: READ.saving, someRows: SOME_ROWS }),
+  {
+    id: 'snapshot-saved',
+    rules: ['N2', 'J1'],
+    claim: 'When save() returns, the observer sees a row with the version and a matching checksum',
+    points: 7,
+    hint: "The body is the JSON of { version: 1, ...snapshot }. The checksum is the SHA-256 of that very text, as digest('hex') gives it.",
+    read: READ.saving,
+    async run(lab) {
+      const { id, at } = drawSamples(lab);
+      const snapshot = at(2, { files: [{ name: 'menu.txt', hash: hashOf('fig'), notes: 'fig' }] });
+      const snapshots = await Snapshots.open(lab);
+      await snapshots.save(id, snapshot);
+      snapshots.file.expect([rowOf(id, 1, snapshot)]);
+    },
+  },
+  {
+    id: 'snapshots-numbered',
+    rules: ['N2'],
+    claim: "Each save adds a row after the run's highest, and leaves the earlier ones alone",
+    points: 3,
+    needs: 'snapshot-saved',
+    hint: "Ask the file for this run's max(number), and INSERT. The older rows are what a damaged one falls back to.",
+    read: READ.saving,
+    async run(lab) {
+      const { id, at, row, neighbour } = drawSamples(lab);
+      for (const table of ['contract', 'own'] as const) {
+        const others = [neighbour(1), neighbour(40), rowOf(id.toUpperCase(), 7, at(7))];
+        const snapshots = await Snapshots.open(lab, others, table);
+        const { file } = snapshots;
+        for (const step of [2, 2, 1]) await snapshots.save(id, at(step));
+        file.expect([...others, ...[2, 2, 1].map((step, index) => rowOf(id, index + 1, at(step)))]);
+
+        file.put([row(10), row(9), ...others]);
+        await snapshots.save(id, at(11));
+        file.expect([row(9), row(10), row(11), ...others]);
+
+        file.put([row(1), row(2), altered(row(3)), cutShort(row(4))]);
+        await snapshots.save(id, at(5));
+        const good = rowsIn(file).filter((each) => !isDamaged(each));
+        const message = 'The undamaged rows are not the ones that they should be.';
+        expectFacts(factsOf([row(1), row(2), row(5)]), factsOf(good), message);
+      }
+    },
+  },
+];

@@ -1,0 +1,84 @@
+// The observer, taught the snapshots table.
+import type { Connection } from '../../harness/connection.ts';
+import { addFact, expectFacts } from '../../harness/facts.ts';
+import type { Facts } from '../../harness/facts.ts';
+import { MOST_ROWS } from '../../harness/observer.ts';
+import { show } from '../../harness/show.ts';
+import { DatabaseFile } from '../shared/database-file.ts';
+import { canonicalJson } from '../shared/json.ts';
+import type { Owner } from '../shared/on-a-store.ts';
+import { hashOf } from './samples.ts';
+import type { Row } from './samples.ts';
+
+export const SNAPSHOTS: Owner = {
+  name: 'snapshots',
+  className: 'SnapshotStore',
+  tables: `CREATE TABLE snapshots (
+    run_id TEXT NOT NULL, number INTEGER NOT NULL, body TEXT NOT NULL, checksum TEXT NOT NULL,
+    PRIMARY KEY (run_id, number)) STRICT;`,
+  columns: { snapshots: ['run_id', 'number', 'body', 'checksum'] },
+};
+
+const BODY_FIELDS = ['version', 'goal', 'step', 'steps', 'memory', 'files'];
+
+export function isDamaged({ body, checksum }: Row): boolean {
+  return typeof body !== 'string' || hashOf(body) !== checksum;
+}
+
+/** Undefined unless the text is the JSON of an object. */
+export function parsedBody({ body }: Row): Record<string, unknown> | undefined {
+  try {
+    const parsed: unknown = JSON.parse(body);
+    return Object(parsed) === parsed ? (parsed as Record<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function factsOf(rows: readonly Row[]): Facts {
+  const facts: Facts = new Map();
+  for (const row of rows) {
+    const name = `${show(row.runId)} #${show(row.number)}`;
+    addFact(facts, `${name} checksum`, isDamaged(row) ? 'does not match the body' : 'matches');
+    const body = parsedBody(row);
+    if (!body) addFact(facts, `${name} body`, show(row.body));
+    for (const field of BODY_FIELDS)
+      if (body && field in body) addFact(facts, `${name} ${field}`, canonicalJson(body[field]));
+  }
+  return facts;
+}
+
+export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
+  const sql = `SELECT run_id AS runId, number AS number, body AS body, checksum AS checksum
+    FROM snapshots LIMIT ${MOST_ROWS}`;
+  return file.all(sql) as Row[];
+}
+
+export function insert(db: Connection, { runId, number, body, checksum }: Row): void {
+  const sql = 'INSERT INTO snapshots (run_id, number, body, checksum) VALUES (?, ?, ?, ?)';
+  db.run(sql, runId, number, body, checksum);
+}
+
+function describe(row: Row): string {
+  const body = parsedBody(row);
+  let state = body?.version === 1 ? '' : ` (version ${show(body?.version)})`;
+  if (isDamaged(row)) state = body ? ' (not matching its checksum)' : ' (cut short)';
+  return `${show(row.runId)} #${row.number}${state}`;
+}
+
+export class SnapshotsFile extends DatabaseFile {
+  /** Makes the table hold exactly these rows, as another program might. */
+  put(rows: readonly Row[]): void {
+    const summary = rows.length > 6 ? `${rows.length} snapshots` : rows.map(describe).join(', ');
+    this.lab.note(`The observer stores ${summary}.`);
+    this.connect((db) => {
+      db.run('BEGIN IMMEDIATE; DELETE FROM snapshots');
+      for (const row of rows) insert(db, row);
+      db.run('COMMIT');
+    });
+  }
+
+  expect(rows: readonly Row[], message = 'The file does not hold what it should.'): void {
+    expectFacts(factsOf(rows), factsOf(rowsIn(this)), message);
+  }
+}

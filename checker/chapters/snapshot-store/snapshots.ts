@@ -1,0 +1,78 @@
+// The learner's SnapshotStore, as the checks see it.
+import { expectReturn } from '../../harness/expect.ts';
+import type { Lab } from '../../harness/lab.ts';
+import { Remote } from '../../harness/remote.ts';
+import { asItIs, fields, inAnyOrder, tidied, withSortedKeys } from '../shared/answers.ts';
+import { construct, versionRow } from '../shared/on-a-store.ts';
+import type { Folder } from './folder.ts';
+import type { Row, Snapshot } from './samples.ts';
+import { SNAPSHOTS, SnapshotsFile } from './snapshots-file.ts';
+
+export const NOTES = inAnyOrder(fields({ name: asItIs, hash: asItIs, notes: asItIs }));
+const LOADED = fields({
+  snapshot: fields({
+    goal: asItIs,
+    step: asItIs,
+    steps: asItIs,
+    memory: withSortedKeys,
+    files: NOTES,
+  }),
+  skipped: asItIs,
+});
+
+export function expectLoaded(
+  call: Promise<Remote>,
+  snapshot: Snapshot,
+  skipped = 0,
+): Promise<Remote> {
+  return expectReturn(call, LOADED({ snapshot, skipped }));
+}
+
+export class Snapshots {
+  readonly file: SnapshotsFile;
+
+  private remote = new Remote({});
+  private name = 'snapshots';
+
+  private constructor(file: SnapshotsFile) {
+    this.file = file;
+  }
+
+  /** A new experiment. Most use the contract's table, so that a slip in one's own costs once. */
+  static async open(
+    lab: Lab,
+    rows: Row[] = [],
+    table: 'contract' | 'own' = 'contract',
+  ): Promise<Snapshots> {
+    await lab.newExperiment();
+    const snapshots = new Snapshots(new SnapshotsFile(lab, lab.newPath('snapshots.db')));
+    const { file } = snapshots;
+    if (table === 'contract')
+      file.create('WAL', 'at version 1', versionRow(SNAPSHOTS.name, 1) + SNAPSHOTS.tables);
+    snapshots.remote = await construct(file, SNAPSHOTS, snapshots.name);
+    if (rows.length > 0) file.put(rows);
+    return snapshots;
+  }
+
+  async restart(): Promise<void> {
+    await this.file.lab.restart();
+    this.name = 'inNewProcess';
+    this.remote = await construct(this.file, SNAPSHOTS, this.name);
+  }
+
+  async save(runId: string, snapshot: Snapshot): Promise<Remote> {
+    return tidied(await this.call('save', runId, snapshot), () => undefined);
+  }
+
+  async load(runId: string): Promise<Remote> {
+    return tidied(await this.call('load', runId), LOADED);
+  }
+
+  async restore(runId: string, folder: Folder): Promise<Remote> {
+    return tidied(await this.call('restore', runId, folder.argument), LOADED);
+  }
+
+  private call(method: string, ...args: unknown[]): Promise<Remote> {
+    return this.file.lab.puppet.call(this.remote, method, args, `${this.name}.`);
+  }
+}
