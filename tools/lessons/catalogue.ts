@@ -7,20 +7,24 @@ export interface Unit {
   worked?: string;
 }
 
-const CHAPTER_1 = 'chapters/01-durable-state';
+const CHAPTERS = [{ folder: 'chapters/01-durable-state', units: ['unit-a', 'unit-b'] }];
 
 export const START: Unit = {
   source: 'chapters/start-here.md',
   notebook: 'notebooks/start-here.ipynb',
 };
 
-export const UNITS: Required<Unit>[] = ['unit-a', 'unit-b'].map((name) => ({
-  source: `${CHAPTER_1}/${name}.md`,
-  notebook: `notebooks/${name}.ipynb`,
-  twin: `notebooks/${name}.md`,
-  worked: `solutions/notebooks/${name}.ipynb`,
-}));
+export const UNITS: (Required<Unit> & { chapter: number })[] = CHAPTERS.flatMap(
+  ({ folder, units }, index) =>
+    units.map((name) => ({
+      chapter: index + 1,
+      source: `${folder}/${name}.md`,
+      notebook: `notebooks/${name}.ipynb`,
+      twin: `notebooks/${name}.md`,
+      worked: `solutions/notebooks/${name}.ipynb`,
+    })),
+);
 
 /** Texts whose listings are run, with what they print written back under them. */
-export const TEXTS = [`${CHAPTER_1}/chapter.md`];
-export const GUIDES = [`${CHAPTER_1}/guide.md`];
+export const TEXTS = CHAPTERS.map(({ folder }) => `${folder}/chapter.md`);
+export const GUIDES = CHAPTERS.map(({ folder }) => `${folder}/guide.md`);
