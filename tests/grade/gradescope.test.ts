@@ -74,4 +74,14 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
     output: expect.stringContaining('could not be read'),
   });
   expect(results().tests.reduce((sum, { max_score }) => sum + max_score, 0)).toBe(108);
+
+  writeFileSync(join(autograder, 'submission/run-store.ts'), read('solutions/run-store.ts'));
+  writeFileSync(join(autograder, 'source/config.json'), '{ "chapters": [1, 2] }');
+  await inLayout('./run_autograder');
+  const { score, output, tests } = results();
+  expect(score).toBe(100);
+  expect(output).toMatch(/^No state-store.ts was handed in.*Chapter 2: Graded run-store.ts/s);
+  expect(new Set(tests.map(({ number }) => number)).size).toBe(tests.length);
+  expect(tests[0]).toMatchObject({ number: '1.1.1', score: 0, status: 'failed' });
+  expect(tests.find(({ score: earned }) => earned > 0).number).toBe('2.1.1');
 });

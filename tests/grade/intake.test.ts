@@ -1,6 +1,7 @@
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { readClass } from '../../tools/grade/intake/class.ts';
 import { LIMITS } from '../../tools/grade/intake/entries.ts';
 import { readWork } from '../../tools/grade/intake/work.ts';
@@ -22,9 +23,15 @@ const PROJECT = {
   'node_modules/x/state-store.ts': OTHER,
 };
 
+async function chapterOneOf(entries, chosen?) {
+  const { parts, responses, remarks } = await readWork(entries, CHAPTERS.slice(0, 1), {
+    1: chosen,
+  });
+  return { responses, remarks, store: parts[0].store, unreadable: parts[0].unreadable };
+}
 const workOf = async (files, chosen?) => {
   const folder = scratch({ 'ann.zip': await zip(files), 'bob.ts': OTHER });
-  return readWork((await readClass(folder)).submissions[0].entries, chosen);
+  return chapterOneOf((await readClass(folder)).submissions[0].entries, chosen);
 };
 const nested = async (depth) =>
   depth === 0 ? { 'state-store.ts': MINE } : { 'in.zip': await zip(await nested(depth - 1)) };
@@ -112,7 +119,7 @@ test('a zip that claims to be enormous is refused before it is unpacked', async 
   const bytes = await zip({ 'in.zip': 'small' });
   bytes.writeUInt32LE(2 ** 31, bytes.lastIndexOf('PK\x01\x02') + 24);
   const { submissions } = await readClass(scratch({ 'ann.zip': bytes, 'bob.ts': OTHER }));
-  expect((await readWork(submissions[0].entries)).unreadable).toContain('more than 1024 MB');
+  expect((await chapterOneOf(submissions[0].entries)).unreadable).toContain('more than 1024 MB');
 });
 
 test('in the real project, untouched, the store is the starter and no answer is found', async () => {
@@ -120,10 +127,15 @@ test('in the real project, untouched, the store is the starter and no answer is 
   cpSync('tests', join(project, 'tests'), { recursive: true });
   const [{ entries }, ...others] = (await readClass(project)).submissions;
   expect(others).toEqual([]);
-  expect(await readWork(entries)).toEqual({
+  expect(await chapterOneOf(entries)).toEqual({
     responses: {},
     remarks: [],
     store: expect.objectContaining({ path: 'learner/state-store.ts' }),
+  });
+  expect(await readWork(entries, CHAPTERS)).toMatchObject({
+    remarks: [],
+    begun: [],
+    parts: CHAPTERS.map(({ fileName }) => ({ store: { path: `learner/${fileName}` } })),
   });
 });
 
@@ -140,7 +152,7 @@ test('only files beside the store come along, and none that climbs out', async (
   });
   const climbing = Buffer.from(bytes.toString('latin1').replaceAll('XX/', '../'), 'latin1');
   const { submissions } = await readClass(scratch({ 'ann.zip': climbing, 'bob.ts': OTHER }));
-  const { files } = (await readWork(submissions[0].entries)).store.code;
+  const { files } = (await chapterOneOf(submissions[0].entries)).store.code;
   expect(Object.keys(files)).toEqual(['state-store.ts', 'package.json', 'lib/a.sql']);
 });
 
@@ -165,7 +177,7 @@ async function rowsOf(input) {
   const { platform, submissions } = await readClass(input);
   const rows = [];
   for (const { student, name, isLate, entries } of submissions) {
-    const { store } = await readWork(entries);
+    const { store } = await chapterOneOf(entries);
     rows.push([student, name, isLate, Object.keys(store?.code.files ?? {}).join(), store?.text]);
   }
   return [platform, ...rows];

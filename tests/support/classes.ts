@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import Papa from 'papaparse';
 import { ZipFile } from 'yazl';
+import { listZip, openZip, readEntry } from '../../tools/grade/intake/entries.ts';
 import { whyNoSandbox } from '../../tools/grade/sandbox/outer-wall.ts';
 import { ROOT } from '../../tools/launch/cache.js';
 import { start } from './command.ts';
@@ -19,6 +20,13 @@ export function zip(files) {
   }
   archive.end();
   return buffer(archive.outputStream);
+}
+
+export async function unzipped(path) {
+  const files = {};
+  for (const entry of await listZip(await openZip(path)))
+    if (entry.kind === 'file') files[entry.path] = await readEntry(entry);
+  return files;
 }
 
 export const packed = (files, rest = {}) =>

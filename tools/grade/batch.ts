@@ -1,19 +1,22 @@
 // Grades every hand-in, several at a time. Each report is saved as it arrives, under a key made
 // from all that it depends on, so a rerun or a resumed run grades only what it has not seen.
 import type { Report } from '../../checker/results.ts';
-import { forStudent } from './config.ts';
+import { about, chaptersOf } from './chapters.ts';
+import { choicesFor } from './config.ts';
 import type { Config } from './config.ts';
 import { sha256, slugOf } from './folder.ts';
 import type { Folder } from './folder.ts';
 import type { Submission } from './intake/class.ts';
-import { shipped } from './intake/find-store.ts';
-import { readWork } from './intake/work.ts';
-import type { Finding } from './results.ts';
+import { notHandedIn, readWork, whyUnreadable } from './intake/work.ts';
+import type { Part } from './intake/work.ts';
+import { codeName, replayCommand } from './replay.ts';
+import type { ChapterMark, Finding } from './results.ts';
 import { Grader } from './sandbox/grader.ts';
-import { expectControlCaught } from './sandbox/graders.ts';
+import { expectControlCaught, requestFor } from './sandbox/graders.ts';
 import type { Checker } from './sandbox/graders.ts';
-import type { Code } from './sandbox/protocol.ts';
-import { chaptersOf, countedChecks, reweighed, rounded, sum } from './weights.ts';
+import { flagTwins } from './twins.ts';
+import type { Fingerprint } from './twins.ts';
+import { countedChecks, pointsOf, reweighed, rounded, sum } from './weights.ts';
 
 export interface Batch {
   config: Config;
@@ -23,139 +26,128 @@ export interface Batch {
   onProgress?(done: number, total: number): void;
 }
 
-const MOST_TWINS_NAMED = 3;
-
-const shellQuoted = (text: string): string =>
-  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+export interface Graded {
+  findings: Finding[];
+  /** How many hand-ins really had to be run. */
+  fresh: number;
+  /** A chapter's number, once for each hand-in that holds work on it. */
+  begun: number[];
+}
 
 export function savedReports(
   { folder, config }: Pick<Batch, 'folder' | 'config'>,
-  key: string | undefined,
+  marks: Pick<ChapterMark, 'reportKey'>[] = [],
 ): Report[] {
   const counted = countedChecks(config);
-  return (folder.recall<Report[]>(`reports/${key}`) ?? []).map((report) =>
-    reweighed(report, counted),
-  );
+  return marks
+    .flatMap(
+      ({ reportKey }) => (reportKey && folder.recall<Report[]>(`reports/${reportKey}`)) || [],
+    )
+    .map((report) => reweighed(report, counted));
 }
 
-async function gradeCode(
-  { config, folder }: Batch,
-  grader: Grader,
-  code: Code,
-  key: string,
-): Promise<string | undefined> {
-  const reports: Report[] = [];
-  for (const chapter of config.chapters) {
-    const outcome = await grader.grade({ code, chapter, seed: config.seed });
-    if ('fault' in outcome) return outcome.fault;
-    reports.push(outcome.report);
-  }
-  folder.remember(`reports/${key}`, reports);
-  return undefined;
+/** Keeps the chapter's files for the educator and for a replay. It has no score yet. */
+function keep(
+  { folder, config, checker }: Batch,
+  slug: string,
+  { chapter, store }: Part,
+): ChapterMark {
+  const { number } = chapter;
+  const mark = { chapter: number, score: 0, maxScore: pointsOf(countedChecks(config), number) };
+  if (!store) return mark;
+  const { path, code } = store;
+  const home = `graded/${slug}${config.chapters.length > 1 ? `/chapter-${number}` : ''}`;
+  for (const [name, contents] of Object.entries(code.files))
+    folder.write(`${home}/${name}`, Buffer.from(contents, 'base64'));
+  folder.remember(codeName(slug, number), code);
+  const request = requestFor(checker, chapter, code, config.seed);
+  return {
+    ...mark,
+    score: null,
+    file: path,
+    sha256: sha256(Buffer.from(code.files[code.entry] ?? '', 'base64')),
+    copy: `${home}/${code.entry}`,
+    reportKey: sha256(JSON.stringify([request, checker.version, checker.isContained])),
+  };
 }
 
-function keepCopy({ folder }: Batch, slug: string, code: Code): string {
-  folder.remove(`graded/${slug}`);
-  for (const [path, contents] of Object.entries(code.files))
-    folder.write(`graded/${slug}/${path}`, Buffer.from(contents, 'base64'));
-  folder.remember(`code/${slug}`, code);
-  return `graded/${slug}/${code.entry}`;
-}
-
-function flagTwins(byText: Map<string, Finding[]>): void {
-  const known = new Map([
-    [sha256(shipped('solutions/state-store.ts')), 'The same file as the public solution.'],
-    [sha256(shipped('learner/state-store.ts')), 'The untouched starter.'],
-  ]);
-  for (const [hash, twins] of byText) {
-    const students = twins.map(({ student }) => student).toSorted();
-    for (const finding of twins) {
-      const others = students.filter((student) => student !== finding.student);
-      const more =
-        others.length > MOST_TWINS_NAMED ? ` and ${others.length - MOST_TWINS_NAMED} more` : '';
-      const flag =
-        known.get(hash) ??
-        (others.length > 0 &&
-          `The same file as ${others.slice(0, MOST_TWINS_NAMED).join(', ')}${more}.`);
-      if (flag) finding.flags.push(flag);
-    }
-  }
-}
-
-/** `fresh` counts the hand-ins that really had to be run. */
-export async function gradeAll(
-  submissions: Submission[],
-  batch: Batch,
-): Promise<{ findings: Finding[]; fresh: number }> {
+export async function gradeAll(submissions: Submission[], batch: Batch): Promise<Graded> {
   const { config, checker, folder } = batch;
+  const chapters = chaptersOf(config);
   const findings: Finding[] = [];
-  const byText = new Map<string, Finding[]>();
-  let fresh = 0;
+  const prints: Fingerprint[] = [];
+  const begun: number[] = [];
+  const fresh = new Set<Finding>();
 
-  async function examine(
-    { student, name, isLate, attempts, entries }: Submission,
+  /** Adds one chapter's verdict to the finding. */
+  async function run(
+    finding: Finding,
+    part: Part,
+    mark: ChapterMark,
     grader: Grader,
-  ): Promise<Finding> {
-    const {
-      store,
-      unreadable,
-      responses,
-      remarks,
-      name: signed,
-    } = await readWork(entries, forStudent(config.files, student));
+  ): Promise<void> {
+    const { chapter, store } = part;
+    if (!store) return void finding.flags.push(notHandedIn(chapter));
+    prints.push({ finding, chapter, hash: sha256(store.text) });
+    if (savedReports(batch, [mark]).length === 0) {
+      fresh.add(finding);
+      const outcome = await grader.grade(requestFor(checker, chapter, store.code, config.seed));
+      if ('report' in outcome) folder.remember(`reports/${mark.reportKey}`, [outcome.report]);
+      else finding.reason ??= about(chapters, chapter, outcome.fault);
+    }
+    const [report] = savedReports(batch, [mark]);
+    mark.score = report?.score ?? null;
+    const problem = report?.problem?.message.slice(0, 200);
+    if (problem) finding.flags.push(about(chapters, chapter, `It does not load. ${problem}`));
+  }
+
+  async function examine(submission: Submission, grader: Grader): Promise<Finding> {
+    const { student, name, isLate, attempts, entries } = submission;
+    const work = await readWork(entries, chapters, choicesFor(config, student));
+    const { parts, responses, remarks } = work;
+    const slug = slugOf(student);
     const flags = [...(isLate ? ['Late.'] : []), ...remarks];
-    const base = {
+    if (attempts > 1 && parts.some(({ store }) => !store))
+      flags.push(`This is the latest of ${attempts} attempts.`);
+    begun.push(...work.begun);
+    const finding: Finding = {
       student,
-      name: name || signed || student,
-      slug: slugOf(student),
+      name: name || work.name || student,
+      slug,
       flags,
       responses,
       codeScore: null,
+      status: 'unreadable',
+      reason: whyUnreadable(parts),
     };
-    if (!store) {
-      if (attempts > 1) flags.push(`This is the latest of ${attempts} attempts.`);
-      return { ...base, status: 'unreadable', reason: unreadable };
-    }
+    folder.remove(`graded/${slug}`);
+    if (finding.reason) return finding;
 
-    const { code } = store;
-    const reportKey = sha256(
-      JSON.stringify([code, config.chapters, config.seed, checker.version, checker.isContained]),
-    );
-    const finding: Finding = {
-      ...base,
-      status: 'graded',
-      file: store.path,
-      sha256: sha256(Buffer.from(code.files[code.entry] ?? '', 'base64')),
-      copy: keepCopy(batch, base.slug, code),
-      replay: `npm run grade -- --replay ${base.slug} --out ${shellQuoted(folder.path)}${checker.isContained ? '' : ' --no-sandbox'}`,
-      reportKey,
-    };
-    const textHash = sha256(store.text);
-    byText.set(textHash, [...(byText.get(textHash) ?? []), finding]);
-
-    if (savedReports(batch, reportKey).length === 0) {
-      fresh += 1;
-      const reason = await gradeCode(batch, grader, code, reportKey);
-      if (reason) return Object.assign(finding, { status: 'error', reason });
+    const marks: ChapterMark[] = [];
+    for (const part of parts) {
+      const mark = keep(batch, slug, part);
+      marks.push(mark);
+      await run(finding, part, mark, grader);
     }
-    const reports = savedReports(batch, reportKey);
-    flags.push(
-      ...reports.flatMap(({ problem }) =>
-        problem ? [`It does not load. ${problem.message.slice(0, 200)}`] : [],
-      ),
-    );
-    finding.checks = Object.fromEntries(
-      reports.flatMap(({ checks }) => checks.map(({ id, status }) => [id, status])),
-    );
-    finding.codeScore = rounded(sum(reports.map(({ score }) => score)));
+    const { file, sha256: hash, copy, reportKey } = marks.find((mark) => mark.file) ?? {};
+    const replay = file && replayCommand(slug, folder, checker);
+    Object.assign(finding, { file, sha256: hash, copy, replay, reportKey, chapters: marks });
+    if (marks.some(({ score }) => score === null))
+      return Object.assign(finding, { status: 'error' });
+
+    const checks = savedReports(batch, marks).flatMap((report) => report.checks);
+    finding.status = 'graded';
+    finding.checks = Object.fromEntries(checks.map(({ id, status }) => [id, status]));
+    // Rounded once, so that every check passed is exactly the maximum.
+    finding.codeScore = rounded(sum(checks.map(({ score }) => score)));
     return finding;
   }
 
   const graders = Array.from({ length: batch.workers }, () => new Grader(checker.command));
   const queue = submissions.values();
   try {
-    for (const chapter of chaptersOf(config))
-      await expectControlCaught(graders[0] as Grader, chapter, config.seed);
+    for (const chapter of chapters)
+      await expectControlCaught(checker, graders[0] as Grader, chapter, config.seed);
     await Promise.all(
       graders.map(async (grader) => {
         for (const submission of queue) {
@@ -167,6 +159,6 @@ export async function gradeAll(
   } finally {
     for (const grader of graders) grader.stop();
   }
-  flagTwins(byText);
-  return { findings, fresh };
+  flagTwins(prints, chapters);
+  return { findings, fresh: fresh.size, begun };
 }

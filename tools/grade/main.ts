@@ -4,10 +4,11 @@ import { availableParallelism, constants } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { harmless } from '../../checker/views/page.ts';
+import { parseChapters } from './chapters.ts';
 import { readConfig } from './config.ts';
 import { Folder } from './folder.ts';
 import { replay } from './replay.ts';
-import { gradeClass } from './run.ts';
+import { gradeClass, lastChapters } from './run.ts';
 import { NOT_CONTAINED, prepareChecker } from './sandbox/graders.ts';
 import { readGradebook } from './sheets/gradebook.ts';
 
@@ -18,6 +19,8 @@ Usage: npm run grade -- INPUT --out DIR [options]
 
   INPUT             A folder or zip of hand-ins, or a Canvas, Moodle or Blackboard download
   --out DIR         Where the results go. Use the same one again to regrade
+  --chapters LIST   What to grade: 2, or 1,3, or 1-3. Default: as in the config, or as DIR was
+                    last graded, or chapter 1
   --gradebook FILE  A Canvas gradebook or Moodle worksheet to fill in, as DIR/upload.csv
   --column NAME     Its column for the marks, where that isn't clear
   --config FILE     Weights, dropped checks and overrides. Default: DIR/config.json, if there is one
@@ -29,6 +32,8 @@ Usage: npm run grade -- INPUT --out DIR [options]
 const [TEXT, SWITCH] = [{ type: 'string' }, { type: 'boolean' }] as const;
 const FLAGS = {
   out: TEXT,
+  chapters: TEXT,
+  chapter: TEXT, // As `npm run check` spells it.
   gradebook: TEXT,
   column: TEXT,
   config: TEXT,
@@ -63,10 +68,13 @@ async function main(): Promise<number> {
   if (!Number.isInteger(workers) || workers < 1 || workers > 256)
     throw new Error(`--workers takes a whole number from 1 to 256, not "${values.workers}".`);
 
+  const list = values.chapters ?? values.chapter;
+  const asked = list === undefined ? undefined : parseChapters(list);
+
   const folder = new Folder(fromUser(values.out));
   const checker = await prepareChecker(!values['no-sandbox']);
   if (!checker.isContained) console.error(`There is no sandbox. ${NOT_CONTAINED}`);
-  if (values.replay) return replay(values.replay, folder, checker);
+  if (values.replay) return replay(values.replay, folder, checker, asked);
 
   const configFile = values.config
     ? fromUser(values.config)
@@ -79,7 +87,7 @@ async function main(): Promise<number> {
     folder,
     checker,
     workers,
-    config: readConfig(configFile),
+    config: readConfig(configFile, { asked, lastGraded: lastChapters(folder) }),
     gradebook: gradebookFile ? readGradebook(gradebookFile, values.column) : undefined,
     ownFiles: [configFile, gradebookFile].flatMap((path) => path || []),
     onProgress: showProgress,

@@ -1,7 +1,7 @@
 // Adds up each student's mark: their code, the marks typed for their writing, and any override.
 import { forStudent } from './config.ts';
 import type { Config } from './config.ts';
-import { QUESTIONS } from './questions.ts';
+import { questionsOf } from './questions.ts';
 import type { Finding, Results, Row } from './results.ts';
 import { keyOf } from './sheets/written.ts';
 import type { TypedRows } from './sheets/written.ts';
@@ -13,8 +13,9 @@ export function addUp(
   config: Config,
   checkerVersion: string,
 ): Pick<Results, 'maxScore' | 'codeMax' | 'writtenMax' | 'students'> {
+  const questions = questionsOf(config);
   // A question counts, for everyone, once anyone's answer to it has been marked.
-  const marked = QUESTIONS.filter(({ id }) =>
+  const marked = questions.filter(({ id }) =>
     findings.some(({ slug }) => sheet[keyOf(slug, id)]?.mark !== undefined),
   );
   const rawMax = sum(marked.map(({ max }) => max));
@@ -24,7 +25,7 @@ export function addUp(
   function toRow(finding: Finding): Row {
     const { student, slug, codeScore, responses } = finding;
     const typed: Row['typed'] = {};
-    for (const { id } of QUESTIONS) {
+    for (const { id } of questions) {
       const { mark, comment = '' } = sheet[keyOf(slug, id)] ?? {};
       if (mark !== undefined || comment) typed[id] = { mark, comment };
     }

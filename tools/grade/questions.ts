@@ -5,6 +5,7 @@ import type { Ask } from '../lessons/cells.ts';
 import { blocksOf, read } from '../lessons/make.ts';
 
 export interface Question extends Ask {
+  chapter: number;
   rubric: string;
   max: number;
 }
@@ -27,6 +28,11 @@ function rubricOf(id: string): typeof PREDICTION {
   return { rubric: lines.join('\n'), max: 2 * lines.length };
 }
 
-export const QUESTIONS: Question[] = UNITS.flatMap(({ source }) => asksOf(blocksOf(source)))
+export const QUESTIONS: Question[] = UNITS.flatMap(({ source, chapter }) =>
+  asksOf(blocksOf(source)).map((ask) => ({ ...ask, chapter })),
+)
   .filter(({ kind }) => kind === 'answer' || kind === 'prediction')
   .map((ask) => ({ ...ask, ...(ask.kind === 'answer' ? rubricOf(ask.id) : PREDICTION) }));
+
+export const questionsOf = ({ chapters }: { chapters: number[] }): Question[] =>
+  QUESTIONS.filter(({ chapter }) => chapters.includes(chapter));

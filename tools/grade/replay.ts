@@ -1,26 +1,53 @@
 // For an appeal: runs one student's graded files again, and prints what `npm run check` would.
 import { exitStatus } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
+import { chaptersOf, FIRST_CHAPTER } from './chapters.ts';
 import type { Folder } from './folder.ts';
+import { notHandedIn } from './intake/work.ts';
 import type { Results } from './results.ts';
 import { gradeAlone } from './sandbox/graders.ts';
 import type { Checker } from './sandbox/graders.ts';
 import type { Code } from './sandbox/protocol.ts';
-import { chaptersOf } from './weights.ts';
 
-export async function replay(who: string, folder: Folder, checker: Checker): Promise<number> {
+const shellQuoted = (text: string): string =>
+  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+export const replayCommand = (slug: string, folder: Folder, checker: Checker): string =>
+  `npm run grade -- --replay ${slug} --out ${shellQuoted(folder.path)}${checker.isContained ? '' : ' --no-sandbox'}`;
+
+/** Where a chapter's files are in the folder's state. Older folders have the first name only. */
+export const codeName = (slug: string, chapter: number): string =>
+  chapter === FIRST_CHAPTER ? `code/${slug}` : `code/${slug}.${chapter}`;
+
+/** Without `wanted`, every chapter that was graded. */
+export async function replay(
+  who: string,
+  folder: Folder,
+  checker: Checker,
+  wanted?: number[],
+): Promise<number> {
   if (!folder.has('results.json')) throw new Error(`There are no results in ${folder.path}.`);
   const { students, config } = JSON.parse(folder.read('results.json').toString()) as Results;
   const row = students.find(({ slug, student }) => who === slug || who === student);
-  const code = row?.file && folder.recall<Code>(`code/${row.slug}`);
-  if (!row || !code) throw new Error(`No file was graded for "${who}".`);
+  if (!row?.file) throw new Error(`No file was graded for "${who}".`);
+  const stranger = wanted?.find((number) => !config.chapters.includes(number));
+  if (stranger) throw new Error(`Chapter ${stranger} was not graded in ${folder.path}.`);
   if (row.checkerVersion !== checker.version)
     console.log(
       `It was graded by checker ${row.checkerVersion}, and this is ${checker.version}.\n`,
     );
 
   let status = 0;
-  for (const report of await gradeAlone(checker, code, chaptersOf(config), row.seed)) {
+  for (const [index, chapter] of chaptersOf({ chapters: wanted ?? config.chapters }).entries()) {
+    if (index > 0) console.log();
+    if (row.chapters?.some((mark) => mark.chapter === chapter.number && !mark.file)) {
+      console.log(notHandedIn(chapter));
+      status ||= 1;
+      continue;
+    }
+    const code = folder.recall<Code>(codeName(row.slug, chapter.number));
+    if (!code) throw new Error(`The copy of "${who}"'s files is gone. Grade the class again.`);
+    const report = await gradeAlone(checker, chapter, code, row.seed);
     process.stdout.write(renderReport(report, { colour: false, columns: process.stdout.columns }));
     status ||= exitStatus(report);
   }

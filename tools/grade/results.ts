@@ -1,16 +1,33 @@
 // results.json. Every sheet and page is drawn from it.
 import type { Status } from '../../checker/results.ts';
 import type { Config } from './config.ts';
+import type { Response } from './intake/documents.ts';
 import type { Platform } from './intake/platforms.ts';
-import type { Response } from './intake/work.ts';
 
 export interface Typed {
   mark?: number;
   comment: string;
 }
 
-/** What grading found, before any typed mark or override. */
-export interface Finding {
+/** What was run. A chapter that was not handed in has none of it. */
+interface GradedFile {
+  /** The file as the student named it, its hash, and where a copy is kept in the output folder. */
+  file?: string;
+  sha256?: string;
+  copy?: string;
+  /** Names the full report in the folder's state. */
+  reportKey?: string;
+}
+
+export interface ChapterMark extends GradedFile {
+  chapter: number;
+  /** Null if the checker could not finish. */
+  score: number | null;
+  maxScore: number;
+}
+
+/** What grading found, before any typed mark or override. Its file is the first chapter's to have one. */
+export interface Finding extends GradedFile {
   student: string;
   name: string;
   slug: string;
@@ -21,14 +38,10 @@ export interface Finding {
   flags: string[];
   responses: Record<string, Response>;
   codeScore: number | null;
-  /** The file as the student named it, its hash, and where a copy is kept in the output folder. */
-  file?: string;
-  sha256?: string;
-  copy?: string;
+  /** Each graded chapter, unless the hand-in is unreadable or missing. */
+  chapters?: ChapterMark[];
   replay?: string;
   checks?: Record<string, Status>;
-  /** Names the full reports in the folder's state. */
-  reportKey?: string;
 }
 
 export interface Row extends Finding {

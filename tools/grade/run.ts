@@ -2,6 +2,9 @@
 import { harmless } from '../../checker/views/page.ts';
 import { gradeAll, savedReports } from './batch.ts';
 import type { Batch } from './batch.ts';
+import { FIRST_CHAPTER, inWords } from './chapters.ts';
+import type { Config } from './config.ts';
+import type { Folder } from './folder.ts';
 import { readClass } from './intake/class.ts';
 import { addUp } from './marks.ts';
 import { feedbackPage } from './pages/feedback.ts';
@@ -39,6 +42,28 @@ function reportMoves(before: Marks, after: Marks): void {
   moves.forEach(say);
 }
 
+/** A folder with marks and no record of its chapters is from when there was only one. */
+export const lastChapters = (folder: Folder): number[] | undefined =>
+  folder.recall<number[]>('chapters') ?? (folder.has('results.json') ? [FIRST_CHAPTER] : undefined);
+
+/** Signs that the educator may have meant other chapters than these. */
+function remarksOnChapters(
+  { chapters, overrides }: Config,
+  before: number[] | undefined,
+  begun: number[],
+): string[] {
+  const later = [...new Set(begun)].filter((number) => number > Math.max(...chapters)).toSorted();
+  const remarks = later.map((number) => {
+    const count = begun.filter((each) => each === number).length;
+    return `Chapter ${number} was not graded, and ${count} of the hand-ins ${count === 1 ? 'holds' : 'hold'} work on it. To grade it, add --chapters ${number} or --chapters ${[...chapters, ...later.filter((each) => each <= number)]}.`;
+  });
+  if (before && String(before) !== String(chapters) && Object.keys(overrides).length > 0)
+    remarks.push(
+      `An override is a whole mark, and the last run was of ${inWords(before)}. Look at the overrides again.`,
+    );
+  return remarks;
+}
+
 export async function gradeClass(run: Run): Promise<Results> {
   const { input, folder, config, checker, gradebook } = run;
   const { platform, submissions, ignored } = await readClass(input, [folder.path, ...run.ownFiles]);
@@ -55,12 +80,13 @@ export async function gradeClass(run: Run): Promise<Results> {
       `The config names the student "${stranger}", who is not in this class. Use the student column of grades.csv.`,
     );
   folder.claim();
+  const chaptersBefore = lastChapters(folder);
   readTyped(folder); // A slip in the sheet is better reported before the long part.
 
   say(
-    `${submissions.length} hand-ins${platform === 'plain' ? '' : ` from ${platform}`}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,
+    `${submissions.length} hand-ins${platform === 'plain' ? '' : ` from ${platform}`}, for ${inWords(config.chapters)}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,
   );
-  const { findings, fresh } = await gradeAll(submissions, run);
+  const { findings, fresh, begun } = await gradeAll(submissions, run);
   const typed = readTyped(folder);
   const everyone = gradebook ? withRoster(findings, gradebook) : findings;
   const results: Results = {
@@ -72,11 +98,11 @@ export async function gradeClass(run: Run): Promise<Results> {
   };
   const { students } = results;
 
-  writeWritten(folder, students, typed);
+  writeWritten(folder, results, typed);
   for (const row of students)
     folder.write(
       `feedback/${row.slug}.html`,
-      feedbackPage(row, savedReports(run, row.reportKey), results),
+      feedbackPage(row, savedReports(run, row.chapters), results),
     );
   folder.write('index.html', overviewPage(results));
   folder.write('grades.csv', gradesCsv(results));
@@ -84,6 +110,7 @@ export async function gradeClass(run: Run): Promise<Results> {
   if (upload) folder.write('upload.csv', upload.csv);
   else folder.remove('upload.csv'); // It would hold marks that are out of date.
   folder.write('results.json', `${JSON.stringify(results, null, 1)}\n`);
+  folder.remember('chapters', config.chapters);
 
   say(`Ran ${fresh} of them. ${headline(results)}`);
   for (const row of students)
@@ -105,6 +132,7 @@ export async function gradeClass(run: Run): Promise<Results> {
     })),
   );
   upload?.remarks.forEach(say);
+  remarksOnChapters(config, chaptersBefore, begun).forEach(say);
   say(
     `Open ${folder.path}/index.html. The marks are in grades.csv${gradebook ? `, and in upload.csv for ${gradebook.platform}` : ''}.`,
   );

@@ -1,30 +1,43 @@
 // What each check is worth, once the educator has had their say.
-import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { DEFAULT_SEED } from '../../checker/grade.ts';
 import { checksOf } from '../../checker/harness/check.ts';
-import type { Chapter, NumberedCheck } from '../../checker/harness/check.ts';
+import type { NumberedCheck } from '../../checker/harness/check.ts';
 import type { Report } from '../../checker/results.ts';
+import { chaptersOf } from './chapters.ts';
+import { chapterName, stepNames } from './config.ts';
 import type { Config } from './config.ts';
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 export const rounded = (value: number): number => Math.round(value * 100) / 100;
 
-export const chaptersOf = (config: Config): Chapter[] =>
-  CHAPTERS.filter(({ number }) => config.chapters.includes(number));
+/** Shares each group's weight, where it has one, among its checks in proportion. */
+function shared(
+  checks: NumberedCheck[],
+  { weights }: Config,
+  namesOfGroup: (check: NumberedCheck) => string[],
+): NumberedCheck[] {
+  return checks.map((check) => {
+    const names = namesOfGroup(check);
+    const wanted = names.map((name) => weights[name]).find((weight) => weight !== undefined);
+    if (wanted === undefined) return check;
+    const group = checks.filter((other) => namesOfGroup(other)[0] === names[0]);
+    const total = sum(group.map(({ points }) => points));
+    return { ...check, points: total === 0 ? 0 : (check.points * wanted) / total };
+  });
+}
 
-/** The checks that count, each with its points. A step's weight is shared among its checks. */
+/** The checks that count, each with its points: weighed by check, then by step, then by chapter. */
 export function countedChecks(config: Config): NumberedCheck[] {
   const { weights, drop } = config;
   const kept = chaptersOf(config)
     .flatMap(checksOf)
     .filter(({ id }) => !drop.includes(id))
     .map((check) => ({ ...check, points: weights[check.id] ?? check.points }));
-  return kept.map((check) => {
-    const total = sum(kept.filter(({ step }) => step === check.step).map(({ points }) => points));
-    const wanted = weights[`step ${check.step}`] ?? total;
-    return { ...check, points: total === 0 ? 0 : (check.points * wanted) / total };
-  });
+  return shared(shared(kept, config, stepNames), config, (check) => [chapterName(check)]);
 }
+
+export const pointsOf = (counted: NumberedCheck[], chapter: number): number =>
+  rounded(sum(counted.filter((check) => check.chapter === chapter).map(({ points }) => points)));
 
 export function reweighed(report: Report, counted: NumberedCheck[]): Report {
   const checks = report.checks.flatMap((check) => {
@@ -39,8 +52,19 @@ export function reweighed(report: Report, counted: NumberedCheck[]): Report {
 }
 
 /** Each way in which a mark may differ from the one that `npm run check` gave the student. */
-export function departures({ seed, weights, drop }: Config): string[] {
-  const changed = Object.entries(weights).map(([name, points]) => `${name} is worth ${points}`);
+export function departures(config: Config): string[] {
+  const { seed, weights } = config;
+  // One config may serve several assignments, and speak of chapters that this one leaves out.
+  const inPlay = new Set([
+    'written',
+    ...chaptersOf(config)
+      .flatMap(checksOf)
+      .flatMap((check) => [check.id, chapterName(check), ...stepNames(check)]),
+  ]);
+  const drop = config.drop.filter((id) => inPlay.has(id));
+  const changed = Object.entries(weights)
+    .filter(([name]) => inPlay.has(name))
+    .map(([name, points]) => `${name} is worth ${points}`);
   return [
     seed !== DEFAULT_SEED &&
       `The seed was ${seed}, where npm run check uses ${DEFAULT_SEED} unless told otherwise.`,

@@ -1,43 +1,59 @@
 // Grades one Gradescope submission. A fault of the checker leaves no results, so that Gradescope
 // shows a failed autograder and not a zero.
+import type { NumberedCheck } from '../../../checker/harness/check.ts';
 import { renderReport } from '../../../checker/views/terminal.ts';
 import { writeWhole } from '../../launch/cache.js';
+import { about, chaptersOf } from '../chapters.ts';
 import { readConfig } from '../config.ts';
 import { listFolder } from '../intake/entries.ts';
-import { readWork } from '../intake/work.ts';
+import { notHandedIn, readWork } from '../intake/work.ts';
+import type { Part } from '../intake/work.ts';
 import { gradeAlone, prepareChecker } from '../sandbox/graders.ts';
 import { whyNoSandbox } from '../sandbox/outer-wall.ts';
-import { chaptersOf, countedChecks, departures, reweighed, rounded, sum } from '../weights.ts';
+import { countedChecks, departures, rounded, sum } from '../weights.ts';
 
 const [submission = '', configFile, resultsFile = ''] = process.argv.slice(2);
 const config = readConfig(configFile);
 const counted = countedChecks(config);
-const { store, unreadable } = await readWork(listFolder(Buffer.from(submission)));
+const { parts } = await readWork(listFolder(Buffer.from(submission)), chaptersOf(config));
 
 const obstacle = whyNoSandbox();
 if (obstacle) console.log(`This ran without the sandbox. ${obstacle}`);
 const checker = await prepareChecker(!obstacle);
-const reports = store ? await gradeAlone(checker, store.code, chaptersOf(config), config.seed) : [];
 
-const checks = reports.flatMap((report) => reweighed(report, counted).checks);
-const tests = counted.map(({ id, step, claim, points }, index) => {
-  const { status, score = 0, message = '' } = checks.find((check) => check.id === id) ?? {};
-  return {
-    name: claim,
-    number: `${step}.${counted.slice(0, index + 1).filter((check) => check.step === step).length}`,
-    score,
-    max_score: points,
-    status: status === 'passed' ? 'passed' : 'failed',
-    output: message,
-    output_format: 'text',
-    visibility: 'visible',
-  };
-});
-const output = [
-  store ? `Graded ${store.path}.` : `Your hand-in could not be read. ${unreadable}`,
-  ...departures(config),
-  ...reports.map((report) => renderReport(report, { colour: false })),
-];
+/** Step and place, after the chapter if there are several. */
+function numberOf(check: NumberedCheck): string {
+  const { chapter, step } = check;
+  const own = counted.filter((other) => other.chapter === chapter && other.step === step);
+  return [...(parts.length > 1 ? [chapter] : []), step, own.indexOf(check) + 1].join('.');
+}
+
+function outcomeOf({ chapter, store, unreadable }: Part): string {
+  if (store) return about(parts, chapter, `Graded ${store.path}.`);
+  if (unreadable) return about(parts, chapter, `Your hand-in could not be read. ${unreadable}`);
+  return notHandedIn(chapter);
+}
+
+const tests = [];
+const output = [...parts.map(outcomeOf), ...departures(config)];
+for (const part of parts) {
+  const { chapter, store } = part;
+  const report = store && (await gradeAlone(checker, chapter, store.code, config.seed));
+  if (report) output.push(renderReport({ ...report, next: undefined }, { colour: false }));
+  for (const check of counted.filter((each) => each.chapter === chapter.number)) {
+    const { status, message } = report?.checks.find(({ id }) => id === check.id) ?? {};
+    tests.push({
+      name: about(parts, chapter, check.claim),
+      number: numberOf(check),
+      score: status === 'passed' ? check.points : 0,
+      max_score: check.points,
+      status: status === 'passed' ? 'passed' : 'failed',
+      output: message ?? '',
+      output_format: 'text',
+      visibility: 'visible',
+    });
+  }
+}
 const score = rounded(sum(tests.map((test) => test.score)));
 writeWhole(
   resultsFile,

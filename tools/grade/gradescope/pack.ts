@@ -4,15 +4,16 @@ import { join, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { ZipFile } from 'yazl';
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { ROOT, writeWhole } from '../../launch/cache.js';
+import { inWords, parseChapters } from '../chapters.ts';
 import { readConfig } from '../config.ts';
 
 const FOLDERS = ['chapters', 'checker', 'notebooks/kit', 'tools'];
 const FILES = [
   'package.json',
   'package-lock.json',
-  'learner/state-store.ts',
-  'solutions/state-store.ts',
+  ...CHAPTERS.flatMap(({ fileName }) => [`learner/${fileName}`, `solutions/${fileName}`]),
 ];
 
 const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -24,11 +25,16 @@ function filesIn(folder: string): string[] {
 }
 
 try {
+  const text = { type: 'string' } as const;
   const { values } = parseArgs({
-    options: { out: { type: 'string' }, config: { type: 'string' } },
+    options: { out: text, config: text, chapters: text, chapter: text },
   });
+  const list = values.chapters ?? values.chapter;
+  const asked = list === undefined ? undefined : parseChapters(list);
   // Gradescope has its own way to override a mark, and students' names don't belong in the zip.
-  const { chapters, seed, weights, drop } = readConfig(values.config && fromUser(values.config));
+  const { chapters, seed, weights, drop } = readConfig(values.config && fromUser(values.config), {
+    asked,
+  });
   const zip = new ZipFile();
   for (const script of ['setup.sh', 'run_autograder'])
     zip.addFile(join(ROOT, 'tools/grade/gradescope', script), script, { mode: 0o100755 });
@@ -39,10 +45,12 @@ try {
 
   const out = fromUser(values.out ?? 'autograder.zip');
   writeWhole(out, await buffer(zip.outputStream));
-  console.log(`Upload ${out} as the autograder of a Gradescope programming assignment.`);
+  console.log(
+    `Upload ${out} as the autograder of a Gradescope programming assignment. It grades ${inWords(chapters)}.`,
+  );
 } catch (error) {
   console.error(
-    `${(error as Error).message}\nUsage: npm run gradescope -- [--out FILE] [--config FILE]`,
+    `${(error as Error).message}\nUsage: npm run gradescope -- [--chapters LIST] [--out FILE] [--config FILE]`,
   );
   process.exitCode = 2;
 }

@@ -1,6 +1,7 @@
 // From the educator's INPUT to one bundle of entries for each student.
 import { statSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { decodeText } from '../../../checker/hand-in/source-text.ts';
 import { fileEntry, listFolder, listZip, openZip, readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
@@ -27,7 +28,8 @@ export interface Intake {
 type Labelled = { label: Label; entry: Entry };
 
 const NOBODYS = /^(\..*|readme(\.\w+)?|.*\.(csv|tsv|xlsx?)|submission_metadata\.yml)$/i;
-const SIGNS_OF_ONE_HAND_IN = ['learner', 'package.json', 'state-store.ts', 'hand-in.json', 'src'];
+const CHAPTER_FILES = CHAPTERS.map(({ fileName }) => fileName);
+const SIGNS_OF_ONE_HAND_IN = ['learner', 'package.json', 'hand-in.json', 'src', ...CHAPTER_FILES];
 const MOST_RECEIPT_BYTES = 100_000;
 
 const topOf = ({ path }: Entry): string => path.split('/')[0] as string;
@@ -119,10 +121,19 @@ function toSubmission(student: string, name: string, own: Labelled[]): Submissio
   };
 }
 
+/** Whether INPUT is itself one learner's project, or the files of their learner/ folder. */
+function isOneHandIn(tops: string[]): boolean {
+  const files = tops.filter((top) => top !== 'journal.json');
+  return (
+    (tops.includes('learner') && tops.includes('package.json')) ||
+    (files.length > 1 && files.every((top) => CHAPTER_FILES.includes(top)))
+  );
+}
+
 /** `skip` lists the educator's own files and folders, which may lie inside INPUT. */
 export async function readClass(input: string, skip: string[] = []): Promise<Intake> {
   let entries = await unwrapped(await listInput(input, skip));
-  if (topsOf(entries).includes('learner') && topsOf(entries).includes('package.json')) {
+  if (isOneHandIn(topsOf(entries))) {
     entries = entries.map((entry) => ({
       ...entry,
       path: `${basename(input, '.zip')}/${entry.path}`,

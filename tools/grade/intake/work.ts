@@ -1,53 +1,38 @@
-// Reads one student's work out of their entries: their code, and what they wrote.
-import { Readable } from 'node:stream';
-import * as v from 'valibot';
-import { decodeText } from '../../../checker/hand-in/source-text.ts';
-import { UNITS } from '../../lessons/catalogue.ts';
-import { fromNotebook } from '../../lessons/formats.ts';
-import { cellsFor } from '../../lessons/make.ts';
-import { answerIn } from '../../submit/answers.ts';
-import { QUESTIONS } from '../questions.ts';
+// Reads one student's work out of their entries: their code for each chapter, and what they wrote.
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
+import type { Chapter } from '../../../checker/harness/check.ts';
+import { about, FIRST_CHAPTER } from '../chapters.ts';
+import type { Choices } from '../config.ts';
+import { questionsOf } from '../questions.ts';
 import type { Code } from '../sandbox/protocol.ts';
-import { LIMITS, readEntry, Unreadable } from './entries.ts';
+import { codeIn, MOST_DOCUMENTS, packedFiles, readResponses } from './documents.ts';
+import type { Packed, Response } from './documents.ts';
+import { Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { Doubt, findStore, gatherCode } from './find-store.ts';
+import { attemptOf, chosenStore, Doubt, findStore } from './find-store.ts';
+import { gatherCode } from './gather-code.ts';
+import { chaptersFor, essence, isWork, readSources } from './sources.ts';
+import type { Contents } from './sources.ts';
 import { withUnpacked } from './unpack.ts';
 
-const text = v.fallback(
-  v.optional(
-    v.pipe(
-      v.string(),
-      v.transform((whole) => whole.slice(0, 5000)),
-    ),
-  ),
-  undefined,
-);
-const RESPONSE = { answer: text, guess: text, lateGuess: text, outcome: text };
-const Journal = v.object({ entries: v.record(v.string(), v.object(RESPONSE)) });
-const Packed = v.object({
-  format: v.literal(1),
-  name: text,
-  packedAt: v.fallback(v.string(), ''),
-  files: v.record(v.string(), v.string()),
-  items: v.fallback(v.array(v.object({ id: v.string(), ...RESPONSE })), []),
-});
-
-export type Response = v.InferOutput<typeof Journal>['entries'][string];
+/** One chapter of a hand-in. With neither a store nor a reason, it was not handed in. */
+export interface Part {
+  chapter: Chapter;
+  store?: { path: string; text: string; code: Code };
+  unreadable?: string;
+}
 
 export interface Work {
   name?: string;
   responses: Record<string, Response>;
   remarks: string[];
-  store?: { path: string; text: string; code: Code };
-  /** Why there is no store. */
-  unreadable?: string;
+  parts: Part[];
+  /** The chapters that it holds more than the starter for, whether they are graded or not. */
+  begun: number[];
 }
 
 const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
-const WORKBOOK_FOLDERS = ['book', 'chapters', 'docs', 'marks', 'tests', 'tools'];
-const MOST_DOCUMENTS = 30;
-const MOST_CELLS = 2000;
-const SHIPPED = UNITS.map(({ source, notebook }) => cellsFor(source, notebook));
+const WORKBOOK_FOLDERS = ['agent', 'book', 'chapters', 'docs', 'marks', 'tests', 'tools'];
 
 /** A copy of the whole project holds stores and hand-ins of the project's own. */
 function withoutTheWorkbook(entries: Entry[]): Entry[] {
@@ -60,102 +45,110 @@ function withoutTheWorkbook(entries: Entry[]): Entry[] {
   return entries.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
 }
 
-function documents(entries: Entry[], pattern: RegExp): Entry[] {
-  const isTheirs = ({ kind, path, size }: Entry): boolean =>
-    kind === 'file' &&
-    pattern.test(path) &&
-    !/(^|\/)solutions\//i.test(path) &&
-    size <= LIMITS.documentMb * 2 ** 20;
-  return entries.filter(isTheirs).slice(0, MOST_DOCUMENTS);
-}
+const reasonFor = (error: unknown): string =>
+  error instanceof Unreadable
+    ? error.message
+    : `A file in it is damaged (${(error as Error).message}).`;
 
-function parsed(json: string): unknown {
+async function readPart(
+  chapter: Chapter,
+  contents: Contents,
+  chosen: Choices[string] | undefined,
+  isOnlyChapter: boolean,
+): Promise<Part & { remarks: string[] }> {
+  const { entries } = contents;
+  const { number } = chapter;
+  if (chosen === null) return { chapter, remarks: [] };
   try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
+    const found =
+      chosen === undefined
+        ? findStore(chapter, contents, isOnlyChapter)
+        : await chosenStore(entries, chosen);
+    if (!found) return { chapter, remarks: [] };
+    const { entry, text, remarks } = found;
+    const store = { path: entry.path, text, code: await gatherCode(entry, entries) };
+    return { chapter, store, remarks };
+  } catch (error) {
+    const how = number === FIRST_CHAPTER ? '' : `, as { "${number}": "its path" }`;
+    const remarks = error instanceof Doubt ? [`Choose one under "files" in the config${how}.`] : [];
+    return { chapter, unreadable: reasonFor(error), remarks };
   }
 }
 
-/** The latest file from `npm run submit`, whatever it has been renamed to. Its code is given as entries. */
-async function latestPacked(
-  entries: Entry[],
-  damage: string[],
-): Promise<(v.InferOutput<typeof Packed> & { code: Entry[] }) | undefined> {
-  let latest: { entry: Entry; packed: v.InferOutput<typeof Packed> } | undefined;
-  for (const file of documents(entries, /\.(json|txt)$/i)) {
-    const json = decodeText(await readEntry(file));
-    if (!/"kind":\s*"durable-state hand-in"/.test(json)) continue;
-    const { success, output } = v.safeParse(Packed, parsed(json));
-    if (!success) damage.push(`${file.path} is cut off, or is from a newer workbook.`);
-    else if (output.packedAt >= (latest?.packed.packedAt ?? ''))
-      latest = { entry: file, packed: output };
-  }
-  if (!latest) return undefined;
-  const { entry, packed } = latest;
-  const code = Object.entries(packed.files).map(([name, source]): Entry => ({
-    path: `${entry.path}/learner/${name}`,
-    kind: name.split(/[/\\]/).some((part) => /^\.*$|\0/.test(part)) ? 'unsafe' : 'file',
-    size: Buffer.byteLength(source),
-    open: async () => Readable.from([Buffer.from(source)]),
-  }));
-  return { ...packed, code };
+/** Each chapter takes its own latest attempt, and one that was left out of the last may be meant or not. */
+function unmixed(parts: Part[], choices: Choices): Part[] {
+  const attempts = parts.map(({ store }) => attemptOf(store?.path ?? ''));
+  return parts.map((part, index) => {
+    const { chapter, store } = part;
+    const isEarlier = attempts[index] && attempts[index] < Math.max(...attempts);
+    if (!store || !isEarlier || chapter.number in choices) return part;
+    return { chapter, unreadable: `${store.path} is from an earlier attempt than the rest.` };
+  });
 }
 
-/** For a student who sent their project, and not the packed file. Saved outputs are never read. */
-async function looseResponses(entries: Entry[], remarks: string[]): Promise<Work['responses']> {
-  const responses: Work['responses'] = {};
-  for (const entry of documents(entries, /(^|\/)journal\.json$/)) {
-    const { success, output } = v.safeParse(Journal, parsed(decodeText(await readEntry(entry))));
-    if (success) Object.assign(responses, output.entries);
-  }
-  for (const entry of documents(entries, /\.ipynb$/i)) {
-    try {
-      const cells = fromNotebook(decodeText(await readEntry(entry))).slice(0, MOST_CELLS);
-      for (const { id } of QUESTIONS.filter(({ kind }) => kind === 'answer')) {
-        const unit =
-          SHIPPED.find((shipped) => shipped.some((cell) => cell.id === `answer-${id}`)) ?? [];
-        const answer = v.parse(text, answerIn(cells, unit, id));
-        if (answer) responses[id] = { answer };
-      }
-    } catch {
-      remarks.push(`${entry.path} is not a readable notebook.`);
-    }
-  }
-  return responses;
+/** A learner who begins a chapter in a new copy of the workbook packs a starter for the others. */
+function leftBehind({ chapter, store }: Part, earlier: Packed[]): string[] {
+  if (isWork(chapter, store?.text ?? '')) return [];
+  return earlier
+    .filter(({ files }) => isWork(chapter, essence(files[chapter.fileName] ?? '')))
+    .map(({ path }) => `${path}/learner/${chapter.fileName} was passed over.`);
 }
 
-export async function readWork(submitted: Entry[], chosen?: string): Promise<Work> {
-  const work: Work = { responses: {}, remarks: [] };
+export async function readWork(
+  submitted: Entry[],
+  chapters: Chapter[],
+  choices: Choices = {},
+): Promise<Work> {
+  const work: Work = { responses: {}, remarks: [], parts: [], begun: [] };
   try {
     await withUnpacked(submitted, async (unpacked, damage) => {
       const loose = withoutTheWorkbook(unpacked);
-      const packed = await latestPacked(loose, damage);
-      const answered =
-        packed?.items.filter(({ answer, guess, lateGuess }) => answer || guess || lateGuess) ?? [];
-      const responses = {
-        ...(await looseResponses(loose, work.remarks)),
-        ...Object.fromEntries(answered.map(({ id, ...rest }) => [id, rest])),
-      };
-      work.responses = Object.fromEntries(
-        QUESTIONS.flatMap(({ id }) => (responses[id] ? [[id, responses[id]]] : [])),
-      );
+      const [packed, ...earlier] = await packedFiles(loose, damage);
+      const responses = await readResponses(loose, packed, work.remarks);
+      for (const { id } of questionsOf({ chapters: chapters.map(({ number }) => number) }))
+        if (responses[id]) work.responses[id] = responses[id];
       work.name = packed?.name?.slice(0, 200);
 
-      const entries = [...loose, ...(packed?.code ?? [])];
-      const found = await findStore(entries, damage, chosen);
-      work.store = {
-        path: found.entry.path,
-        text: found.text,
-        code: await gatherCode(found.entry, entries),
-      };
-      work.remarks.push(...found.remarks);
+      const entries = [...loose, ...(packed ? codeIn(packed) : [])];
+      const contents = { entries, damage, sources: await readSources(entries) };
+      work.begun = CHAPTERS.filter((chapter) =>
+        contents.sources.some(
+          (source) => chaptersFor(source).includes(chapter) && isWork(chapter, source.text),
+        ),
+      ).map(({ number }) => number);
+
+      const parts: Part[] = [];
+      for (const chapter of chapters) {
+        const chosen = choices[chapter.number];
+        const { remarks, ...part } = await readPart(
+          chapter,
+          contents,
+          chosen,
+          chapters.length === 1,
+        );
+        parts.push(part);
+        for (const remark of [...remarks, ...leftBehind(part, earlier)])
+          work.remarks.push(about(chapters, chapter, remark));
+      }
+      work.parts = unmixed(parts, choices);
+      work.remarks.unshift(
+        ...damage.filter((line) => parts.every((part) => part.unreadable !== line)),
+      );
     });
   } catch (error) {
-    const { message } = error as Error;
-    if (error instanceof Doubt) work.remarks.push('Choose one under "files" in the config.');
-    work.unreadable =
-      error instanceof Unreadable ? message : `A file in it is damaged (${message}).`;
+    work.parts = chapters.map((chapter) => ({ chapter, unreadable: reasonFor(error) }));
   }
   return work;
 }
+
+/** Undefined if every chapter has been settled. */
+export function whyUnreadable(parts: Part[]): string | undefined {
+  const [first] = parts;
+  if (parts.every(({ unreadable }) => unreadable === first?.unreadable)) return first?.unreadable;
+  return parts
+    .flatMap(({ chapter, unreadable }) => (unreadable ? about(parts, chapter, unreadable) : []))
+    .join(' ');
+}
+
+export const notHandedIn = ({ number, fileName }: Chapter): string =>
+  `No ${fileName} was handed in, so chapter ${number} scores 0.`;

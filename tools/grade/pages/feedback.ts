@@ -1,10 +1,13 @@
 // One student's page. It holds no flag, because a flag may name a classmate.
+import type { Chapter } from '../../../checker/harness/check.ts';
 import type { Report } from '../../../checker/results.ts';
 import { reportView } from '../../../notebooks/kit/views/report.ts';
 import { card } from '../../../notebooks/kit/views/view.ts';
 import type { Content } from '../../../notebooks/kit/views/view.ts';
+import { chaptersOf, FIRST_CHAPTER, headingOf } from '../chapters.ts';
+import { notHandedIn } from '../intake/work.ts';
 import { QUESTIONS } from '../questions.ts';
-import type { Results, Row } from '../results.ts';
+import type { ChapterMark, Results, Row } from '../results.ts';
 import { saidIn } from '../sheets/written.ts';
 import { departures } from '../weights.ts';
 import { page, plain, quiet } from './page.ts';
@@ -38,6 +41,31 @@ function writing({ responses, typed }: Row): Content {
   );
 }
 
+function chapterPart(chapter: Chapter, { chapters = [] }: Row, reports: Report[]): Content {
+  const mark = chapters.find((each) => each.chapter === chapter.number);
+  const report = reports.find((each) => each.chapter === chapter.number);
+  const body = report
+    ? reportView({ ...report, first: report.checks.find(({ evidence }) => evidence) }).html
+    : mark &&
+      !mark.file &&
+      card('bad', `${chapter.fileName}: 0/${mark.maxScore}`, notHandedIn(chapter));
+  return body && [plain('h2', headingOf(chapter)), body];
+}
+
+function provenance(
+  { chapter, file, sha256 }: ChapterMark,
+  { checkerVersion, seed }: Row,
+): Content {
+  const which = chapter === FIRST_CHAPTER ? '' : `--chapter ${chapter} `;
+  return (
+    file &&
+    quiet(
+      `${file}, with SHA-256 ${sha256}, by checker ${checkerVersion}. To see the same result on that file: `,
+      plain('code', `npm run check -- ${which}--seed ${seed}`),
+    )
+  );
+}
+
 export function feedbackPage(
   row: Row,
   reports: Report[],
@@ -48,6 +76,12 @@ export function feedbackPage(
     writtenMax > 0 &&
     row.codeScore !== null &&
     `Code: ${row.codeScore} of ${codeMax}. Writing: ${writtenScore} of ${writtenMax}.`;
+  const byChapter =
+    config.chapters.length > 1 &&
+    status === 'graded' &&
+    row.chapters
+      ?.map((mark) => `Chapter ${mark.chapter}: ${mark.score} of ${mark.maxScore}.`)
+      .join(' ');
   return page(
     `Feedback for ${name}`,
     name !== student && quiet(student),
@@ -56,22 +90,15 @@ export function feedbackPage(
       score === null ? 'There is no mark yet' : `Your mark: ${score} of ${maxScore}`,
       status !== 'graded' && `${NO_MARK[status]} ${row.reason ?? ''}`,
       parts,
+      byChapter,
       override && `This mark was set by hand. ${override.reason}`,
       ...departures(config),
     ),
-    reports.length > 0 && plain('h2', 'Your store'),
-    reports.map(
-      (report) =>
-        reportView({ ...report, first: report.checks.find(({ evidence }) => evidence) }).html,
-    ),
+    chaptersOf(config).map((chapter) => chapterPart(chapter, row, reports)),
     writing(row),
     row.file && [
       plain('h2', 'What was graded'),
-      quiet(`${row.file}, with SHA-256 ${row.sha256}, by checker ${row.checkerVersion}.`),
-      quiet(
-        'To see the same result on that file: ',
-        plain('code', `npm run check -- --seed ${row.seed}`),
-      ),
+      row.chapters?.map((mark) => provenance(mark, row)),
     ],
   );
 }

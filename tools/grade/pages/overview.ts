@@ -1,8 +1,10 @@
 // The educator's page for the whole class.
+import type { Chapter } from '../../../checker/harness/check.ts';
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
+import { chaptersOf, inWords } from '../chapters.ts';
 import type { Results, Row } from '../results.ts';
-import { noteOn } from '../sheets/grades.ts';
+import { filesOf, noteOn, scoreIn } from '../sheets/grades.ts';
 import { countedChecks, departures } from '../weights.ts';
 import { list, page, plain, quiet } from './page.ts';
 
@@ -31,9 +33,11 @@ function spread(scores: number[], maxScore: number): Html {
 }
 
 /** A store that doesn't load, or was never begun, says nothing about any one rule. */
-function failures({ students, config }: Results): Content {
-  const tried = students.filter(({ codeScore }) => codeScore);
-  const checks = countedChecks(config);
+function failures({ students, config }: Results, { number }: Chapter): Content {
+  const tried = students.filter((row) => row.status === 'graded' && scoreIn(row, number));
+  const checks = countedChecks(config).filter(({ chapter }) => chapter === number);
+  const heading = (text: string): Html =>
+    plain('h2', config.chapters.length > 1 ? `${text} in chapter ${number}` : text);
   const firsts = tried.map((row) => checks.find(({ id }) => row.checks?.[id] === 'failed'));
   const stumbles = checks
     .map((check) => ({ check, count: firsts.filter((first) => first === check).length }))
@@ -51,12 +55,9 @@ function failures({ students, config }: Results): Content {
     .filter(({ count }) => count > 0)
     .toSorted((left, right) => right.count - left.count);
   if (byRule.length === 0)
-    return [
-      plain('h2', 'What to reteach'),
-      quiet('No store that earned a point has failed a check.'),
-    ];
+    return [heading('What to reteach'), quiet('No store that earned a point has failed a check.')];
   return [
-    plain('h2', 'What to reteach'),
+    heading('What to reteach'),
     quiet(
       'Each student is counted once, at the first check that they failed. Later failures often follow from it.',
     ),
@@ -70,7 +71,7 @@ function failures({ students, config }: Results): Content {
           [check.hint, plain('div class="quiet"', check.read)],
         ]),
     ),
-    plain('h2', 'Failures by rule'),
+    heading('Failures by rule'),
     quiet(
       `Among the ${tried.length} stores that earned any points. A check is counted under the first rule that it names.`,
     ),
@@ -96,8 +97,9 @@ export function overviewPage(results: Results): string {
     .toSorted((left, right) => left - right);
   const median = ((scores[(scores.length - 1) >> 1] ?? 0) + (scores[scores.length >> 1] ?? 0)) / 2;
   const flagged = students.filter(({ status, flags }) => status !== 'graded' || flags.length > 0);
+  const apart = config.chapters.length > 1 ? config.chapters : [];
   return page(
-    'The class',
+    `The class, on ${inWords(config.chapters)}`,
     plain(
       'p',
       headline(results),
@@ -119,16 +121,24 @@ export function overviewPage(results: Results): string {
         ],
     plain('h2', 'The spread of marks'),
     spread(scores, maxScore),
-    failures(results),
+    chaptersOf(config).map((chapter) => failures(results, chapter)),
     plain('h2', 'Everyone'),
     list(
-      ['Name', 'Student', 'Mark', 'Status', 'File'],
+      [
+        'Name',
+        'Student',
+        'Mark',
+        ...apart.map((chapter) => `Ch.\u00A0${chapter}`),
+        'Status',
+        'File',
+      ],
       students.map((row) => [
         link(row),
         row.student,
         String(row.score ?? '–'),
+        ...apart.map((chapter) => String(scoreIn(row, chapter) ?? '–')),
         row.status,
-        row.file,
+        filesOf(row).map((file) => plain('div', file)),
       ]),
     ),
   );

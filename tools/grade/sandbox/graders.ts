@@ -3,13 +3,15 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
+import { supportOf } from '../../../checker/grade.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
 import type { Report } from '../../../checker/results.ts';
 import { ensureBuilt } from '../../launch/build.js';
 import { ROOT } from '../../launch/cache.js';
 import { Grader } from './grader.ts';
 import { containedWorker, whyNoSandbox } from './outer-wall.ts';
-import type { Code } from './protocol.ts';
+import type { Code, Request } from './protocol.ts';
 
 export const NOT_CONTAINED =
   "Without it, students' code runs as you: it can use the network, and read or change any of your files, the solutions, other hand-ins and the marks among them.";
@@ -19,6 +21,7 @@ export interface Checker {
   /** The release, and a hash of the code that does the judging. */
   version: string;
   isContained: boolean;
+  supports: Map<Chapter, string | undefined>;
 }
 
 export async function prepareChecker(isContained: boolean): Promise<Checker> {
@@ -29,18 +32,32 @@ export async function prepareChecker(isContained: boolean): Promise<Checker> {
     .update(readFileSync(built.worker))
     .update(readFileSync(built.puppet));
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const supports: Checker['supports'] = new Map();
+  for (const chapter of CHAPTERS) supports.set(chapter, await supportOf(chapter, ROOT));
   return {
     command: isContained ? containedWorker(built) : [process.execPath, built.worker],
     version: `${version}+${hash.digest('hex').slice(0, 12)}`,
     isContained,
+    supports,
   };
 }
 
+export function requestFor(
+  { supports }: Checker,
+  chapter: Chapter,
+  code: Code,
+  seed: number,
+): Request {
+  return { code, chapter: chapter.number, seed, support: supports.get(chapter) };
+}
+
 export async function expectControlCaught(
+  checker: Checker,
   grader: Grader,
-  { number, control }: Chapter,
+  chapter: Chapter,
   seed: number,
 ): Promise<void> {
+  const { control } = chapter;
   const { outputFiles } = buildSync({
     entryPoints: [join(ROOT, control.file)],
     bundle: true,
@@ -54,9 +71,7 @@ export async function expectControlCaught(
     files: { 'control.js': Buffer.from(outputFiles[0]?.text ?? '').toString('base64') },
   };
   const outcome = await grader.grade({
-    code,
-    chapter: number,
-    seed,
+    ...requestFor(checker, chapter, code, seed),
     only: [control.passes, control.fails],
   });
   const check = (id: string): { status: string; message: string } | undefined =>
@@ -70,24 +85,20 @@ export async function expectControlCaught(
   throw new Error(`The negative control failed, so nobody has been graded. ${why}`);
 }
 
-/** Grades one hand-in outside a batch, each chapter after its negative control. A fault is thrown. */
+/** Grades one chapter of one hand-in, outside a batch, after its negative control. A fault is thrown. */
 export async function gradeAlone(
   checker: Checker,
+  chapter: Chapter,
   code: Code,
-  chapters: Chapter[],
   seed: number,
-): Promise<Report[]> {
+): Promise<Report> {
   const grader = new Grader(checker.command);
-  const reports: Report[] = [];
   try {
-    for (const chapter of chapters) {
-      await expectControlCaught(grader, chapter, seed);
-      const outcome = await grader.grade({ code, chapter: chapter.number, seed });
-      if ('fault' in outcome) throw new Error(outcome.fault);
-      reports.push(outcome.report);
-    }
+    await expectControlCaught(checker, grader, chapter, seed);
+    const outcome = await grader.grade(requestFor(checker, chapter, code, seed));
+    if ('fault' in outcome) throw new Error(outcome.fault);
+    return outcome.report;
   } finally {
     grader.stop();
   }
-  return reports;
 }

@@ -11,6 +11,8 @@ export interface Request {
   code: Code;
   chapter: number;
   seed: number;
+  /** The chapter's support, bundled: the worker can't reach the project's files. */
+  support?: string;
   /** Ids of the checks to run. Without this, all of them. */
   only?: string[];
 }

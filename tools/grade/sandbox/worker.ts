@@ -27,7 +27,7 @@ function send(message: FromWorker): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function gradeOne({ code, chapter: number, seed, only }: Request): Promise<Report> {
+async function gradeOne({ code, chapter: number, seed, support, only }: Request): Promise<Report> {
   for (const [path, contents] of Object.entries(code.files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), contents, 'base64');
@@ -41,6 +41,7 @@ async function gradeOne({ code, chapter: number, seed, only }: Request): Promise
       chapter,
       checks,
       seed,
+      support,
       withoutTransaction: false,
     };
     return await grade(

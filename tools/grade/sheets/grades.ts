@@ -6,7 +6,8 @@ const HEADINGS =
     ' ',
   );
 
-export function gradesCsv({ students, maxScore }: Results): string {
+export function gradesCsv({ students, maxScore, config }: Results): string {
+  const apart = config.chapters.length > 1 ? config.chapters : [];
   const rows = students.map((row) => [
     row.student,
     row.name,
@@ -15,13 +16,20 @@ export function gradesCsv({ students, maxScore }: Results): string {
     row.status,
     row.codeScore,
     row.writtenScore,
-    row.file,
+    filesOf(row).join('; '),
     noteOn(row),
     commentsOf(row),
     `feedback/${row.slug}.html`,
+    ...apart.map((chapter) => scoreIn(row, chapter)),
   ]);
-  return toCsv([HEADINGS, ...rows]);
+  return toCsv([[...HEADINGS, ...apart.map((chapter) => `chapter_${chapter}`)], ...rows]);
 }
+
+export const filesOf = ({ chapters = [] }: Row): string[] =>
+  chapters.flatMap(({ file }) => file ?? []);
+
+export const scoreIn = ({ chapters }: Row, number: number): number | null =>
+  chapters?.find(({ chapter }) => chapter === number)?.score ?? null;
 
 export function noteOn({ reason, override, flags }: Row): string {
   return [reason, override && `Override: ${override.reason}`, ...flags].filter(Boolean).join(' ');

@@ -1,10 +1,10 @@
 // written.csv: the class's answers by question, with room for the educator's marks and comments.
 // What is typed there is also kept in the folder's state, so a deleted row or file loses nothing.
 import type { Folder } from '../folder.ts';
-import type { Response } from '../intake/work.ts';
-import { QUESTIONS } from '../questions.ts';
+import type { Response } from '../intake/documents.ts';
+import { QUESTIONS, questionsOf } from '../questions.ts';
 import type { Question } from '../questions.ts';
-import type { Finding, Typed } from '../results.ts';
+import type { Results, Typed } from '../results.ts';
 import { BOM, heading, parseNumber, parseSheet, toCsv, withoutApostrophe } from './csv.ts';
 
 const FILE = 'written.csv';
@@ -60,7 +60,7 @@ export function readTyped(folder: Folder): TypedRows {
 
     if (mark === undefined && !comment) delete typed[key];
     else if (typed[key]?.mark !== mark || typed[key]?.comment !== comment)
-      typed[key] = { mark, comment, answer: shown[key] ?? '' };
+      typed[key] = { mark, comment, answer: shown[key] ?? typed[key]?.answer ?? '' };
   }
   return typed;
 }
@@ -71,7 +71,11 @@ function flagOf(response: Response | undefined, typed: TypedRows[string] | undef
   return response?.lateGuess && !response.guess ? 'made after the outcome' : '';
 }
 
-export function writeWritten(folder: Folder, students: Finding[], typed: TypedRows): void {
+export function writeWritten(
+  folder: Folder,
+  { students, config }: Results,
+  typed: TypedRows,
+): void {
   const shown: Record<string, string> = {};
   function section({ id, question, rubric, max }: Question): unknown[][] {
     const rows = students.flatMap(({ student, name, slug, status, responses }) => {
@@ -98,23 +102,17 @@ export function writeWritten(folder: Folder, students: Finding[], typed: TypedRo
       ...rows,
     ];
   }
-  const rows = QUESTIONS.toSorted((left, right) => left.kind.localeCompare(right.kind)).flatMap(
-    section,
-  );
+  const rows = questionsOf(config)
+    .toSorted((left, right) => left.kind.localeCompare(right.kind))
+    .flatMap(section);
   const orphans = Object.entries(typed)
     .filter(([key]) => !(key in shown))
-    .map(([key, { answer, mark, comment }]) => [
-      key.split('/')[1],
-      '',
-      '',
-      answer,
-      '',
-      'no longer in the class',
-      mark,
-      '',
-      comment,
-      key,
-    ]);
+    .map(([key, { answer, mark, comment }]) => {
+      const [slug, id] = key.split('/');
+      const { student, name } = students.find((row) => row.slug === slug) ?? {};
+      const flag = student ? 'not counted: its chapter is not graded' : 'no longer in the class';
+      return [id, student, name, answer, '', flag, mark, '', comment, key];
+    });
 
   folder.remember('typed', typed);
   // The byte order mark is what tells Excel that the accents are UTF-8.

@@ -1,0 +1,33 @@
+// Which chapters are graded, and how to speak of them.
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import type { Chapter } from '../../checker/harness/check.ts';
+
+/** What is graded when nothing is said, and what a setting means when it names no chapter. */
+export const FIRST_CHAPTER = 1;
+
+export const chaptersOf = ({ chapters }: { chapters: number[] }): Chapter[] =>
+  CHAPTERS.filter(({ number }) => chapters.includes(number));
+
+/** The value of `--chapters`: "2", "1,3" or "1-3". */
+export function parseChapters(text: string): number[] {
+  const known = CHAPTERS.map(({ number }) => number);
+  const ranges = text.split(',').map((part) => {
+    const [, first, last = first] = /^(\d+)(?:[-–](\d+))?$/.exec(part.trim()) ?? [];
+    const [from, to] = [Number(first), Number(last)];
+    if (known.includes(from) && known.includes(to) && from <= to) return { from, to };
+    throw new Error(
+      `--chapters takes chapters from 1 to ${known.length}, as in 2, 1,3 or 1-3, and not "${text}".`,
+    );
+  });
+  return known.filter((number) => ranges.some(({ from, to }) => from <= number && number <= to));
+}
+
+/** "chapter 2", or "chapters 1, 2 and 3". */
+export const inWords = (chapters: number[]): string =>
+  `chapter${chapters.length > 1 ? 's' : ''} ${new Intl.ListFormat('en-GB').format(chapters.map(String))}`;
+
+/** Says which chapter a remark is about, where there is more than one that it could be. */
+export const about = (graded: readonly unknown[], { number }: Chapter, remark: string): string =>
+  graded.length > 1 ? `Chapter ${number}: ${remark}` : remark;
+
+export const headingOf = ({ number, title }: Chapter): string => `Chapter ${number}: ${title}`;

@@ -1,0 +1,48 @@
+// What goes into the sandbox with a store.
+import { MOST_SOURCE_BYTES } from '../../../checker/hand-in/source-text.ts';
+import type { Code } from '../sandbox/protocol.ts';
+import { readEntry, Unreadable } from './entries.ts';
+import type { Entry } from './entries.ts';
+import { MOST_FILES, NOT_THEIRS } from './sources.ts';
+
+const COMPANION = /\.([cm]?[jt]s|json|sql|txt)$/i;
+
+const depth = ({ path }: Entry): number => path.split('/').length;
+
+/** The store and the files beside it, nearest first. */
+export async function gatherCode(store: Entry, entries: Entry[]): Promise<Code> {
+  const folder = store.path.slice(0, store.path.lastIndexOf('/') + 1);
+  const beside = entries
+    .filter(
+      ({ kind, path, size }) =>
+        kind === 'file' && path.startsWith(folder) && size <= MOST_SOURCE_BYTES,
+    )
+    .filter(
+      ({ path }) =>
+        COMPANION.test(path) &&
+        !NOT_THEIRS.test(path) &&
+        !/(journal|package-lock)\.json$/.test(path),
+    )
+    .toSorted(
+      (left, right) =>
+        depth(left) - depth(right) ||
+        (right.order ?? 0) - (left.order ?? 0) ||
+        (left.path < right.path ? -1 : 1),
+    );
+
+  const files = new Map<string, string>();
+  let room = 8 * MOST_SOURCE_BYTES;
+  for (const entry of new Set([store, ...beside.slice(0, MOST_FILES)])) {
+    const name = entry.path.slice(folder.length);
+    // No disk could hold a name that long, or a file and a folder of one name.
+    const clashes = [...files.keys()].some((other) => name.startsWith(`${other}/`));
+    if ((room -= entry.size) < 0 || clashes || Buffer.byteLength(name) > 240) continue;
+    const contents = (await readEntry(entry)).toString('base64');
+    // Canvas adds "-1" to a name that it has seen before, which would break the import of it.
+    const names = entry.order ? [name, name.replace(/-\d+(?=(\.\w+)+$)/, '')] : [name];
+    for (const each of names) if (!files.has(each)) files.set(each, contents);
+  }
+  const entry = store.path.slice(folder.length);
+  if (!files.has(entry)) throw new Unreadable("The store's file name is too long.");
+  return { entry, files: Object.fromEntries(files) };
+}

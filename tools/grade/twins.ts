@@ -1,0 +1,37 @@
+// Flags a store that is, apart from white space, the starter, the solution or a classmate's.
+import type { Chapter } from '../../checker/harness/check.ts';
+import { about } from './chapters.ts';
+import { sha256 } from './folder.ts';
+import { shipped } from './intake/sources.ts';
+import type { Finding } from './results.ts';
+
+export interface Fingerprint {
+  finding: Finding;
+  chapter: Chapter;
+  hash: string;
+}
+
+const MOST_NAMED = 3;
+
+function sameAs(others: string[]): string | undefined {
+  if (others.length === 0) return undefined;
+  const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : '';
+  return `The same file as ${others.slice(0, MOST_NAMED).join(', ')}${more}.`;
+}
+
+export function flagTwins(prints: Fingerprint[], chapters: Chapter[]): void {
+  for (const chapter of chapters) {
+    const known = new Map([
+      [sha256(shipped('solutions', chapter)), 'The same file as the public solution.'],
+      [sha256(shipped('learner', chapter)), 'The untouched starter.'],
+    ]);
+    const own = prints.filter((print) => print.chapter === chapter);
+    const byHash = new Map(own.map(({ hash }) => [hash, [] as string[]]));
+    for (const { hash, finding } of own) byHash.get(hash)?.push(finding.student);
+    for (const { hash, finding } of own) {
+      const others = (byHash.get(hash) ?? []).filter((student) => student !== finding.student);
+      const flag = known.get(hash) ?? sameAs(others.toSorted());
+      if (flag) finding.flags.push(about(chapters, chapter, flag));
+    }
+  }
+}
