@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
 import { cellsFor, read } from '../../tools/lessons/make.ts';
@@ -25,6 +26,7 @@ test('it says what is blank and what the check gives, and packs all that it can 
     UNIT_A.notebook,
     `\uFEFF${read(UNIT_A.notebook).replace(ANSWER_PLACEHOLDER, 'A row is a line.')}`,
   );
+  save('learner/run-store.ts', 'export class RunStore {');
   save(UNIT_B.notebook, '{ "cells": [');
 
   const { status, stdout } = await npm(['run', 'submit', '--', '--name', 'Zoë'], { cwd });
@@ -33,10 +35,24 @@ test('it says what is blank and what the check gives, and packs all that it can 
   expect(stdout).toMatch(/unit-a\.ipynb: 3 of \d+ done/);
   expect(stdout).toContain('The answer "no-evidence" is blank');
   expect(stdout).toContain('The check gives 100/100.');
+  expect(stdout).toContain('Chapter 2: The check gives 0/100. Syntax error');
+  expect(stdout).toMatch(/Nothing earns a point yet in chapters? 3/);
+  for (const { chapter, notebook } of UNITS)
+    expect(stdout.includes(`${notebook}: `), notebook).toBe(chapter <= 2);
 
   const { items, ...rest } = JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8'));
   expect(rest).toMatchObject({ format: 1, name: 'Zoë', check: { score: 100 } });
+  expect(rest.check).toEqual({ score: 100, maxScore: 100 });
+  expect(rest.checks).toEqual(
+    CHAPTERS.map(({ number }) => ({
+      chapter: number,
+      score: number === 1 ? 100 : 0,
+      maxScore: 100,
+    })),
+  );
   expect(rest.files).toEqual({
+    ...Object.fromEntries(CHAPTERS.map(({ fileName }) => [fileName, read(`learner/${fileName}`)])),
+    'run-store.ts': 'export class RunStore {',
     'state-store.ts': "export * from './réel.ts';",
     'réel.ts': SOLUTION,
   });

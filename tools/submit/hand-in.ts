@@ -12,8 +12,14 @@ import { blocksOf, cellsFor } from '../lessons/make.ts';
 import { answerIn, readNotebook } from './answers.ts';
 
 export interface Item extends Ask, Entry {
+  chapter: number;
   notebook: string;
   answer?: string;
+}
+
+export interface Score {
+  score: number;
+  maxScore: number;
 }
 
 export interface HandIn {
@@ -21,8 +27,9 @@ export interface HandIn {
   format: 1;
   name?: string;
   packedAt: string;
-  /** For the learner's information. A mark comes from running the code again. */
-  check: { score: number; maxScore: number };
+  /** Chapter 1's, and then every chapter's. They only inform: a mark comes from running the code again. */
+  check: Score;
+  checks: (Score & { chapter: number })[];
   files: Record<string, string>;
   items: Item[];
 }
@@ -67,16 +74,19 @@ export function gatherFiles(warn: Warn): HandIn['files'] {
 
 export function gatherItems(warn: Warn): Item[] {
   const journal = orWarn(() => readJournal(ROOT), {}, warn);
-  return UNITS.flatMap(({ source, notebook }) => {
+  return UNITS.flatMap(({ chapter, source, notebook }) => {
     const cells = orWarn(() => readNotebook(join(ROOT, notebook), notebook), [], warn);
     const shipped = cellsFor(source, notebook);
     return asksOf(blocksOf(source)).map((ask) => {
       const work =
         ask.kind === 'answer' ? { answer: answerIn(cells, shipped, ask.id) } : journal[ask.id];
-      return { ...work, notebook, ...ask };
+      return { ...work, chapter, notebook, ...ask };
     });
   });
 }
+
+export const isTouched = ({ answer, guess, lateGuess, passed }: Item): boolean =>
+  Boolean(answer || guess || lateGuess) || passed !== undefined;
 
 /** Undefined when there is nothing left to do on it. */
 export function whatIsLeft({ kind, answer, guess, lateGuess, passed }: Item): string | undefined {

@@ -2,10 +2,13 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { exitStatus } from '../../checker/results.ts';
+import type { Report } from '../../checker/results.ts';
+import { FIRST_CHAPTER, inWords } from '../grade/chapters.ts';
 import { gradeFile } from '../grade-source.ts';
 import { ROOT, writeWhole } from '../launch/cache.js';
-import { gatherFiles, gatherItems, whatIsLeft } from './hand-in.ts';
+import { gatherFiles, gatherItems, isTouched, whatIsLeft } from './hand-in.ts';
 import type { HandIn, Item } from './hand-in.ts';
 
 const USAGE = 'Usage: npm run submit -- [--name "Your Name"] [--out FILE]';
@@ -34,19 +37,40 @@ function listUnfinished(items: Item[]): void {
   }
 }
 
+/** There is no clean starter to compare with, but a starter loads and earns nothing. */
+function isBegun(report: Report, files: HandIn['files'], items: Item[]): boolean {
+  const { chapter, score, problem } = report;
+  const isPacked = CHAPTERS.some(({ number, fileName }) => number === chapter && fileName in files);
+  return (
+    chapter === FIRST_CHAPTER ||
+    score > 0 ||
+    (isPacked && (problem !== undefined || exitStatus(report) === 2)) ||
+    items.some((item) => item.chapter === chapter && isTouched(item))
+  );
+}
+
+function verdictOn(report: Report): string {
+  const { chapter, score, maxScore, problem, passed } = report;
+  const verdict = exitStatus(report) === 2 ? 'could give no mark' : `gives ${score}/${maxScore}`;
+  const command = `npm run check${chapter === FIRST_CHAPTER ? '' : ` -- --chapter ${chapter}`}`;
+  return `Chapter ${chapter}: The check ${verdict}.${passed ? '' : ` ${problem?.message ?? `${command} says why.`}`}`;
+}
+
 async function submit({ name, out }: { name?: string; out?: string }): Promise<void> {
   const path = out ? resolve(process.env.INIT_CWD ?? '.', out) : join(ROOT, 'hand-in.json');
   expectReplaceable(path);
   const [files, items] = [gatherFiles(warn), gatherItems(warn)];
-  listUnfinished(items);
+  const reports: Report[] = [];
+  for (const chapter of CHAPTERS)
+    reports.push(await gradeFile(join(ROOT, 'learner', chapter.fileName), { chapter }));
+  const begun = reports.filter((report) => isBegun(report, files, items));
+  const rest = reports.filter((report) => !begun.includes(report)).map(({ chapter }) => chapter);
 
-  const report = await gradeFile(join(ROOT, 'learner/state-store.ts'));
-  const { score, maxScore, problem, passed } = report;
-  const verdict = exitStatus(report) === 2 ? 'could give no mark' : `gives ${score}/${maxScore}`;
-  console.log(
-    `\nThe check ${verdict}.${passed ? '' : ` ${problem?.message ?? 'npm run check says why.'}`}`,
-  );
+  listUnfinished(items.filter(({ chapter }) => !rest.includes(chapter)));
+  console.log(`\n${begun.map(verdictOn).join('\n')}`);
+  if (rest.length > 0) console.log(`Nothing earns a point yet in ${inWords(rest)}.`);
 
+  const { score, maxScore } = reports[0] as Report;
   const packedAt = new Date().toISOString();
   const handIn: HandIn = {
     kind: KIND,
@@ -54,6 +78,11 @@ async function submit({ name, out }: { name?: string; out?: string }): Promise<v
     name,
     packedAt,
     check: { score, maxScore },
+    checks: reports.map((each) => ({
+      chapter: each.chapter,
+      score: each.score,
+      maxScore: each.maxScore,
+    })),
     files,
     items,
   };
