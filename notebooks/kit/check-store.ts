@@ -5,9 +5,11 @@ import { reportView } from './views/report.js';
 import type { Check, Report } from './views/report.js';
 import { display, note } from './views/view.js';
 import type { View } from './views/view.js';
-import { ROOT, workspace } from './workspace.js';
+import { learnersFolder, ROOT, workspace } from './workspace.js';
 
 export interface Selection {
+  /** Without this, chapter 1. */
+  chapter?: number;
   /** Without this, the whole chapter. */
   steps?: number[];
   /** Leaves out what only Unit B teaches. */
@@ -24,10 +26,11 @@ function isInUnitA({ step, rules }: Check): boolean {
   return step <= 4 || rules.every((rule) => UNIT_A_RULES.includes(rule));
 }
 
-function runChecker(...flags: string[]): Report {
+function runChecker(chapter: number, ...flags: string[]): Report {
+  const path = chapter === 1 ? workspace.storeFile : learnersFolder();
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    ['tools/launch/check.js', workspace.storeFile, '--json', ...flags],
+    ['tools/launch/check.js', path, `--chapter=${chapter}`, '--json', ...flags],
     { cwd: ROOT, encoding: 'utf8', maxBuffer: Infinity, env: { ...process.env, INIT_CWD: ROOT } },
   );
   const report = stdout ? (JSON.parse(stdout) as Report & { error?: string }) : { error: stderr };
@@ -40,8 +43,10 @@ function show(view: View, keepAs: string | undefined, passed: boolean): void {
   display(view, keepAs ? { id: keepAs, passed } : undefined);
 }
 
-export function checkStore({ steps, asFarAs, keepAs }: Selection = {}): void {
-  const runs = steps?.map((step) => runChecker('--step', String(step))) ?? [runChecker()];
+export function checkStore({ chapter = 1, steps, asFarAs, keepAs }: Selection = {}): void {
+  const runs = steps?.map((step) => runChecker(chapter, '--step', String(step))) ?? [
+    runChecker(chapter),
+  ];
   const all = runs.flatMap((run) => run.checks);
   const checks = asFarAs ? all.filter(isInUnitA) : all;
 
@@ -56,7 +61,7 @@ const tearIn = ({ checks }: Report): Check | undefined => checks.find(({ id }) =
 
 /** The learner's own negative control. It returns what the observer saw of the count. */
 export function checkWithoutTransaction({ keepAs }: Pick<Selection, 'keepAs'> = {}): string {
-  if (tearIn(runChecker('--step', '5'))?.status !== 'passed') {
+  if (tearIn(runChecker(1, '--step', '5'))?.status !== 'passed') {
     show(
       note('Your store has no working transaction to take away. Finish step 5 first.'),
       keepAs,
@@ -64,7 +69,7 @@ export function checkWithoutTransaction({ keepAs }: Pick<Selection, 'keepAs'> = 
     );
     return 'nothing yet';
   }
-  const report = runChecker('--step', '5', '--without-transaction');
+  const report = runChecker(1, '--step', '5', '--without-transaction');
   const first = tearIn(report);
   const count = first?.evidence?.comparison?.rows.find(({ differs }) => differs)?.cells.at(-1);
   show(reportView({ ...report, first }), keepAs, count !== undefined);

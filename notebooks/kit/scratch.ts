@@ -1,5 +1,5 @@
 // Database files that last as long as the kernel, and connections whose statements can be heard.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -12,12 +12,18 @@ export const ears: { onStatement?: (sql: string, db: Connection) => void } = {};
 let folder: string | undefined;
 let files = 0;
 
-export function newPath(): string {
+export function newPath(ending = '.db'): string {
   if (!folder) {
     const made = (folder = mkdtempSync(join(tmpdir(), 'workbook-')));
     process.on('exit', () => rmSync(made, { recursive: true, force: true }));
   }
-  return join(folder, `${++files}.db`);
+  return join(folder, `${++files}${ending}`);
+}
+
+export function newFolder(): string {
+  const path = newPath('');
+  mkdirSync(path);
+  return path;
 }
 
 /** The path of a new database file, in which `sql` has been run. */

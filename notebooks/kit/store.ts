@@ -1,14 +1,11 @@
 // The learner's StateStore, read afresh from their file each time it is wanted.
-import { basename, dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { compileFunction } from 'node:vm';
 import Database from 'better-sqlite3';
-import { buildSync } from 'esbuild';
 import { settle, tell } from './ending.js';
+import { loadModule } from './load-module.js';
 import { connect } from './scratch.js';
 import type { Connection } from './scratch.js';
 import { display, note } from './views/view.js';
-import { readText, requireFromRoot, ROOT, workspace } from './workspace.js';
+import { workspace } from './workspace.js';
 
 export interface Migration {
   from: number;
@@ -37,30 +34,7 @@ function loadStore(storeFile: string, open: typeof connect): StoreClass {
     construct: (_target, [file, options], { prototype }) =>
       Object.setPrototypeOf(open(file, options), prototype),
   });
-  const path = join(ROOT, storeFile);
-  // Bundling reads the file and all that it imports, so no edit can hide in a module cache.
-  const { outputFiles } = buildSync({
-    absWorkingDir: ROOT,
-    stdin: {
-      contents: readText(path),
-      sourcefile: basename(path),
-      resolveDir: dirname(path),
-      loader: 'ts',
-    },
-    bundle: true,
-    packages: 'external',
-    platform: 'node',
-    tsconfigRaw: {},
-    define: { 'import.meta.url': JSON.stringify(pathToFileURL(path)) },
-    write: false,
-    logLevel: 'silent',
-    format: 'cjs',
-  });
-  const module = { exports: {} as { StateStore?: StoreClass } };
-  const load = (id: string): unknown => (id === 'better-sqlite3' ? driver : requireFromRoot(id));
-  compileFunction(outputFiles[0]?.text ?? '', ['module', 'require'])(module, load);
-  if (!module.exports.StateStore) throw new Error(`${storeFile} exports no class StateStore.`);
-  return module.exports.StateStore;
+  return loadModule(storeFile, 'StateStore', driver).StateStore as StoreClass;
 }
 
 /** Opens the store on `file`, without initializing it. Its connections are closed afterwards. */

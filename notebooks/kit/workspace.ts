@@ -1,13 +1,16 @@
 // Where the learner's work is. The kernel starts in the project's folder.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 export const ROOT = process.cwd();
 export const LEARNERS_STORE = 'learner/state-store.ts';
 export const requireFromRoot = createRequire(join(ROOT, 'package.json'));
 
 export const workspace = { storeFile: LEARNERS_STORE, keepsJournal: true };
+
+/** The later chapters' files lie beside the StateStore. */
+export const learnersFolder = (): string => dirname(workspace.storeFile);
 
 /** For the worked notebooks: use another store, and leave the learner's journal alone. */
 export function workOn(storeFile: string): void {

@@ -17,6 +17,13 @@ test('long output arrives whole and in order', () =>
     expect(plainText(mixed.outputs)).toBe(numbers);
   }));
 
+test('{ name } finds a value from an earlier cell, unless a nearer one hides it', () =>
+  withKernel(async (execute) => {
+    await execute("const sku = 'fig', tubs = 2;");
+    const { outputs } = await execute('console.log([7].map((tubs) => ({ sku, tubs })), { tubs });');
+    expect(plainText(outputs)).toBe("[ { sku: 'fig', tubs: 7 } ] { tubs: 2 }\n");
+  }));
+
 test('a file can be made after its import has failed, unions narrow, and errors are short', () => {
   const root = copyOfProject();
   return withKernel(async (execute) => {

@@ -63,6 +63,35 @@ function printInBatches() {
   };
 }
 
+/**
+ * tslab points each name from an earlier cell at its stored value, but overlooks `{ name }`.
+ * @param {typeof import('typescript')} ts
+ */
+function findingShorthands(ts) {
+  /** @type {import('typescript').WatchOfFilesAndCompilerOptions<import('typescript').BuilderProgram>} */
+  let watch;
+  return {
+    /** @param {never} host */
+    createWatchProgram: (host) => (watch = /** @type {never} */ (ts.createWatchProgram(host))),
+    /** @param {import('typescript').Node} node @param {import('typescript').Visitor} visit @param {never} context */
+    visitEachChild(node, visit, context) {
+      if (visit.name === 'wrapPrevIdentifier' && ts.isShorthandPropertyAssignment(node)) {
+        const checker = watch.getProgram().getProgram().getTypeChecker();
+        const [declaration] = checker.getShorthandAssignmentValueSymbol(node)?.declarations ?? [];
+        if (declaration?.getSourceFile().fileName.endsWith('__prev__.d.ts')) {
+          const { createIdentifier, createPropertyAccessExpression } = ts.factory;
+          const stored = createPropertyAccessExpression(
+            createIdentifier('exports'),
+            node.name.text,
+          );
+          return ts.factory.createPropertyAssignment(node.name.text, stored);
+        }
+      }
+      return ts.visitEachChild(node, visit, context);
+    },
+  };
+}
+
 function repairCompiler() {
   const id = fromTslab.resolve('@tslab/typescript-for-tslab');
   const ts = require(id);
@@ -81,7 +110,11 @@ function repairCompiler() {
     return host;
   }
   // TypeScript's exports can't be assigned to, so tslab is handed a copy of them.
-  /** @type {NodeJS.Module} */ (require.cache[id]).exports = { ...ts, createWatchCompilerHost };
+  /** @type {NodeJS.Module} */ (require.cache[id]).exports = {
+    ...ts,
+    ...findingShorthands(ts),
+    createWatchCompilerHost,
+  };
 }
 
 // Cells can import only from below the working folder.

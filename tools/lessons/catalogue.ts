@@ -7,7 +7,11 @@ export interface Unit {
   worked?: string;
 }
 
-const CHAPTERS = [{ folder: 'chapters/01-durable-state', units: ['unit-a', 'unit-b'] }];
+const CHAPTERS = [
+  { folder: 'chapters/01-durable-state', units: ['unit-a', 'unit-b'] },
+  { folder: 'chapters/02-resumable-runs', units: ['unit-c'] },
+  { folder: 'chapters/03-checked-snapshots', units: ['unit-d'] },
+];
 
 export const START: Unit = {
   source: 'chapters/start-here.md',

@@ -1,6 +1,6 @@
 // An exercise tries the learner's code on files of its own, and believes only the observer.
 import { isDeepStrictEqual } from 'node:util';
-import { settle, show, tell } from '../ending.js';
+import { codeOf, settle, show, tell } from '../ending.js';
 import type { Ending } from '../ending.js';
 import { record } from '../journal.js';
 import { rowsOf, snapshot } from '../snapshot.js';
@@ -16,6 +16,7 @@ export function demand(condition: boolean, whatIsMissing: string): asserts condi
 
 const KNOWN_SLIPS: [RegExp, string][] = [
   [/Too many parameter/, 'There are more values than question marks. A ? has no quotes around it.'],
+  [/Too few parameter/, 'There are more question marks than values. Pass one for each, in order.'],
   [/NO_TRANSACTION/, 'appendEvent() is only half of a change. recordStock() makes all of it.'],
   [
     /SQLITE_ERROR/,
@@ -50,6 +51,24 @@ export class Trial {
     const ending = this.watch(story, file, action);
     demand('returned' in ending, adviceOn(tell(ending)));
     return ending.returned;
+  }
+
+  /** For a call that touches no file, and must not throw. */
+  expectReturn(story: string, action: () => unknown): unknown {
+    const ending = settle(action);
+    this.say(`${story} ${tell(ending)}`);
+    demand('returned' in ending, adviceOn(tell(ending)));
+    return ending.returned;
+  }
+
+  expectRefusal(story: string, action: () => unknown, code: string): void {
+    const ending = settle(action);
+    this.say(`${story} ${tell(ending)}`);
+    demand(codeOf(ending) === code, `This should be refused, with the code '${code}'.`);
+  }
+
+  say(text: string): void {
+    this.latest = { html: tag('div', 'overflow-wrap:anywhere;', text), text };
   }
 
   keep(view = this.latest): void {

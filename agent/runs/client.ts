@@ -1,0 +1,56 @@
+// The other end: it asks, waits a little, and asks again. It keeps nothing that matters.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { owedBy, progressLog } from './handoff.js';
+import { RunError } from './run-store.js';
+import type { Context, Run } from './run-store.js';
+
+export const DEFAULT_PORT = 4646;
+const POLL_MS = 50;
+const PATIENCE_MS = 10_000;
+
+export type Answer = Partial<Context> & {
+  ids?: string[];
+  error?: { code: string; message: string };
+};
+
+export async function send(
+  port: number,
+  method: string,
+  path: string,
+  body?: object,
+): Promise<{ status: number; answer: Answer }> {
+  try {
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, {
+      method,
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    return { status: response.status, answer: (await response.json()) as Answer };
+  } catch {
+    throw new RunError('NO_SERVER', `no run server answers on port ${port}`);
+  }
+}
+
+/** The same, but a refusal is thrown. */
+export async function ask(...request: Parameters<typeof send>): Promise<Answer> {
+  const { answer } = await send(...request);
+  if (answer.error) throw new RunError(answer.error.code, answer.error.message);
+  return answer;
+}
+
+export const pathOf = (id: string): string => `/runs/${encodeURIComponent(id)}`;
+
+/** Prints each step as it is saved, with the calls still owed, until the run stops running. */
+export async function watch(port: number, id: string, print: (line: string) => void): Promise<Run> {
+  for (let shown = 0; ; await sleep(POLL_MS)) {
+    const context = (await ask(port, 'GET', `${pathOf(id)}?steps=50`)) as Context;
+    const { run } = context;
+    const news = run.stepCount > shown ? progressLog(context).slice(shown - run.stepCount) : [];
+    // The run says only what is owed now, so that goes on the latest line.
+    const latest = news.pop();
+    for (const line of news) print(line);
+    if (latest) print(`${latest.padEnd(28)} owes: ${owedBy(run)}`);
+    shown = run.stepCount;
+    if (run.status !== 'running') return run;
+  }
+}

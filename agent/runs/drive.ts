@@ -1,0 +1,55 @@
+// The loop that joins an agent to a store. Launching and resuming are the same loop.
+import type { Agent } from './agent.js';
+import { codeOf } from './run-store.js';
+import type { Context, Progress, Run, RunStore } from './run-store.js';
+
+/** How many of its latest steps the agent is shown. */
+export const WINDOW = 3;
+
+/** Resolves to true if the agent believes that it has finished, and false if it was told to stop. */
+async function takeSteps(
+  agent: Agent,
+  look: () => Context | undefined,
+  onProgress: (progress: Progress) => void,
+): Promise<boolean> {
+  for (let context = look(); context; context = look()) {
+    const progress = await agent(context);
+    if (!progress) return true;
+    onProgress(progress);
+  }
+  return false;
+}
+
+/** Drives a run for one shift. On an error it marks the run as failed, and lets the error out. */
+export async function drive(runs: RunStore, { id, shift }: Run, agent: Agent): Promise<void> {
+  const isMine = (run: Run): boolean => run.status === 'running' && run.shift === shift;
+  function look(): Context | undefined {
+    const context = runs.context(id, WINDOW);
+    return isMine(context.run) ? context : undefined;
+  }
+  try {
+    const isFinished = await takeSteps(agent, look, (progress) =>
+      runs.saveStep(id, shift, progress),
+    );
+    if (isFinished && look()) runs.complete(id);
+  } catch (error) {
+    // Somebody paused the run, or took it over. It is theirs now.
+    if (codeOf(error) === 'STALE_SHIFT' || codeOf(error) === 'IMPOSSIBLE_TRANSITION') return;
+    runs.update(id, (run) => (isMine(run) ? { ...run, status: 'failed' } : run));
+    throw error;
+  }
+}
+
+/** A run that says "running" when a server starts has lost its driver. Returns their ids. */
+export function pauseOrphans(runs: RunStore): string[] {
+  return runs.ids().filter((id) => {
+    try {
+      runs.pause(id);
+      return true;
+    } catch (error) {
+      if (codeOf(error) === 'IMPOSSIBLE_TRANSITION' || codeOf(error) === 'UNKNOWN_STATUS')
+        return false;
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,32 @@
+// Starts one of the project's TypeScript programs in a real process of its own.
+import { spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
+import { ROOT } from './workspace.js';
+
+const PATIENCE_MS = 60_000;
+
+export interface Child {
+  process: ChildProcess;
+  /** Resolves, once it has ended, to what it wrote on stderr. */
+  complaints: Promise<string>;
+}
+
+export function startChild(program: string, ...args: string[]): Child {
+  const child = spawn(process.execPath, ['--import', 'tsx', program, ...args], {
+    cwd: ROOT,
+    env: { ...process.env, INIT_CWD: ROOT },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    timeout: PATIENCE_MS,
+    killSignal: 'SIGKILL',
+  });
+  const kill = (): boolean => child.kill('SIGKILL');
+  process.on('exit', kill);
+  let stderr = '';
+  child.stdout?.resume();
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr += text));
+  const complaints = new Promise<string>((resolve) => {
+    child.on('error', (error) => resolve(error.message));
+    child.on('close', () => resolve(stderr.trim()));
+  }).finally(() => process.off('exit', kill));
+  return { process: child, complaints };
+}

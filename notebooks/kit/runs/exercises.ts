@@ -1,0 +1,238 @@
+import { isDeepStrictEqual } from 'node:util';
+import { AGENT_STATUSES } from '../../../agent/runs/run-store.js';
+import type { AgentStatus, Progress, Run, Step, Task } from '../../../agent/runs/run-store.js';
+import { codeOf, settle, show } from '../ending.js';
+import { demand, holds, runExercise } from '../exercises/trial.js';
+import { connect, newFile, withConnection } from '../scratch.js';
+import type { Connection } from '../scratch.js';
+import { rowsOf, snapshot } from '../snapshot.js';
+import { existingRun, runRow } from '../supplied/run-rows.js';
+import type { RunRow } from '../supplied/run-rows.js';
+import { FIGS_COUNTED, longHistory, mondaysRun, RUNS_TABLE } from './samples.js';
+
+const monday = (file: string): Run => withConnection(file, (db) => existingRun(db, 'monday'));
+const runThatIs = (status: AgentStatus): Run => monday(mondaysRun({ status }));
+const rowThatIs = (status: string): RunRow =>
+  withConnection(mondaysRun({ status }), (db) => runRow(db, 'monday'));
+
+/** Runs `work` as the store would: in one transaction. */
+function atomically<T>(file: string, work: (db: Connection) => T): () => T {
+  return () => withConnection(file, (db) => db.transaction(() => work(db)).immediate());
+}
+
+export function stepsTable(sql: string): void {
+  runExercise(
+    'stepsTable',
+    'Every step has a run, and a number of its own in that run.',
+    (trial) => {
+      const file = newFile(`${RUNS_TABLE} INSERT INTO runs VALUES
+      ('monday', 'restock', 'running', 1, 1, '{}'), ('tuesday', 'restock', 'running', 1, 1, '{}'); ${sql}`);
+      const isAccepted = (id: string, number: number): boolean => {
+        const insert = `INSERT INTO steps (run_id, number, action, result, tokens, duration_ms)
+        VALUES (?, ?, 'plan', 'null', 90, 40)`;
+        const add = atomically(file, (db) => void db.prepare(insert).run(id, number));
+        return 'returned' in trial.watch(`Adding step ${number} of ${id}`, file, add);
+      };
+      demand(isAccepted('monday', 1), "Keep the table's name, and its six columns.");
+      demand(isAccepted('monday', 2), 'A run has many steps, so run_id alone is not the key.');
+      demand(isAccepted('tuesday', 1), 'Every run has a step 1, so number alone is not the key.');
+      demand(!isAccepted('monday', 1), 'Monday now has two first steps. The table needs a key.');
+      demand(
+        !isAccepted('nobody', 1),
+        'There is no such run, yet it has a step. run_id needs a foreign key.',
+      );
+      trial.keep();
+    },
+  );
+}
+
+export function rowToRun(toRun: (row: RunRow) => Run): void {
+  runExercise('rowToRun', 'Nothing gets in from the file without being looked at.', (trial) => {
+    for (const status of AGENT_STATUSES) {
+      const run = trial.expectReturn(`toRun(a row that says '${status}')`, () =>
+        toRun(rowThatIs(status)),
+      );
+      demand(
+        isDeepStrictEqual(run, runThatIs(status)),
+        'Keep every field, and parse the state from JSON.',
+      );
+    }
+    for (const status of ['sleeping', 'RUNNING', 'length']) {
+      const call = (): Run => toRun(rowThatIs(status));
+      trial.expectRefusal(`toRun(a row that says '${status}')`, call, 'UNKNOWN_STATUS');
+    }
+    trial.keep();
+  });
+}
+
+type ChangeRun = (db: Connection, id: string, change: (run: Run) => Run) => Run;
+
+export function readChangeWrite(changeRun: ChangeRun): void {
+  runExercise('readChangeWrite', 'The change starts from what the file holds now.', (trial) => {
+    const file = mondaysRun({ status: 'paused' });
+    const expected = { ...monday(file), goal: 'tidy up' };
+    const change = atomically(file, (db) =>
+      changeRun(db, 'monday', (run) => ({ ...run, goal: 'tidy up' })),
+    );
+    const returned = trial.expectToWork('A change of goal', file, change);
+    demand(isDeepStrictEqual(monday(file), expected), 'Write the run that change returned.');
+    demand(isDeepStrictEqual(returned, expected), 'Return the run that change returned.');
+    trial.keep();
+  });
+}
+
+type AddProgress = (db: Connection, id: string, shift: number, progress: Progress) => Run;
+
+export function oneStep(addProgress: AddProgress): void {
+  const save = (file: string, shift: number, progress = FIGS_COUNTED): (() => Run) =>
+    atomically(file, (db) => addProgress(db, 'monday', shift, progress));
+  runExercise('oneStep', 'The step, its task and its run moved together.', (trial) => {
+    const file = mondaysRun();
+    const expected = { ...monday(file), stepCount: 2, state: FIGS_COUNTED.state };
+    const ending = trial.watch('Saving the second step', file, save(file, 1));
+    demand(
+      !String(codeOf(ending)).includes('PRIMARYKEY'),
+      'That number is taken. The new step is stepCount + 1.',
+    );
+    demand('returned' in ending, 'That should have worked.');
+    demand(rowsOf(snapshot(file), 'steps')[1]?.[1] === 2, 'Add the step, as number stepCount + 1.');
+    demand(
+      isDeepStrictEqual(monday(file), expected),
+      "Return the run with its new stepCount, and the progress's state.",
+    );
+    demand(
+      holds(file, 'tasks', ['monday', 'fig', 'at least 6', 'done', 1]),
+      'Count the attempt, once.',
+    );
+    trial.keep();
+
+    const failed = { ...FIGS_COUNTED, attempt: { task: 'fig', passed: false } };
+    trial.expectToWork('Saving a failed attempt', file, save(file, 1, failed));
+    demand(
+      holds(file, 'tasks', ['monday', 'fig', 'at least 6', 'open', 2]),
+      'An attempt that fails counts too.',
+    );
+
+    const paused = mondaysRun({ status: 'paused' });
+    const late = trial.watch(
+      'Saving a step with no attempt, after a pause,',
+      paused,
+      save(paused, 1, { ...FIGS_COUNTED, attempt: undefined }),
+    );
+    demand('returned' in late, 'A late step is still saved, and not every step has an attempt.');
+    demand(
+      monday(paused).status === 'paused',
+      'The late step undid the pause. Leave the status alone.',
+    );
+    for (const shift of [0, 2]) {
+      const stale = trial.watch(`Saving a step from shift ${shift}`, file, save(file, shift));
+      demand(
+        codeOf(stale) === 'STALE_SHIFT',
+        "The run is on shift 1. Throw a RunError with the code 'STALE_SHIFT'.",
+      );
+    }
+  });
+}
+
+export function transitions(
+  resumed: (run: Run) => Run,
+  completed: (run: Run, open: Task[]) => Run,
+): void {
+  runExercise(
+    'transitions',
+    'Each resume is a new shift, and only the tasks say "done".',
+    (trial) => {
+      for (const status of AGENT_STATUSES) {
+        const [story, call] = [
+          `resumed(a ${status} run on shift 1)`,
+          (): Run => resumed(runThatIs(status)),
+        ];
+        if (status === 'running' || status === 'completed') {
+          trial.expectRefusal(story, call, 'IMPOSSIBLE_TRANSITION');
+          continue;
+        }
+        const expected = { ...runThatIs('running'), shift: 2 };
+        demand(
+          isDeepStrictEqual(trial.expectReturn(story, call), expected),
+          'It should be running, on shift 2.',
+        );
+      }
+      trial.keep();
+      const done = trial.expectReturn('completed(a running run, no open tasks)', () =>
+        completed(runThatIs('running'), []),
+      );
+      demand(
+        isDeepStrictEqual(done, runThatIs('completed')),
+        "Only its status should change, to 'completed'.",
+      );
+      for (const status of ['paused', 'failed', 'completed'] as const) {
+        const call = (): Run => completed(runThatIs(status), []);
+        trial.expectRefusal(
+          `completed(a ${status} run, no open tasks)`,
+          call,
+          'IMPOSSIBLE_TRANSITION',
+        );
+      }
+      const mint: Task = { name: 'mint', criteria: 'at least 5', status: 'open', attempts: 1 };
+      trial.expectRefusal(
+        'completed(a running run, mint still open)',
+        () => completed(runThatIs('running'), [mint]),
+        'TASKS_OPEN',
+      );
+      trial.keep();
+    },
+  );
+}
+
+/** A connection that counts the rows which its statements hand over. */
+function counting(file: string, fetched: { rows: number }): Connection {
+  const db = connect(file);
+  const prepare = db.prepare.bind(db);
+  return Object.assign(db, {
+    prepare(sql: string) {
+      const statement = prepare(sql);
+      const all = statement.all.bind(statement);
+      statement.all = (...params: unknown[]) => {
+        const rows = all(...params);
+        fetched.rows += rows.length;
+        return rows;
+      };
+      return statement;
+    },
+  });
+}
+
+export function slidingWindow(
+  lastSteps: (db: Connection, id: string, window: number) => Step[],
+): void {
+  runExercise('slidingWindow', 'Three rows, however long the run.', (trial) => {
+    const fetched = { rows: 0 };
+    const db = counting(mondaysRun({ steps: 200 }), fetched);
+    const ending = settle(() => lastSteps(db, 'monday', 3));
+    const { rows } = fetched;
+    const other = settle(() => lastSteps(db, 'monday', 1));
+    db.close();
+    if ('threw' in ending) throw ending.threw;
+    const steps = ending.returned as Step[];
+    demand(steps.length === 3, `Asked for 3 steps of 200, it returned ${steps.length}.`);
+    trial.say(`It returned ${show(steps.map(({ result }) => result))}, and fetched ${rows} rows.`);
+    const expected = longHistory(200).slice(-3);
+    demand(
+      !isDeepStrictEqual([...steps].reverse(), expected),
+      'Those are the right steps, but the oldest should come first.',
+    );
+    demand(
+      isDeepStrictEqual(steps, expected),
+      'Those are not the last three. Sort with the newest first.',
+    );
+    demand(
+      rows <= 3,
+      'The old steps were all fetched, and then thrown away. Let LIMIT leave them out.',
+    );
+    demand(
+      isDeepStrictEqual(other, { returned: expected.slice(-1) }),
+      'The window is not always 3. Pass it as a parameter.',
+    );
+    trial.keep();
+  });
+}

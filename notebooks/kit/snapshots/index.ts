@@ -1,0 +1,30 @@
+// What Unit D imports, beside the kit that all units share.
+import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
+import { labView } from '../views/lab.js';
+import { display, note } from '../views/view.js';
+import { learnersFolder } from '../workspace.js';
+import { runLab } from './lab.js';
+
+export type {
+  Drift,
+  FileNote,
+  Loaded,
+  Snapshot,
+  Study,
+} from '../../../agent/snapshots/snapshot-store.js';
+export * from '../supplied/snapshot-parts.js';
+export * as exercise from './exercises.js';
+export { colleagueRaisesFigs, lucysFolder, menuIn, notesOn, workOnMenu } from './folder.js';
+export { recoveryPoints } from './recovery-points.js';
+
+/** Runs the lab on your stores, and draws it. Resolves to the files re-read after the stale save. */
+export async function lab(onDrift: DriftPolicy = 'refresh'): Promise<string> {
+  try {
+    const scenarios = await runLab(learnersFolder(), onDrift);
+    display(labView(scenarios));
+    return `${scenarios.at(-1)?.studied}`;
+  } catch (error) {
+    display(note(`The lab needs a finished store. ${(error as Error).message}`));
+    return 'nothing yet';
+  }
+}

@@ -1,0 +1,76 @@
+// Three runs of the menu job. Each is killed after step 3, and picked up by a second process.
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
+import { startChild } from '../child.js';
+import { newFolder, withConnection } from '../scratch.js';
+import type { Scenario } from '../views/lab.js';
+import { colleagueRaisesFigs, lucysFolder, menuIn } from './folder.js';
+
+const KILLED_AFTER = 3;
+
+/** What one process is told, and what it reports. */
+export interface Life {
+  stores: string;
+  data: string;
+  folder: string;
+  saves: boolean;
+  diesAfter?: number;
+  onDrift: DriftPolicy;
+}
+export type Sighting = { step?: number; studied?: string; found?: string };
+
+async function live(life: Life): Promise<Sighting[]> {
+  const child = startChild('tools/agent/menu-process.ts', JSON.stringify(life));
+  const [lines, complaints] = await Promise.all([
+    text(child.process.stdio[3] as Readable),
+    child.complaints,
+  ]);
+  const sightings = lines
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line) as Sighting);
+  const isAsPlanned = life.diesAfter
+    ? sightings.at(-1)?.step === life.diesAfter
+    : child.process.exitCode === 0;
+  if (!isAsPlanned) throw new Error(complaints || 'The job did not finish.');
+  return sightings;
+}
+
+/** Asked of the file, and not of the store. */
+function newestSnapshot(data: string): Scenario['snapshot'] {
+  const sql =
+    'SELECT length(CAST(body AS BLOB)) AS bytes, checksum FROM snapshots ORDER BY number DESC';
+  return withConnection(
+    join(data, 'snapshots.db'),
+    (db) => db.prepare(sql).get() as Scenario['snapshot'],
+  );
+}
+
+const stepsIn = (sightings: Sighting[]): number[] => sightings.flatMap(({ step }) => step ?? []);
+
+export function runLab(stores: string, onDrift: DriftPolicy): Promise<Scenario[]> {
+  async function play(title: string, saves: boolean, isEdited: boolean): Promise<Scenario> {
+    const life = { stores, data: newFolder(), folder: lucysFolder(), saves, onDrift };
+    const first = await live({ ...life, diesAfter: KILLED_AFTER });
+    const snapshot = newestSnapshot(life.data);
+    if (isEdited) colleagueRaisesFigs(life.folder);
+    const second = await live(life);
+    return {
+      title,
+      firstSteps: stepsIn(first),
+      snapshot,
+      meanwhile: isEdited ? 'figs go up to 3.80' : 'nothing',
+      found: second.find(({ found }) => found)?.found ?? '',
+      studied: second.filter(({ studied }) => studied).length,
+      secondSteps: stepsIn(second),
+      menu: menuIn(life.folder).split(', '),
+    };
+  }
+  return Promise.all([
+    play('No save', false, false),
+    play('A good save', true, false),
+    play('A stale save', true, true),
+  ]);
+}

@@ -1,0 +1,36 @@
+// One life of the menu job, for the lab. It reports on a channel of its own, a line of JSON at a
+// time, so that a store may print what it likes.
+import { writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { isFinished, takeStep } from '../../agent/snapshots/menu-job.ts';
+import { pickUp } from '../../agent/snapshots/pick-up.ts';
+import type { Refresh, SnapshotStore } from '../../agent/snapshots/snapshot-store.ts';
+import type { Life, Sighting } from '../../notebooks/kit/snapshots/lab.ts';
+import { openStore, runProgram } from './program.ts';
+
+const report = (sighting: Sighting): void => void writeSync(3, `${JSON.stringify(sighting)}\n`);
+
+function study(name: string, text: string): string {
+  report({ studied: name });
+  return text;
+}
+
+await runProgram('This is a part of `npm run lab`.', () => {
+  const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(
+    process.argv[2] ?? '',
+  ) as Life;
+  const [snapshots, { refresh }] = openStore<SnapshotStore, { refresh: Refresh }>(
+    stores,
+    ['snapshot-store.ts', 'SnapshotStore'],
+    join(data, 'snapshots.db'),
+  );
+  const world = { folder, refresh, study };
+  const { from, found } = pickUp(snapshots, 'menu', world, onDrift);
+  report({ found });
+  for (let now = from; !isFinished(now);) {
+    now = takeStep(now, world);
+    if (saves && !isFinished(now)) snapshots.save('menu', now);
+    report({ step: now.step });
+    if (now.step === diesAfter) process.kill(process.pid, 'SIGKILL');
+  }
+});

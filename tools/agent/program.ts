@@ -1,0 +1,63 @@
+// What the agent's small programs share: their options, their stores, and how they complain.
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { loadModule } from '../../notebooks/kit/load-module.ts';
+import type { Store } from '../../notebooks/kit/store.ts';
+import { oneLine } from '../../agent/runs/handoff.ts';
+
+/** npm runs a script in the project's folder, and leaves the user's own in INIT_CWD. */
+export const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+
+export function wholeNumber(flag: string, text: string, most: number): number {
+  if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+  throw new Error(`--${flag} takes a whole number from 0 to ${most}, not "${text}".`);
+}
+
+export function oneOf<Word extends string>(
+  flag: string,
+  text: string,
+  words: readonly Word[],
+): Word {
+  const word = words.find((each) => each === text);
+  if (!word) throw new Error(`--${flag} takes one of ${words.join(', ')}, not "${text}".`);
+  return word;
+}
+
+/** `learner` and `solutions` mean the project's own folders, wherever the user stands. */
+export function storeFolder(name: string): string {
+  const folder = ['learner', 'solutions'].includes(name) ? resolve(name) : fromUser(name);
+  if (existsSync(join(folder, 'state-store.ts'))) return folder;
+  throw new Error(`--store takes a folder with a state-store.ts in it, and "${name}" is not one.`);
+}
+
+type Construct<Made, Given> = new (given: Given) => Made;
+
+/** Opens a chapter's class on that same folder's StateStore, and returns its module too. */
+export function openStore<Made, Exports = unknown>(
+  folder: string,
+  [fileName, className]: [string, string],
+  path: string,
+): [Made, Exports] {
+  mkdirSync(join(path, '..'), { recursive: true });
+  try {
+    const { StateStore } = loadModule(join(folder, 'state-store.ts'), 'StateStore');
+    const module = loadModule(join(folder, fileName), className);
+    const store = new (StateStore as Construct<Store, string>)(path);
+    return [new (module[className] as Construct<Made, Store>)(store), module as Exports];
+  } catch (cause) {
+    throw new Error(`The ${className} could not be opened. ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** A mistake in the call gets one line and the usage, and no stack trace. */
+export async function runProgram(usage: string, main: () => Promise<void> | void): Promise<void> {
+  if (process.argv.includes('--help')) return console.log(usage);
+  try {
+    await main();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const isMiscalled = code?.startsWith('ERR_PARSE_ARGS') || message.startsWith('--');
+    console.error(oneLine(message) + (isMiscalled ? `\n\n${usage}` : ''));
+    process.exit(isMiscalled ? 2 : 1);
+  }
+}
