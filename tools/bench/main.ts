@@ -5,7 +5,9 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../launch/cache.js';
 import { timeClass } from './class.ts';
+import { benchLongRuns } from './long-runs.ts';
 import { median, peakMemory, timeNode, timeSaves } from './measure.ts';
+import { printRow } from './table.ts';
 
 const ROUNDS = 9;
 const CLASS_SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100];
@@ -22,7 +24,12 @@ writeFileSync(join(folder, 'empty.test.js'), "test('nothing', () => {});\n");
 const emptyTest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--globals'];
 
 const commands = [
-  { name: 'whole chapter', target: 2.5, args: check() },
+  { name: 'chapter 1', target: 2.5, args: check() },
+  ...[2, 3].map((number) => ({
+    name: `chapter ${number}`,
+    target: 4,
+    args: check('--chapter', String(number)),
+  })),
   ...EARLY_STEPS.map((step) => ({
     name: `step ${step}`,
     target: 1,
@@ -50,13 +57,6 @@ console.log(
 );
 console.log(`Medians of ${ROUNDS}. vitest run of one empty test: ${Math.round(baseline)} ms\n`);
 
-function printRow(name: string, figures: string, target: string, isMet: boolean): void {
-  console.log(
-    `${name.padEnd(26)}${figures.padStart(16)}   target ${target.padEnd(7)} ${isMet ? 'met' : 'MISSED'}`,
-  );
-  if (!isMet) process.exitCode = 1;
-}
-
 for (const { name, target, times } of results) {
   const ratio = median(times) / baseline;
   printRow(
@@ -66,6 +66,8 @@ for (const { name, target, times } of results) {
     ratio <= target,
   );
 }
+benchLongRuns(folder);
+
 const METHODS = 'initialize migrate immediate appendEvent recordStock readStock close'.split(' ');
 for (const [name, body] of Object.entries({
   loops: 'for (;;);',

@@ -2,8 +2,7 @@
 export { newRun, RESTOCK_TASKS, restockAgent } from '../../../agent/runs/agent.js';
 export { Dairy } from '../../../agent/runs/dairy.js';
 export { drive } from '../../../agent/runs/drive.js';
-export { MemoryRuns } from '../../../agent/runs/memory-runs.js';
-export { scriptedPlanner, tokensIn } from '../../../agent/runs/planner.js';
+export { tokensIn } from '../../../agent/runs/planner.js';
 export type { Planner } from '../../../agent/runs/planner.js';
 export { AGENT_STATUSES, expectStatus, RunError } from '../../../agent/runs/run-store.js';
 export type { AgentStatus, Progress, Run, Step, Task } from '../../../agent/runs/run-store.js';

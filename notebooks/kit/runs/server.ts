@@ -52,10 +52,10 @@ function serverOn(port: number): Server {
 }
 
 /** The server is killed afterwards. If your store can't be opened yet, this says so and returns. */
-export async function withServer<T>(
+export async function withServer(
   { store, data, crashAt = 0 }: ServerOptions,
-  use: (server: Server) => Promise<T>,
-): Promise<T | undefined> {
+  use: (server: Server) => Promise<void>,
+): Promise<void> {
   const options = {
     store: store === 'yours' ? learnersFolder() : store,
     data,
@@ -70,7 +70,6 @@ export async function withServer<T>(
       const port = /^Serving runs at \S+:(\d+)/.exec(line)?.[1];
       if (port) return await use(serverOn(Number(port)));
     }
-    return undefined;
   } finally {
     child.process.kill('SIGKILL');
     const complaints = await child.complaints;

@@ -14,7 +14,7 @@ export type {
 } from '../../../agent/snapshots/snapshot-store.js';
 export * from '../supplied/snapshot-parts.js';
 export * as exercise from './exercises.js';
-export { colleagueRaisesFigs, lucysFolder, menuIn, notesOn, workOnMenu } from './folder.js';
+export { colleagueRaisesFigs, lucysFolder, menuIn, workOnMenu } from './folder.js';
 export { recoveryPoints } from './recovery-points.js';
 
 /** Runs the lab on your stores, and draws it. Resolves to the files re-read after the stale save. */

@@ -1,4 +1,5 @@
 // The observer's tables: as they are, or before and after a call.
+import { isDeepStrictEqual } from 'node:util';
 import { show, tell } from '../ending.js';
 import type { Ending } from '../ending.js';
 import type { Snapshot, Table } from '../snapshot.js';
@@ -6,6 +7,8 @@ import { card, cell, colour, columns, MONO, QUIET, row, RULE, table, tag } from 
 import type { Html, View } from './view.js';
 
 const MOST_ROWS = 12;
+/** Wider tables go one above the other, as a notebook often has only half of the screen. */
+const MOST_COLUMNS_BESIDE = 4;
 
 export function cellText(value: unknown): string {
   return typeof value === 'string' ? value : value === null ? 'NULL' : show(value);
@@ -64,18 +67,17 @@ function gridText({ columns: names, rows, remark }: Grid): string[] {
   return [...lines, remark ?? ''].filter(Boolean);
 }
 
-function tablesOf(states: Snapshot[], headings: string[]): View {
-  const names = [...new Set(states.flat().map(({ name }) => name))];
-  if (names.length === 0) return { html: tag('div', QUIET, 'No tables.'), text: 'No tables.' };
-  const sections = names.map((name) => ({
-    name,
-    grids: states.map((state, index) =>
-      gridOf(
-        state.find((each) => each.name === name),
-        states[index - 1],
-      ),
-    ),
-  }));
+/** One line of a view: a label, and the grids that stand beside it. */
+type Section = { name: string; grids: Grid[] };
+
+const tableIn = (state: Snapshot, name: string): Table | undefined =>
+  state.find((each) => each.name === name);
+const namesIn = (...states: Snapshot[]): string[] => [
+  ...new Set(states.flat().map(({ name }) => name)),
+];
+
+function tablesOf(sections: Section[], headings: string[] = []): View {
+  if (sections.length === 0) return { html: tag('div', QUIET, 'No tables.'), text: 'No tables.' };
   const html = table(
     '',
     headings.length > 0 &&
@@ -108,11 +110,28 @@ function tablesOf(states: Snapshot[], headings: string[]): View {
 }
 
 export function beforeAndAfter(before: Snapshot, after: Snapshot): View {
-  return tablesOf([before, after], ['before', 'after']);
+  const sections = namesIn(before, after).map((name) => ({
+    name,
+    grids: [gridOf(tableIn(before, name)), gridOf(tableIn(after, name), before)],
+  }));
+  const isWide = [...before, ...after].some((each) => each.columns.length > MOST_COLUMNS_BESIDE);
+  if (!isWide) return tablesOf(sections, ['before', 'after']);
+  return tablesOf(
+    sections.flatMap(({ name, grids }) =>
+      isDeepStrictEqual(grids[0], grids[1])
+        ? [{ name: `${name}, unchanged`, grids: grids.slice(1) }]
+        : grids.map((grid, index) => ({
+            name: `${name}, ${index ? 'after' : 'before'}`,
+            grids: [grid],
+          })),
+    ),
+  );
 }
 
 export function tablesView(tables: Snapshot): View {
-  const { html, text } = tablesOf([tables], []);
+  const { html, text } = tablesOf(
+    tables.map((each) => ({ name: each.name, grids: [gridOf(each)] })),
+  );
   return { html: card('plain', 'The observer sees', html), text };
 }
 
