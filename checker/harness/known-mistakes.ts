@@ -24,6 +24,7 @@ const KNOWN_MISTAKES: KnownMistake[] = [
     /of undefined \(reading '(pragma|prepare|exec)'\)/,
     'The connection was used before it was opened. Is this line above new Database()?',
   ],
+  [/exercise is not defined/, 'That line belongs to the notebook. Delete it from this file.'],
   [/ReferenceError/, 'That name means nothing on that line. Did you call it something else?'],
   [
     /Expected first argument to be a string/,

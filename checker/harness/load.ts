@@ -1,4 +1,5 @@
 import { HandInError } from '../hand-in/problem.ts';
+import { adviceFor } from './known-mistakes.ts';
 import type { Lane } from './lane.ts';
 import { Puppet } from './puppet.ts';
 import { asFailure } from './run-check.ts';
@@ -12,7 +13,10 @@ export async function expectToLoad(lane: Lane, exportName: string): Promise<void
     const failure = asFailure(error);
     if (!failure) throw error;
     const { bundle } = lane;
-    throw new HandInError(failure.message, bundle.lineAt(failure.details.site));
+    const advice = failure.message.includes('exercise is not defined')
+      ? `. ${adviceFor(failure.message)}`
+      : '';
+    throw new HandInError(failure.message + advice, bundle.lineAt(failure.details.site));
   });
   if (classes.includes(exportName)) return;
   const found = classes.includes('default') ? ', only a default export' : '';

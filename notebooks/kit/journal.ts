@@ -34,8 +34,12 @@ export function readJournal(root: string): Entries {
   );
 }
 
+const currentEntries = (): Entries => (workspace.keepsJournal ? readJournal(ROOT) : unsaved);
+
+export const entryFor = (id: string): Entry => currentEntries()[id] ?? {};
+
 export function record(id: string, change: (entry: Entry) => Entry): Entry {
-  const entries = workspace.keepsJournal ? readJournal(ROOT) : unsaved;
+  const entries = currentEntries();
   const entry = (entries[id] = change(entries[id] ?? {}));
   if (workspace.keepsJournal) {
     const draft = join(ROOT, `${JOURNAL}.${process.pid}`);

@@ -72,5 +72,5 @@ test('the lab runs from a terminal, even on a store that refuses every Set and M
     folder,
   ]);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/Steps repeated │ 3 +│ 0 +│ 0\nFiles re-read {2}│ 8 +│ 0 +│ 1\n/);
+  expect(stdout).toMatch(/Steps repeated +│ 3 +│ 0 +│ 0\nFiles re-read +│ 8 +│ 0 +│ 1\n/);
 });

@@ -45,7 +45,8 @@ function replacementsFor(node: ts.Node): string[] {
   const { parent } = node;
   if (ts.isExpressionStatement(node)) return [';', `try { ${node.getText()} } catch {}`];
   if (ts.isThrowStatement(node)) return [';', 'return undefined;'];
-  if (ts.isReturnStatement(node)) return [`${node.expression?.getText() ?? ''};`];
+  if (ts.isReturnStatement(node))
+    return [`${node.expression?.getText() ?? ''};`.replace(/^\{/, 'void {')];
   if (ts.isIfStatement(parent) && parent.expression === node) return ['true', 'false'];
   if (ts.isNumericLiteral(node)) return [String(Number(node.text) * 2 + 1), '-1'];
   if (ts.isBinaryExpression(parent) && parent.operatorToken === node) {

@@ -41,5 +41,47 @@ const STATE_STORE: Reasons = [
   ],
 ];
 
+const ON_A_STORE: Reasons = [
+  [
+    /→ String\((body|error|folder|id|message|name|number|runId|sep|sql|stepCount|task|window)\)/,
+    'The value is a string already, or SQLite turns it back into the number.',
+  ],
+  [
+    /\[(super\(message|this\.code =|this\.store =|why =|found\.).* → try/,
+    'It hides an error that cannot arise.',
+  ],
+  [
+    /\[ (NOT NULL|STRICT) → |→ (ANY|REAL)\]|(goal|status|state|criteria|action|result|body|checksum) \[TEXT →/,
+    'It loosens a column in a way that no rule speaks of. Every value is stored as before.',
+  ],
+  [/\{ from: \[/, "The StateStore goes by a step's place in the list."],
+  [
+    /\[INSERT INTO →/,
+    'Within the contract no such row is ever there already, or ON CONFLICT settles it first.',
+  ],
+  [
+    /length \[(> → !==|=== → <=)\]|\[\?\? → \|\|\]/,
+    'The two operators agree on every value that can get there.',
+  ],
+];
+
+const RUN_STORE: Reasons = [
+  ...ON_A_STORE,
+  [/super\(\[message → 0/, "An error's message is not part of the contract."],
+];
+
+const SNAPSHOT_STORE: Reasons = [
+  ...ON_A_STORE,
+  [/\[why = String\(error\); → ;|\[error → 0/, "That error's message is not part of the contract."],
+  [
+    /\[pack →|\[?value (\[instanceof|instanceof (Set|Map) → false)|\[return (\{ \$|new (Set|Map))|isArray\((\$\w+\) → false|\[\$\w+ → 0)/,
+    'A Set or a Map is no longer converted, so it is refused, which is allowed.',
+  ],
+];
+
 /** For each chapter, the mutants that keep every rule of its contract, and so have to get 100. */
-export const HARMLESS: Record<number, Reasons> = { 1: STATE_STORE };
+export const HARMLESS: Record<number, Reasons> = {
+  1: STATE_STORE,
+  2: RUN_STORE,
+  3: SNAPSHOT_STORE,
+};

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf, settle, show, tell } from '../ending.js';
 import type { Ending } from '../ending.js';
-import { record } from '../journal.js';
+import { entryFor, record } from '../journal.js';
 import { rowsOf, snapshot } from '../snapshot.js';
 import { beforeAndAfter } from '../views/tables.js';
 import { card, display, tag } from '../views/view.js';
@@ -17,15 +17,24 @@ export function demand(condition: boolean, whatIsMissing: string): asserts condi
 const KNOWN_SLIPS: [RegExp, string][] = [
   [/Too many parameter/, 'There are more values than question marks. A ? has no quotes around it.'],
   [/Too few parameter/, 'There are more question marks than values. Pass one for each, in order.'],
+  [/datatype mismatch/, 'The values go in the same order as their question marks.'],
+  [/UNSAVEABLE/, 'This one can be saved. Is the copy made with unpack, and compared with whole?'],
+  [
+    /IMPOSSIBLE_TRANSITION/,
+    'This move is allowed. Does expectStatus list every status that it may start from?',
+  ],
   [/NO_TRANSACTION/, 'appendEvent() is only half of a change. recordStock() makes all of it.'],
   [
     /SQLITE_ERROR/,
-    'SQLite could not make sense of the SQL. Compare it with the example, word by word.',
+    'SQLite could not make sense of the SQL. Look at the word that it names, and for a missing comma or ? before it.',
   ],
 ];
 
 function adviceOn(error: string): string {
-  return KNOWN_SLIPS.find(([pattern]) => pattern.test(error))?.[1] ?? 'That should have worked.';
+  return (
+    KNOWN_SLIPS.find(([pattern]) => pattern.test(error))?.[1] ??
+    'That call should not have thrown. The hints below may help.'
+  );
 }
 
 export class Trial {
@@ -61,10 +70,13 @@ export class Trial {
     return ending.returned;
   }
 
-  expectRefusal(story: string, action: () => unknown, code: string): void {
+  expectRefusal(story: string, action: () => unknown, code: string, errorClass = 'RunError'): void {
     const ending = settle(action);
     this.say(`${story} ${tell(ending)}`);
-    demand(codeOf(ending) === code, `This should be refused, with the code '${code}'.`);
+    const how = tell(ending).includes(code)
+      ? 'An Error or a string has no code. Throw'
+      : 'This should be refused: throw';
+    demand(codeOf(ending) === code, `${how} new ${errorClass}('${code}', 'some words').`);
   }
 
   say(text: string): void {
@@ -84,6 +96,14 @@ const asSet = (all: unknown[][]): string[] => all.map(show).sort();
 
 export function holds(file: string, table: string, ...rows: unknown[][]): boolean {
   return isDeepStrictEqual(asSet(rowsOf(snapshot(file), table)), asSet(rows));
+}
+
+/** An exercise that builds on an unfinished one would blame code that is right. */
+export function demandPassed(id: string, what: string): void {
+  demand(
+    entryFor(id).passed === true,
+    `This builds on ${what}. Get that exercise to pass, and run this cell again.`,
+  );
 }
 
 export function runExercise(id: string, praise: string, attempt: (trial: Trial) => void): void {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { AGENT_STATUSES } from '../../../agent/runs/run-store.js';
 import type { AgentStatus, Progress, Run, Step, Task } from '../../../agent/runs/run-store.js';
 import { codeOf, settle, show } from '../ending.js';
-import { demand, holds, runExercise } from '../exercises/trial.js';
+import { demand, demandPassed, holds, runExercise } from '../exercises/trial.js';
 import { connect, newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { rowsOf, snapshot } from '../snapshot.js';
@@ -33,8 +33,11 @@ export function stepsTable(sql: string): void {
         const add = atomically(file, (db) => void db.prepare(insert).run(id, number));
         return 'returned' in trial.watch(`Adding step ${number} of ${id}`, file, add);
       };
-      demand(isAccepted('monday', 1), "Keep the table's name, and its six columns.");
-      demand(isAccepted('monday', 2), 'A run has many steps, so run_id alone is not the key.');
+      demand(
+        isAccepted('monday', 1),
+        "Keep the six columns. The foreign key's table is called runs.",
+      );
+      demand(isAccepted('monday', 2), 'A run has many steps, and only number tells them apart.');
       demand(isAccepted('tuesday', 1), 'Every run has a step 1, so number alone is not the key.');
       demand(!isAccepted('monday', 1), 'Monday now has two first steps. The table needs a key.');
       demand(
@@ -71,10 +74,17 @@ export function readChangeWrite(changeRun: ChangeRun): void {
   runExercise('readChangeWrite', 'The change starts from what the file holds now.', (trial) => {
     const file = mondaysRun({ status: 'paused' });
     const expected = { ...monday(file), goal: 'tidy up' };
-    const change = atomically(file, (db) =>
-      changeRun(db, 'monday', (run) => ({ ...run, goal: 'tidy up' })),
-    );
+    const given: Run[] = [];
+    const tidy = (run: Run): Run => {
+      given.push(run);
+      return { ...run, goal: 'tidy up' };
+    };
+    const change = atomically(file, (db) => changeRun(db, 'monday', tidy));
     const returned = trial.expectToWork('A change of goal', file, change);
+    demand(
+      given.length < 2,
+      'change was called twice. Call it once, and keep its result in a const.',
+    );
     demand(isDeepStrictEqual(monday(file), expected), 'Write the run that change returned.');
     demand(isDeepStrictEqual(returned, expected), 'Return the run that change returned.');
     trial.keep();
@@ -87,6 +97,7 @@ export function oneStep(addProgress: AddProgress): void {
   const save = (file: string, shift: number, progress = FIGS_COUNTED): (() => Run) =>
     atomically(file, (db) => addProgress(db, 'monday', shift, progress));
   runExercise('oneStep', 'The step, its task and its run moved together.', (trial) => {
+    demandPassed('readChangeWrite', 'changeRun');
     const file = mondaysRun();
     const expected = { ...monday(file), stepCount: 2, state: FIGS_COUNTED.state };
     const ending = trial.watch('Saving the second step', file, save(file, 1));
@@ -94,7 +105,7 @@ export function oneStep(addProgress: AddProgress): void {
       !String(codeOf(ending)).includes('PRIMARYKEY'),
       'That number is taken. The new step is stepCount + 1.',
     );
-    demand('returned' in ending, 'That should have worked.');
+    demand('returned' in ending, 'This step is from the right shift, and should be saved.');
     demand(rowsOf(snapshot(file), 'steps')[1]?.[1] === 2, 'Add the step, as number stepCount + 1.');
     demand(
       isDeepStrictEqual(monday(file), expected),

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type {
@@ -9,10 +9,12 @@ import type {
   Snapshot,
 } from '../../../agent/snapshots/snapshot-store.js';
 import { settle, show } from '../ending.js';
-import { demand, runExercise } from '../exercises/trial.js';
+import { demand, demandPassed, runExercise } from '../exercises/trial.js';
 import { unpack } from '../supplied/snapshot-parts.js';
 import type { SnapshotRow } from '../supplied/snapshot-parts.js';
 import { colleagueRaisesFigs, hashOf, lucysFolder, notesOn } from './folder.js';
+
+const ERROR = 'SnapshotError';
 
 const at = (step: number, memory: unknown = null): Snapshot => ({
   goal: 'menu',
@@ -40,9 +42,14 @@ export function convertOrRefuse(toBody: (snapshot: Snapshot) => string): void {
       { note: undefined },
       { sold: BigInt(7) },
     ]) {
-      trial.expectRefusal(saving(memory), () => toBody(at(1, memory)), 'UNSAVEABLE');
+      trial.expectRefusal(saving(memory), () => toBody(at(1, memory)), 'UNSAVEABLE', ERROR);
     }
-    trial.expectRefusal(saving({ $set: [] }), () => toBody(at(1, { $set: [] })), 'UNSAVEABLE');
+    trial.expectRefusal(
+      saving({ $set: [] }),
+      () => toBody(at(1, { $set: [] })),
+      'UNSAVEABLE',
+      ERROR,
+    );
     trial.keep();
   });
 }
@@ -78,6 +85,7 @@ const cutShort = (row: SnapshotRow): SnapshotRow => ({ ...row, body: row.body.sl
 
 export function twoQuestions(newestGood: (newestFirst: SnapshotRow[]) => Loaded | undefined): void {
   runExercise('twoQuestions', 'Each "no" has an answer of its own.', (trial) => {
+    demandPassed('fingerprint', 'sha256');
     const expectLoaded = (
       story: string,
       rows: SnapshotRow[],
@@ -94,27 +102,29 @@ export function twoQuestions(newestGood: (newestFirst: SnapshotRow[]) => Loaded 
       trial.expectReturn('newestGood(no rows)', () => newestGood([])) === undefined,
       'With no rows, return undefined.',
     );
-    expectLoaded('steps 2 and 1, both sound', [rowOf(2), rowOf(1)], 2, 0);
-    expectLoaded('step 2 altered, step 1 sound', [altered(rowOf(2)), rowOf(1)], 1, 1);
+    expectLoaded('steps 2 and 1, both intact', [rowOf(2), rowOf(1)], 2, 0);
+    expectLoaded('step 2 altered, step 1 intact', [altered(rowOf(2)), rowOf(1)], 1, 1);
     const wrecks = [cutShort(rowOf(3)), altered(rowOf(2))];
     demand(
       'returned' in settle(() => newestGood([...wrecks, rowOf(1)])),
       'A body that was cut short is not JSON. Test the checksum before you parse.',
     );
-    expectLoaded('step 3 cut short, step 2 altered, step 1 sound', [...wrecks, rowOf(1)], 1, 2);
+    expectLoaded('step 3 cut short, step 2 altered, step 1 intact', [...wrecks, rowOf(1)], 1, 2);
     trial.keep();
     trial.expectRefusal(
       'newestGood(two damaged rows)',
       () => newestGood(wrecks),
       'DAMAGED_SNAPSHOT',
+      ERROR,
     );
     trial.keep();
-    for (const version of [null, 0, 2]) {
+    for (const version of [null, 0, '1', 2]) {
       const rows = [rowOf(2, version), rowOf(1)];
       trial.expectRefusal(
-        `newestGood(a sound row at version ${version})`,
+        `newestGood(a intact row at version ${show(version)})`,
         () => newestGood(rows),
         'UNSUPPORTED_SNAPSHOT',
+        ERROR,
       );
     }
     trial.keep();
@@ -124,25 +134,31 @@ export function twoQuestions(newestGood: (newestFirst: SnapshotRow[]) => Loaded 
 /** The notes were taken before one file was changed, one added and one removed. */
 function driftedFolder(): { folder: string; notes: FileNote[] } {
   const folder = lucysFolder();
+  writeFileSync(join(folder, 'photo.jpg'), new Uint8Array([255, 216]));
   const notes = notesOn(folder);
   colleagueRaisesFigs(folder);
-  writeFileSync(join(folder, 'rota.txt'), 'Monday: Lucy');
+  copyFileSync(join(folder, 'sales/1-mon.txt'), join(folder, 'copy.txt'));
   rmSync(join(folder, 'sales/7-sun.txt'));
   return { folder, notes };
 }
 
 export function whatDrifted(drift: (files: readonly FileNote[], folder: string) => Drift): void {
   runExercise('whatDrifted', 'Changed, added and removed: all three are seen.', (trial) => {
+    demandPassed('fingerprint', 'sha256');
     const { folder, notes } = driftedFolder();
-    const story = 'With menu.txt edited, rota.txt added and sales/7-sun.txt removed, drift()';
+    const story = 'With menu.txt edited, copy.txt added and sales/7-sun.txt removed, drift()';
     const { changed, added, removed } = trial.expectReturn(story, () =>
       drift(notes, folder),
     ) as Drift;
     demand(
+      !changed.includes('photo.jpg'),
+      'The photo has not changed. Hash its bytes, and not a text made from them.',
+    );
+    demand(
       show(changed) === show(['menu.txt']),
       'changed should list the noted files whose bytes no longer have the noted hash.',
     );
-    demand(show(added) === show(['rota.txt']), 'added should list the files that have no note.');
+    demand(show(added) === show(['copy.txt']), 'added should list the files that have no note.');
     demand(
       show(removed) === show(['sales/7-sun.txt']),
       'removed should list the noted names that are not in the folder.',
@@ -152,7 +168,8 @@ export function whatDrifted(drift: (files: readonly FileNote[], folder: string) 
 }
 
 export function onlyTheNews(refresh: Refresh): void {
-  runExercise('onlyTheNews', 'Two files studied, and not eight.', (trial) => {
+  runExercise('onlyTheNews', 'Two files studied, and no more.', (trial) => {
+    demandPassed('fingerprint', 'sha256');
     const { folder, notes } = driftedFolder();
     const studied: string[] = [];
     const fresh = refresh(notes, folder, (name, text) => {
@@ -160,9 +177,13 @@ export function onlyTheNews(refresh: Refresh): void {
       return text;
     });
     trial.say(
-      `With menu.txt edited and rota.txt added, it studied ${studied.join(', ') || 'nothing'}.`,
+      `With menu.txt edited and copy.txt added, it studied ${studied.join(', ') || 'nothing'}.`,
     );
     demand(studied.includes('menu.txt'), 'A file whose hash has changed has to be studied again.');
+    demand(
+      studied.includes('copy.txt'),
+      'copy.txt is new, though another file has its hash. Find the old note by name.',
+    );
     demand(studied.length === 2, 'Keep the old note of a file whose hash is as it was.');
     demand(
       isDeepStrictEqual(fresh, notesOn(folder)),

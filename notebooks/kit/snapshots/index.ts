@@ -17,12 +17,12 @@ export * as exercise from './exercises.js';
 export { colleagueRaisesFigs, lucysFolder, menuIn, workOnMenu } from './folder.js';
 export { recoveryPoints } from './recovery-points.js';
 
-/** Runs the lab on your stores, and draws it. Resolves to the files re-read after the stale save. */
+/** Runs the lab on your stores, and draws it. Resolves to the two saves' fingerprints. */
 export async function lab(onDrift: DriftPolicy = 'refresh'): Promise<string> {
   try {
     const scenarios = await runLab(learnersFolder(), onDrift);
     display(labView(scenarios));
-    return `${scenarios.at(-1)?.studied}`;
+    return scenarios.flatMap(({ snapshot }) => snapshot?.checksum.slice(0, 12) ?? []).join(' and ');
   } catch (error) {
     display(note(`The lab needs a finished store. ${(error as Error).message}`));
     return 'nothing yet';

@@ -38,7 +38,7 @@ function secondLife({ firstSteps, secondSteps }: Scenario): Entry {
 const ROWS: [string, (scenario: Scenario) => Entry | string][] = [
   ['First process', firstLife],
   ['Snapshot', ({ snapshot }) => (snapshot ? `${snapshot.bytes} bytes` : 'none')],
-  ['Fingerprint', ({ snapshot }) => snapshot?.checksum.slice(0, 12) ?? 'none'],
+  ['Its fingerprint', ({ snapshot }) => snapshot?.checksum.slice(0, 12) ?? 'none'],
   ['Meanwhile', ({ meanwhile }) => meanwhile],
   ['restore() says', ({ found }) => found],
   ['Second process', secondLife],

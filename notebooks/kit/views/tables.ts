@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { show, tell } from '../ending.js';
 import type { Ending } from '../ending.js';
 import type { Snapshot, Table } from '../snapshot.js';
-import { card, cell, colour, columns, MONO, QUIET, row, RULE, table, tag } from './view.js';
+import { card, cell, colour, columns, MONO, note, QUIET, row, RULE, table, tag } from './view.js';
 import type { Html, View } from './view.js';
 
 const MOST_ROWS = 12;
-/** Wider tables go one above the other, as a notebook often has only half of the screen. */
+/** Wider tables go one above the other, and only if they changed: a notebook often has only half of the screen. */
 const MOST_COLUMNS_BESIDE = 4;
 
 export function cellText(value: unknown): string {
@@ -116,14 +116,14 @@ export function beforeAndAfter(before: Snapshot, after: Snapshot): View {
   }));
   const isWide = [...before, ...after].some((each) => each.columns.length > MOST_COLUMNS_BESIDE);
   if (!isWide) return tablesOf(sections, ['before', 'after']);
+  const changed = sections.filter(({ grids }) => !isDeepStrictEqual(grids[0], grids[1]));
+  if (changed.length === 0) return note('The observer sees no change.');
   return tablesOf(
-    sections.flatMap(({ name, grids }) =>
-      isDeepStrictEqual(grids[0], grids[1])
-        ? [{ name: `${name}, unchanged`, grids: grids.slice(1) }]
-        : grids.map((grid, index) => ({
-            name: `${name}, ${index ? 'after' : 'before'}`,
-            grids: [grid],
-          })),
+    changed.flatMap(({ name, grids }) =>
+      grids.map((grid, index) => ({
+        name: `${name}, ${index ? 'after' : 'before'}`,
+        grids: [grid],
+      })),
     ),
   );
 }

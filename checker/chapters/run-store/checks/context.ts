@@ -1,13 +1,14 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
-import type { Call } from '../model.ts';
+import type { Call, Task } from '../model.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { ALL_DONE, drawPair, progress } from '../samples.ts';
 import type { Pair } from '../samples.ts';
 import { strangersRefused } from '../strangers.ts';
 
+const LOOKALIKES = ['fig', 'FIG', 'fig ', 'f_g'];
 const [SHORT, LONG] = [12, 212];
 /** Longer numbers take a few more bytes. Anything fetched for each step takes 1,600 at least. */
 const SLACK_BYTES = 400;
@@ -72,6 +73,30 @@ export const contextChecks: Check[] = [
           bytes <= few + SLACK_BYTES,
           `${method}() fetched about ${few} bytes from a run of ${SHORT} steps, and ${bytes} from one of ${LONG}.`,
         );
+      }
+    },
+  },
+  {
+    id: 'lookalike-runs-kept-apart',
+    rules: ['C1', 'P2', 'R3'],
+    claim: "Runs and tasks whose names are nearly alike never get one another's steps or attempts",
+    points: 1,
+    needs: 'context-window',
+    hint: 'Compare ids and names with =, and not LIKE, in columns that have no COLLATE.',
+    read: READ.context,
+    async run(lab) {
+      const [{ run, steps }] = drawPair(lab).file();
+      const tasks = LOOKALIKES.map((name): Task => ({
+        name,
+        criteria: '',
+        status: 'open',
+        attempts: 0,
+      }));
+      const holds = LOOKALIKES.map((id) => ({ run: { ...run, id }, steps, tasks }));
+      const runs = await Runs.open(lab, holds, 'own');
+      for (const id of LOOKALIKES) {
+        await runs.play(['saveStep', id, run.shift, progress(3, { task: id, passed: true })]);
+        await runs.play(['context', id, 5]);
       }
     },
   },

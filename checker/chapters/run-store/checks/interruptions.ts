@@ -87,7 +87,7 @@ export const interruptionChecks: Check[] = [
     rules: ['X2'],
     claim:
       'Whichever statement fails, there is no false success, no false answer and no half change',
-    points: 3,
+    points: 2,
     needs: 'context-window',
     hint: 'Look for a catch that takes an error for an answer. A failed read is not a missing run.',
     read: READ.interruption,

@@ -36,7 +36,11 @@ export const savingChecks: Check[] = [
     async run(lab) {
       const { id, at, row, neighbour } = drawSamples(lab);
       for (const table of ['contract', 'own'] as const) {
-        const others = [neighbour(1), neighbour(40), rowOf(id.toUpperCase(), 7, at(7))];
+        const others = [
+          neighbour(1),
+          neighbour(40),
+          ...[id.toUpperCase(), `${id} `].map((other) => rowOf(other, 7, at(7))),
+        ];
         const snapshots = await Snapshots.open(lab, others, table);
         const { file } = snapshots;
         for (const step of [2, 2, 1]) await snapshots.save(id, at(step));
