@@ -46,7 +46,11 @@ async function examine(
   setting: Setting,
 ): Promise<{ verdicts: Verdict[]; problem?: Problem }> {
   try {
-    const lane = openLane(pool, await bundle(job.file, job), setting);
+    const lane = openLane(
+      pool,
+      await bundle(job.file, { ...job, packages: setting.packages }),
+      setting,
+    );
     await expectToLoad(lane, job.chapter.exportName);
     return { verdicts: await runChecks(job.checks, lane, job.seed, job.mostLanes) };
   } catch (error) {
@@ -95,14 +99,17 @@ function nextAfter({ chapter, checks }: Job): Report['next'] {
   return { chapter: next.number, title: next.title, fileName: next.fileName };
 }
 
-export async function supportOf({ support }: Chapter, root: string): Promise<string | undefined> {
-  return support && (await bundleOwn(root, support)).code;
+export async function supportOf(
+  { support, packages }: Chapter,
+  root: string,
+): Promise<string | undefined> {
+  return support && (await bundleOwn(root, support, packages)).code;
 }
 
 export async function grade(job: Job, pool: Pool): Promise<Report> {
   const { chapter, seed, withoutTransaction } = job;
   const support = job.support ?? (await supportOf(chapter, job.root));
-  const setting = { support, withoutTransaction };
+  const setting = { support, packages: chapter.packages ?? [], withoutTransaction };
   const [{ verdicts, problem }, control] = await Promise.all([
     examine(job, pool, setting),
     job.control ?? runControl(chapter, job.root, pool, seed, setting),

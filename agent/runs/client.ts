@@ -1,7 +1,7 @@
 // The other end: it asks, waits a little, and asks again. It keeps nothing that matters.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../refusal.js';
 import { owedBy, progressLog } from './handoff.js';
-import { RunError } from './run-store.js';
 import type { Context, Run } from './run-store.js';
 
 export const DEFAULT_PORT = 4646;
@@ -27,14 +27,14 @@ export async function send(
     });
     return { status: response.status, answer: (await response.json()) as Answer };
   } catch {
-    throw new RunError('NO_SERVER', `no run server answers on port ${port}`);
+    throw new Refusal('NO_SERVER', `no run server answers on port ${port}`);
   }
 }
 
 /** The same, but a refusal is thrown. */
 export async function ask(...request: Parameters<typeof send>): Promise<Answer> {
   const { answer } = await send(...request);
-  if (answer.error) throw new RunError(answer.error.code, answer.error.message);
+  if (answer.error) throw new Refusal(answer.error.code, answer.error.message);
   return answer;
 }
 

@@ -1,6 +1,6 @@
 // The loop that joins an agent to a store. Launching and resuming are the same loop.
+import { codeOf } from '../refusal.js';
 import type { Agent } from './agent.js';
-import { codeOf } from './run-store.js';
 import type { Context, Progress, Run, RunStore } from './run-store.js';
 
 /** How many of its latest steps the agent is shown. */

@@ -1,12 +1,8 @@
 // Two texts for people, written from the store. Nothing ever reads them back.
+import { oneLine } from '../text.js';
 import { describeCall } from './planner.js';
 import type { AgentState } from './planner.js';
 import type { Context, Run, Step } from './run-store.js';
-
-/** A goal is somebody's text. It must not start a line of its own, or give a terminal orders. */
-export function oneLine(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
-}
 
 export function owedBy({ state }: Run): string {
   return ((state as AgentState | null)?.owed ?? []).map(describeCall).join(', ') || 'nothing';

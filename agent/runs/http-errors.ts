@@ -1,6 +1,6 @@
 // Every refusal leaves the server in one shape: { error: { code, message } }.
 import type { ErrorRequestHandler, RequestHandler } from 'express';
-import { codeOf, RunError } from './run-store.js';
+import { codeOf, Refusal } from '../refusal.js';
 
 export const MOST_BODY_BYTES = 16_384;
 
@@ -18,9 +18,9 @@ const STATUS_OF = new Map([
 /** Express marks the requests that it could not read with a status of its own. */
 function inOurWords(error: Error & { status?: number }): Error {
   if (error.status === 413)
-    return new RunError('BODY_TOO_LARGE', `a body may have at most ${MOST_BODY_BYTES} bytes`);
+    return new Refusal('BODY_TOO_LARGE', `a body may have at most ${MOST_BODY_BYTES} bytes`);
   if (error.status && error.status < 500)
-    return new RunError('BAD_REQUEST', `the request could not be read: ${error.message}`);
+    return new Refusal('BAD_REQUEST', `the request could not be read: ${error.message}`);
   return error;
 }
 
@@ -34,5 +34,5 @@ export const answerWithError: ErrorRequestHandler = (thrown, _request, response,
 export const refuseStrangers: RequestHandler = (request, _response, next) => {
   const isLocal = ['127.0.0.1', 'localhost'].includes(request.hostname);
   if (isLocal && request.headers.origin === undefined) return next();
-  throw new RunError('FOREIGN_REQUEST', 'this server answers programs on its own machine only');
+  throw new Refusal('FOREIGN_REQUEST', 'this server answers programs on its own machine only');
 };

@@ -1,5 +1,6 @@
 // Where chapter 2 begins: a run store that does everything right, until its process ends.
-import { expectStatus, RunError } from './run-store.js';
+import { Refusal } from '../refusal.js';
+import { expectStatus } from './run-store.js';
 import type { Context, Progress, Run, RunStore, Step, Task } from './run-store.js';
 
 type Entry = { run: Run; steps: Step[]; tasks: Task[] };
@@ -28,7 +29,7 @@ export class MemoryRuns implements RunStore {
 
   saveStep(id: string, shift: number, { step, state, attempt }: Progress): Run {
     const { run, steps, tasks } = this.entry(id);
-    if (run.shift !== shift) throw new RunError('STALE_SHIFT', `shift ${shift} is over`);
+    if (run.shift !== shift) throw new Refusal('STALE_SHIFT', `shift ${shift} is over`);
     const task = tasks.find(({ name }) => name === attempt?.task);
     if (task) {
       task.attempts += 1;
@@ -50,7 +51,7 @@ export class MemoryRuns implements RunStore {
   complete(id: string): Run {
     const { run, openTasks } = this.context(id, 0);
     expectStatus(run, 'running');
-    if (openTasks.length > 0) throw new RunError('TASKS_OPEN', 'some tasks are still open');
+    if (openTasks.length > 0) throw new Refusal('TASKS_OPEN', 'some tasks are still open');
     return this.update(id, () => ({ ...run, status: 'completed' }));
   }
 
@@ -65,7 +66,7 @@ export class MemoryRuns implements RunStore {
 
   private entry(id: string): Entry {
     const entry = this.runs.get(id);
-    if (!entry) throw new RunError('UNKNOWN_RUN', `there is no run ${id}`);
+    if (!entry) throw new Refusal('UNKNOWN_RUN', `there is no run ${id}`);
     return entry;
   }
 }

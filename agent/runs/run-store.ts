@@ -1,4 +1,6 @@
 // All that the agent and its server know of a run store. docs/contract-2.md has the rules.
+import { Refusal } from '../refusal.js';
+
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 export const AGENT_STATUSES = ['running', 'paused', 'completed', 'failed'] as const;
@@ -31,21 +33,8 @@ export interface RunStore {
   context(id: string, window: number): Context;
 }
 
-/** A refusal. Callers go by its `code`, as a learner's store has an error class of its own. */
-export class RunError extends Error {
-  readonly code: string;
-  constructor(code: string, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
-
-export function codeOf(error: unknown): string | undefined {
-  return (error as Partial<RunError> | undefined)?.code;
-}
-
 export function expectStatus(run: Run, ...allowed: AgentStatus[]): void {
   if (allowed.includes(run.status)) return;
   const message = `run ${run.id} is ${run.status}, and not ${allowed.join(' or ')}`;
-  throw new RunError('IMPOSSIBLE_TRANSITION', message);
+  throw new Refusal('IMPOSSIBLE_TRANSITION', message);
 }

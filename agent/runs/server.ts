@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import express from 'express';
 import type { Express } from 'express';
 import * as v from 'valibot';
+import { Refusal } from '../refusal.js';
 import { newRun, RESTOCK_TASKS } from './agent.js';
 import { WINDOW } from './drive.js';
 import { answerWithError, MOST_BODY_BYTES, refuseStrangers } from './http-errors.js';
-import { RunError } from './run-store.js';
 import type { Run, RunStore } from './run-store.js';
 
 const ID_RULE = 'id must be 1 to 40 lower-case letters, digits or hyphens';
@@ -25,7 +25,7 @@ const STEPS = v.pipe(v.string(STEPS_RULE), v.regex(/^\d{1,3}$/, STEPS_RULE), v.t
 
 function parse<Output>(schema: v.GenericSchema<unknown, Output>, input: unknown): Output {
   const result = v.safeParse(schema, input);
-  if (!result.success) throw new RunError('BAD_REQUEST', result.issues[0].message);
+  if (!result.success) throw new Refusal('BAD_REQUEST', result.issues[0].message);
   return result.output;
 }
 
@@ -36,7 +36,7 @@ export function runServer(runs: RunStore, startShift: (run: Run) => void): Expre
 
   app.post('/runs', (request, response) => {
     const { id = randomUUID().slice(0, 8), goal } = parse(LAUNCH, request.body ?? {});
-    if (runs.get(id)) throw new RunError('RUN_EXISTS', `there is a run ${id} already`);
+    if (runs.get(id)) throw new Refusal('RUN_EXISTS', `there is a run ${id} already`);
     const run = newRun(id, goal);
     runs.save(run, RESTOCK_TASKS);
     response.status(201).json({ run });
@@ -64,7 +64,7 @@ export function runServer(runs: RunStore, startShift: (run: Run) => void): Expre
   });
 
   app.use(({ method, path }) => {
-    throw new RunError('UNKNOWN_ROUTE', `there is no ${method} ${path}`);
+    throw new Refusal('UNKNOWN_ROUTE', `there is no ${method} ${path}`);
   });
   return app.use(answerWithError);
 }

@@ -1,4 +1,5 @@
 import type { Chapter } from '../harness/check.ts';
+import { checkpointerChapter } from './checkpointer/chapter.ts';
 import { runStoreChapter } from './run-store/chapter.ts';
 import { snapshotStoreChapter } from './snapshot-store/chapter.ts';
 import { stateStoreChapter } from './state-store/chapter.ts';
@@ -7,4 +8,5 @@ export const CHAPTERS: readonly Chapter[] = [
   stateStoreChapter,
   runStoreChapter,
   snapshotStoreChapter,
+  checkpointerChapter,
 ];

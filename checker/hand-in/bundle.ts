@@ -25,11 +25,12 @@ export interface BundleOptions {
   cwd: string;
   /** Lifts the import rule, for the checker's own code. */
   trusted?: boolean;
+  packages?: readonly string[];
   consult?: (path: string) => void;
 }
 
 export async function bundle(file: string, options: BundleOptions): Promise<Bundle> {
-  const { cwd, trusted = false, consult = () => {} } = options;
+  const { cwd, trusted = false, packages = [], consult = () => {} } = options;
   consult(file);
   const entry = existsSync(file) ? realpathSync(file) : file;
   const nameOf = (path: string): string => displayPath(path === entry ? file : path, cwd);
@@ -53,7 +54,7 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
   const allows = trusted ? () => true : besideEntry(entry);
   const { outputFiles } = await build({
     stdin: { contents: `import * as exported from '${ENTRY}'; __deliverExports(exported);` },
-    plugins: [handInPlugin({ entry, allows, consult, read })],
+    plugins: [handInPlugin({ entry, packages, allows, consult, read })],
     define: PER_FILE_NAMES,
     bundle: true,
     format: 'esm',
@@ -96,6 +97,10 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
 }
 
 /** A negative control, or a chapter's support. `file` is a path from the project's folder. */
-export function bundleOwn(root: string, file: string): Promise<Bundle> {
-  return bundle(join(root, file), { cwd: root, trusted: true });
+export function bundleOwn(
+  root: string,
+  file: string,
+  packages?: readonly string[],
+): Promise<Bundle> {
+  return bundle(join(root, file), { cwd: root, trusted: true, packages });
 }

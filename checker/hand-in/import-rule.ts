@@ -1,7 +1,8 @@
 import { isAbsolute, relative, sep } from 'node:path';
 
-export const IMPORT_RULE =
-  "A store may import better-sqlite3, Node's built-in modules and files beside it.";
+export function importRule(packages: readonly string[]): string {
+  return `A store may import ${['better-sqlite3', ...packages].join(', ')}, Node's built-in modules and files beside it.`;
+}
 
 const OFF_LIMITS = new Set(['..', 'solutions', 'checker', 'node_modules']);
 

@@ -5,7 +5,7 @@ import { isBuiltin } from 'node:module';
 import { dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Loader, OnLoadResult, OnResolveResult, Plugin } from 'esbuild';
-import { IMPORT_RULE, isBeside } from './import-rule.ts';
+import { importRule, isBeside } from './import-rule.ts';
 
 export const SOURCE_NAMESPACE = 'source';
 export const ENTRY = 'hand-in:entry';
@@ -30,6 +30,7 @@ const LOADERS: Record<string, Loader> = {
 
 export interface Files {
   entry: string;
+  packages: readonly string[];
   allows(path: string): boolean;
   /** Called with every path whose change, or appearance, would change the bundle. */
   consult(path: string): void;
@@ -45,7 +46,7 @@ function refuse(text: string): OnResolveResult {
 }
 
 function resolveFile(files: Files, specifier: string, importer: string): OnResolveResult {
-  const notAllowed = refuse(`"${specifier}" can't be imported. ${IMPORT_RULE}`);
+  const notAllowed = refuse(`"${specifier}" can't be imported. ${importRule(files.packages)}`);
   const path = resolve(dirname(importer), specifier);
   if (!(specifier.startsWith('.') || isAbsolute(specifier)) || !files.allows(path))
     return notAllowed;
@@ -80,7 +81,8 @@ export function handInPlugin(files: Files): Plugin {
         if (path === ENTRY) return { path: files.entry, namespace: SOURCE_NAMESPACE };
         if (path === META) return { path: importer, namespace: 'meta' };
         if (namespace === 'provided') return { path, external: true };
-        if (path === 'better-sqlite3' || isBuiltin(path)) return { path, namespace: 'provided' };
+        if (path === 'better-sqlite3' || files.packages.includes(path) || isBuiltin(path))
+          return { path, namespace: 'provided' };
         return resolveFile(files, path, importer);
       });
       build.onLoad({ filter: /^/ }, ({ path, namespace }) => {

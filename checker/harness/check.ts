@@ -39,6 +39,10 @@ export interface Chapter {
   exportName: string;
   /** A module of the checker's that runs beside the hand-in, such as the store that it builds on. */
   support?: string;
+  /** What the hand-in may import, beyond the usual. The first is loaded before any of its code runs. */
+  packages?: string[];
+  /** What the checks themselves import, so that a sandbox can be given it. */
+  ownPackages?: string[];
   steps: Step[];
   /** Tried before the mistakes that every chapter shares. */
   mistakes?: KnownMistake[];

@@ -25,7 +25,7 @@ export async function runControl(
     message: `${description} ${why}`,
   });
   try {
-    const lane = openLane(pool, await bundleOwn(root, file), {
+    const lane = openLane(pool, await bundleOwn(root, file, chapter.packages), {
       ...setting,
       withoutTransaction: false,
     });

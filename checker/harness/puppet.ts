@@ -25,8 +25,12 @@ export interface CallListener {
 export interface CallOptions extends StatementHook {
   /** How long the call may rightly wait for a lock. */
   waitMs?: number;
+  /** The call is async, and has ended only once its promise has settled. */
+  awaits?: boolean;
 }
 
+/** Loading a large package is none of the hand-in's doing, and may take a slow machine a while. */
+const PRELOAD_MS = 30_000;
 const TOP_LEVEL = "The file's top level";
 
 function showArgument(argument: unknown): string {
@@ -64,7 +68,18 @@ export class Puppet {
     if (isNew) this.lane.process = this.lane.pool.take();
     this.process.onPrint = (bytes) => this.listener.printed(bytes);
     const program = isNew ? this.lane.program : undefined;
+    if (program?.packages[0]) await this.preload(program.packages[0]);
     return (await this.invoke(TOP_LEVEL, { op: 'evaluate', program })).data as string[];
+  }
+
+  async preload(name: string): Promise<void> {
+    await this.with({ waitMs: PRELOAD_MS }, () => this.request({ op: 'preload', name })).catch(
+      (error: unknown) => {
+        throw error instanceof Thrown
+          ? new Error(`${name} could not be loaded: ${error.thrown}`)
+          : error;
+      },
+    );
   }
 
   /** A process that can't even do this is of no further use, and is replaced. */
@@ -124,6 +139,7 @@ export class Puppet {
         target: target.value,
         method,
         args: sent,
+        awaits: this.options.awaits,
       });
     } finally {
       for (const argument of sent)

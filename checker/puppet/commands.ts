@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { receive, send } from './channel.ts';
 import { closeConnections, openConnections, readPragma } from './connections.ts';
 import { switchMeter } from './meter.ts';
-import { exportsOf } from './program.ts';
+import { exportsOf, loadPackage } from './program.ts';
 import type { Argument, Command, Ending, PromiseState, Value } from './protocol.ts';
 import { describe, describeThrown, recall, refer, referWithData } from './values.ts';
 
@@ -35,9 +35,10 @@ function toArgument(argument: Argument): unknown {
     : (...args: unknown[]) => runCallback(argument.callback, args);
 }
 
-function callMethod(target: Record<string, unknown>, name: string, args: unknown[]): unknown {
-  const method = target[name];
-  if (typeof method === 'function') return Reflect.apply(method, target, args);
+function call({ target, method: name, args }: Command & { op: 'call' }): unknown {
+  const object = recall(target) as Record<string, unknown>;
+  const method = object[name];
+  if (typeof method === 'function') return Reflect.apply(method, object, args.map(toArgument));
   throw blameless(new TypeError(`there is no ${name} method`));
 }
 
@@ -76,10 +77,8 @@ function perform(command: Command): Value {
       const made = exportsOf[command.of][command.name] as Function;
       return refer(Reflect.construct(made, command.args.map(toArgument)));
     }
-    case 'call': {
-      const target = recall(command.target) as Record<string, unknown>;
-      return describe(callMethod(target, command.method, command.args.map(toArgument)));
-    }
+    case 'call':
+      return describe(call(command));
     case 'sql':
       return {
         data: runSql(recall(command.target) as Database.Database, command.sql, command.params),
@@ -90,6 +89,9 @@ function perform(command: Command): Value {
       return { data: openConnections() };
     case 'meter':
       return { data: switchMeter(command.isOn) };
+    case 'preload':
+      loadPackage(command.name);
+      return {};
     case 'close-connections':
       closeConnections();
       return {};
@@ -109,6 +111,10 @@ function perform(command: Command): Value {
   }
 }
 
+function reply(ending: Ending, start: bigint): void {
+  send({ kind: 'reply', ending, elapsedMs: Number(clock() - start) / 1e6 });
+}
+
 export function obey(command: Command): void {
   const start = clock();
   let ending: Ending;
@@ -117,5 +123,28 @@ export function obey(command: Command): void {
   } catch (error) {
     ending = { threw: describeThrown(error) };
   }
-  send({ kind: 'reply', ending, elapsedMs: Number(clock() - start) / 1e6 });
+  reply(ending, start);
+}
+
+/** Waits for a promise, and gathers all that an async generator yields. */
+async function outcomeOf(result: unknown): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(result))) return result;
+  const items: unknown[] = [];
+  for await (const item of result as AsyncIterable<unknown>) items.push(item);
+  return items;
+}
+
+/** Only here does the event loop turn while a hand-in has work under way. */
+export async function obeyAndAwait(command: Command & { op: 'call' }): Promise<void> {
+  const start = clock();
+  // A promise that never settles would let Node exit. This leaves it to the watchdog.
+  const stayAlive = setInterval(() => {}, 60_000);
+  let ending: Ending;
+  try {
+    ending = { returned: describe(await outcomeOf(call(command))) };
+  } catch (error) {
+    ending = { threw: describeThrown(error) };
+  }
+  clearInterval(stayAlive);
+  reply(ending, start);
 }

@@ -3,7 +3,7 @@
 import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 import { receive, send, writeAll } from './channel.ts';
-import { obey } from './commands.ts';
+import { obey, obeyAndAwait } from './commands.ts';
 import { tracing } from './connections.ts';
 import { evaluate } from './program.ts';
 import { currentSite } from './sites.ts';
@@ -25,8 +25,11 @@ async function serve(): Promise<never> {
     if (message.kind !== 'command') continue;
     tracing.pauseAt = message.pauseAt;
     tracing.statements = 0;
-    if (message.command.op !== 'evaluate') obey(message.command);
-    else send({ kind: 'reply', ending: await evaluate(message.command.program), elapsedMs: 0 });
+    const { command } = message;
+    if (command.op === 'evaluate')
+      send({ kind: 'reply', ending: await evaluate(command.program), elapsedMs: 0 });
+    else if (command.op === 'call' && command.awaits) await obeyAndAwait(command);
+    else obey(command);
   }
 }
 

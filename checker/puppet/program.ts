@@ -1,9 +1,9 @@
 // Runs the bundled hand-in. Its top level runs anew for every experiment, so that a module-level
 // variable can't carry one check's trouble into the next.
-import Module, { isBuiltin } from 'node:module';
-import { dirname, resolve } from 'node:path';
+import Module, { createRequire, isBuiltin } from 'node:module';
+import { dirname, resolve, sep } from 'node:path';
 import { Script } from 'node:vm';
-import { IMPORT_RULE, isBeside } from '../hand-in/import-rule.ts';
+import { importRule, isBeside } from '../hand-in/import-rule.ts';
 import { closeConnections, HookedDatabase, tracing } from './connections.ts';
 import type { Ending, ModuleName, Program } from './protocol.ts';
 import { PROGRAM_NAME } from './sites.ts';
@@ -19,14 +19,23 @@ const nodeLoad = loader._load.bind(Module);
 let runTopLevel: () => Promise<void>;
 export const exportsOf: Record<ModuleName, Exports> = { 'hand-in': {}, support: {} };
 
+/** Looks for the package beside the checker, and not beside the hand-in. */
+export function loadPackage(name: string): unknown {
+  return nodeLoad(createRequire(import.meta.url).resolve(name));
+}
+
 /** The bundler has vetted every import it could see. This vets those made at run time. */
-function guardedLoad(folder: string): Load {
+function guardedLoad({ folder, packages }: Program): Load {
   return (request, parent) => {
     if (request === 'better-sqlite3') return HookedDatabase;
     if (isBuiltin(request)) return nodeLoad(request, parent);
+    if (packages.includes(request)) return loadPackage(request);
+    const isForAPackage =
+      packages.length > 0 && parent?.filename?.includes(`${sep}node_modules${sep}`);
+    if (isForAPackage) return nodeLoad(request, parent);
     const path = resolve(parent?.filename ? dirname(parent.filename) : folder, request);
     if (request.startsWith('.') && isBeside(folder, path)) return nodeLoad(path, parent);
-    throw new Error(`"${request}" can't be imported. ${IMPORT_RULE}`);
+    throw new Error(`"${request}" can't be imported. ${importRule(packages)}`);
   };
 }
 
@@ -38,8 +47,9 @@ function compile(name: ModuleName, code: string, load: Load): () => Promise<void
   return () => topLevel(load, (delivered) => (exportsOf[name] = delivered));
 }
 
-async function install({ code, folder, support, withoutTransaction }: Program): Promise<void> {
-  const load = guardedLoad(folder);
+async function install(program: Program): Promise<void> {
+  const { code, support, withoutTransaction } = program;
+  const load = guardedLoad(program);
   loader._load = load;
   tracing.withoutTransaction = withoutTransaction;
   if (support) await compile('support', support, load)();

@@ -35,6 +35,8 @@ export interface Program {
   folder: string;
   /** The chapter's support module, bundled. It is sent only to the chapters that need it. */
   support?: string;
+  /** The packages that it may import, beyond better-sqlite3. */
+  packages: string[];
   withoutTransaction: boolean;
 }
 
@@ -42,10 +44,11 @@ export type ModuleName = 'hand-in' | 'support';
 
 export type Command =
   | { op: 'evaluate'; program?: Program }
+  | { op: 'preload'; name: string }
   | { op: 'close-connections' }
   | { op: 'exports'; of: ModuleName }
   | { op: 'construct'; of: ModuleName; name: string; args: Argument[] }
-  | { op: 'call'; target: Value; method: string; args: Argument[] }
+  | { op: 'call'; target: Value; method: string; args: Argument[]; awaits?: boolean }
   | { op: 'sql'; target: Value; sql: string; params: unknown[] }
   | { op: 'pragma'; connection: number; name: string }
   | { op: 'open-connections' }

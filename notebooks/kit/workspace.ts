@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { decode } from '../../agent/text.js';
 
 export const ROOT = process.cwd();
 export const LEARNERS_STORE = 'learner/state-store.ts';
@@ -17,9 +18,4 @@ export function workOn(storeFile: string): void {
   Object.assign(workspace, { storeFile, keepsJournal: false });
 }
 
-/** Some Windows editors save as UTF-16, and say so in the first byte. */
-export function readText(path: string): string {
-  const bytes = readFileSync(path);
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
-}
+export const readText = (path: string): string => decode(readFileSync(path));

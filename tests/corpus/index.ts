@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { WRONG_CHECKPOINTERS } from './checkpointer/wrong/index.ts';
 import { edited, solutionOf } from './edits.ts';
 import type { WrongStore } from './edits.ts';
 import { WRONG_RUN_STORES } from './run-store/wrong/index.ts';
@@ -11,7 +12,12 @@ import { WRONG_STORES } from './state-store/wrong/index.ts';
 
 export { WRONG_STORES };
 
-const WRONG: (readonly WrongStore[])[] = [WRONG_STORES, WRONG_RUN_STORES, WRONG_SNAPSHOT_STORES];
+const WRONG: (readonly WrongStore[])[] = [
+  WRONG_STORES,
+  WRONG_RUN_STORES,
+  WRONG_SNAPSHOT_STORES,
+  WRONG_CHECKPOINTERS,
+];
 
 /** A chapter's folder here is named after its file. A right store is one file, or a folder. */
 export const CORPUS = CHAPTERS.map((chapter, index) => {

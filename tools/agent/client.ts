@@ -1,8 +1,8 @@
 // `npm run client`.
 import { parseArgs } from 'node:util';
 import { ask, DEFAULT_PORT, pathOf, watch } from '../../agent/runs/client.ts';
-import { oneLine } from '../../agent/runs/handoff.ts';
-import { codeOf } from '../../agent/runs/run-store.ts';
+import { oneLine } from '../../agent/text.ts';
+import { codeOf } from '../../agent/refusal.ts';
 import type { Run } from '../../agent/runs/run-store.ts';
 import { runProgram, wholeNumber } from './program.ts';
 

@@ -19,12 +19,12 @@ await runProgram('This is a part of `npm run lab`.', () => {
   const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(
     process.argv[2] ?? '',
   ) as Life;
-  const [snapshots, { refresh }] = openStore<SnapshotStore, { refresh: Refresh }>(
+  const { made: snapshots, module } = openStore<SnapshotStore, { refresh: Refresh }>(
     stores,
     ['snapshot-store.ts', 'SnapshotStore'],
     join(data, 'snapshots.db'),
   );
-  const world = { folder, refresh, study };
+  const world = { folder, refresh: module.refresh, study };
   const { from, found } = pickUp(snapshots, 'menu', world, onDrift);
   report({ found });
   for (let now = from; !isFinished(now);) {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadModule } from '../../notebooks/kit/load-module.ts';
 import type { Store } from '../../notebooks/kit/store.ts';
-import { oneLine } from '../../agent/runs/handoff.ts';
+import { oneLine } from '../../agent/text.ts';
 
 /** npm runs a script in the project's folder, and leaves the user's own in INIT_CWD. */
 export const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -32,18 +32,19 @@ export function storeFolder(name: string): string {
 
 type Construct<Made, Given> = new (given: Given) => Made;
 
-/** Opens a chapter's class on that same folder's StateStore, and returns its module too. */
+/** Opens a chapter's class on that same folder's StateStore. */
 export function openStore<Made, Exports = unknown>(
   folder: string,
   [fileName, className]: [string, string],
   path: string,
-): [Made, Exports] {
+): { made: Made; store: Store; module: Exports } {
   mkdirSync(join(path, '..'), { recursive: true });
   try {
     const { StateStore } = loadModule(join(folder, 'state-store.ts'), 'StateStore');
     const module = loadModule(join(folder, fileName), className);
     const store = new (StateStore as Construct<Store, string>)(path);
-    return [new (module[className] as Construct<Made, Store>)(store), module as Exports];
+    const made = new (module[className] as Construct<Made, Store>)(store);
+    return { made, store, module: module as Exports };
   } catch (cause) {
     throw new Error(`The ${className} could not be opened. ${(cause as Error).message}`, { cause });
   }

@@ -59,9 +59,9 @@ await runProgram(USAGE, async () => {
   const folder = values.store === 'memory' ? undefined : storeFolder(values.store);
   const data = values.data ? fromUser(values.data) : resolve('data');
   mkdirSync(data, { recursive: true });
-  const [runs] = folder
-    ? openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db'))
-    : [new MemoryRuns()];
+  const runs = folder
+    ? openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made
+    : new MemoryRuns();
   const agent = staged(restockAgent(new Dairy(join(data, 'dairy.db'))), stepMs, crashAt);
 
   function startShift(run: Run): void {

@@ -7,6 +7,7 @@ import { ROOT } from '../launch/cache.js';
 import { timeClass } from './class.ts';
 import { benchLongRuns } from './long-runs.ts';
 import { median, peakMemory, timeNode, timeSaves } from './measure.ts';
+import { benchSavers } from './savers.ts';
 import { printRow } from './table.ts';
 
 const ROUNDS = 9;
@@ -67,6 +68,8 @@ for (const { name, target, times } of results) {
   );
 }
 benchLongRuns(folder);
+await benchSavers(folder);
+console.log();
 
 const METHODS = 'initialize migrate immediate appendEvent recordStock readStock close'.split(' ');
 for (const [name, body] of Object.entries({

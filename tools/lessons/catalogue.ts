@@ -11,6 +11,7 @@ const CHAPTERS = [
   { folder: 'chapters/01-durable-state', units: ['unit-a', 'unit-b'] },
   { folder: 'chapters/02-resumable-runs', units: ['unit-c'] },
   { folder: 'chapters/03-checked-snapshots', units: ['unit-d'] },
+  { folder: 'chapters/04-langgraph-checkpointer', units: ['unit-e', 'unit-f'] },
 ];
 
 export const START: Unit = {

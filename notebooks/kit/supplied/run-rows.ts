@@ -1,5 +1,5 @@
 // For cells: the same helpers, under the same names, that learner/run-store.ts supplies.
-import { RunError } from '../../../agent/runs/run-store.js';
+import { Refusal as RunError } from '../../../agent/refusal.js';
 import type { Attempt, Run, Step } from '../../../agent/runs/run-store.js';
 import type { Connection } from '../scratch.js';
 

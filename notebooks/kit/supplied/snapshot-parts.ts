@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Snapshot } from '../../../agent/snapshots/snapshot-store.js';
 
-export { RunError as SnapshotError } from '../../../agent/runs/run-store.js';
+export { Refusal as SnapshotError } from '../../../agent/refusal.js';
 
 export type SnapshotRow = { body: string; checksum: string };
 export const VERSION = 1;

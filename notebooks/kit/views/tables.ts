@@ -11,6 +11,8 @@ const MOST_ROWS = 12;
 const MOST_COLUMNS_BESIDE = 4;
 
 export function cellText(value: unknown): string {
+  if (value instanceof Uint8Array)
+    return value.length > 60 ? `${value.length} bytes` : Buffer.from(value).toString();
   return typeof value === 'string' ? value : value === null ? 'NULL' : show(value);
 }
 

@@ -1,9 +1,10 @@
 // The wall around a worker. The bundler and the observer follow paths that a student has chosen,
 // so they too work where there is nothing to find: one hand-in at a time, and no solutions.
 import { spawnSync } from 'node:child_process';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
 import { INSIDE } from './protocol.ts';
 
@@ -27,6 +28,22 @@ const onPath = (name: string): string | undefined =>
 function packageFolder(name: string): string {
   const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
   return realpathSync(folders.map((folder) => join(folder, name)).find(existsSync) ?? name);
+}
+
+/** The chapters' packages, and all that those need. One names vitest and yargs for its own command, which we don't run. */
+function chapterPackages(): string[] {
+  const names = new Set(
+    CHAPTERS.flatMap(({ packages = [], ownPackages = [] }) => [...packages, ...ownPackages]),
+  );
+  for (const name of names) {
+    const manifest = JSON.parse(readFileSync(join(packageFolder(name), 'package.json'), 'utf8'));
+    const optional = Object.keys(manifest.peerDependenciesMeta ?? {});
+    for (const needed of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
+      const isNested = existsSync(join(packageFolder(name), 'node_modules', needed));
+      if (!isNested && !['vitest', 'yargs', ...optional].includes(needed)) names.add(needed);
+    }
+  }
+  return [...names];
 }
 
 /** Undefined if there can be a sandbox here. */
@@ -66,7 +83,9 @@ export function containedWorker(built: { worker: string; puppet: string }): stri
     LIBRARIES.map((folder) => `${folder}/node_modules`)
       .filter(existsSync)
       .flatMap((folder) => ['--tmpfs', folder]),
-    PACKAGES.flatMap((name) => readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`)),
+    [...PACKAGES, ...chapterPackages()].flatMap((name) =>
+      readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`),
+    ),
     readOnly(built.worker, `${INSIDE.app}/worker.cjs`),
     readOnly(built.puppet, `${INSIDE.app}/puppet.cjs`),
     [readOnly(bwrap, INSIDE.bwrap), readOnly(prlimit, INSIDE.prlimit)].flat(),

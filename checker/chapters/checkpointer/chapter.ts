@@ -1,0 +1,49 @@
+import type { Chapter } from '../../harness/check.ts';
+import { MISTAKES_ON_A_STORE } from '../shared/on-a-store.ts';
+import { conformanceChecks } from './checks/conformance.ts';
+import { graphChecks } from './checks/graph.ts';
+import { interruptionChecks } from './checks/interruptions.ts';
+import { liveChecks } from './checks/live-writer.ts';
+import { readingChecks } from './checks/reading.ts';
+import { retentionChecks } from './checks/retention.ts';
+import { savingChecks } from './checks/saving.ts';
+
+export const checkpointerChapter: Chapter = {
+  number: 4,
+  title: 'A checkpointer for a real framework',
+  contract: 'docs/contract-4.md',
+  fileName: 'checkpointer.ts',
+  exportName: 'Checkpointer',
+  support: 'checker/chapters/checkpointer/support.ts',
+  packages: ['@langchain/langgraph-checkpoint', '@langchain/langgraph'],
+  ownPackages: ['@langchain/langgraph-checkpoint-validation', '@vitest/expect'],
+  steps: [
+    { title: 'Rows for checkpoints, values and writes', checks: savingChecks },
+    { title: 'Reading and deleting', checks: readingChecks },
+    {
+      title: "The framework's suite, and a real graph",
+      checks: [...conformanceChecks, ...graphChecks],
+    },
+    { title: 'Crashes, failures and two savers', checks: interruptionChecks },
+    { title: 'Retention by age and by size', checks: retentionChecks },
+    { title: 'Beside a live writer', checks: liveChecks },
+  ],
+  mistakes: [
+    [
+      /\[ASYNC_TRANSACTION\]/,
+      'The work in immediate() may not be async. Pack the values before it, and unpack them after.',
+    ],
+    [
+      /cannot VACUUM from within|database table is locked/,
+      'That has to run outside immediate(), on the borrowed connection.',
+    ],
+    ...MISTAKES_ON_A_STORE,
+  ],
+  control: {
+    file: 'checker/chapters/checkpointer/control.ts',
+    description: 'A saver that keeps everything in one row',
+    passes: 'conforms-in-put-writes',
+    fails: 'two-savers',
+  },
+  tornStateCheck: 'crash-in-saver',
+};

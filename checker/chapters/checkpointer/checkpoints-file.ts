@@ -1,0 +1,98 @@
+// The observer, taught the four tables.
+import type { Connection } from '../../harness/connection.ts';
+import { addFact, expectFacts } from '../../harness/facts.ts';
+import type { Facts } from '../../harness/facts.ts';
+import { MOST_ROWS } from '../../harness/observer.ts';
+import { show } from '../../harness/show.ts';
+import { DatabaseFile } from '../shared/database-file.ts';
+import { showPayload } from '../shared/json.ts';
+import { HOUR_MS } from './samples.ts';
+import type { Row } from './samples.ts';
+import { CHECKPOINTS } from './schema.ts';
+
+const TABLES = Object.entries(CHECKPOINTS.columns);
+
+function showPacked(type: unknown, bytes: unknown): string {
+  if (!Buffer.isBuffer(bytes)) return `${show(bytes)} (not bytes)`;
+  if (type === 'json') return showPayload(bytes.toString());
+  return `${show(type)}: ${bytes.length} bytes, from ${bytes.toString('hex', 0, 8)}`;
+}
+
+function showBody(body: unknown): string {
+  return showPayload(body).replace('"channel_values":{},', '');
+}
+
+function showAge(touchedAt: unknown): string {
+  const hours = Math.round((Date.now() - Number(touchedAt)) / HOUR_MS);
+  return hours === 0 ? 'just now' : `${hours} hours ago`;
+}
+
+export function factsOf(rows: readonly Row[]): Facts {
+  const facts: Facts = new Map();
+  for (const [table, thread, ...rest] of rows) {
+    const [ns, name, ...more] = rest;
+    const at = `${show(thread)}${table === 'threads' || ns === '' ? '' : ` in ${show(ns)}`}`;
+    const value = showPacked(rest.at(-2), rest.at(-1));
+    if (table === 'threads') addFact(facts, `${at} touched`, showAge(rest[0]));
+    if (table === 'channel_values') addFact(facts, `${at} ${name} at version ${more[0]}`, value);
+    if (table === 'writes')
+      addFact(
+        facts,
+        `${at} ${name}: write ${more[1]} of ${more[0]}`,
+        `${more[3]} = ${value}, path ${show(more[2])}`,
+      );
+    if (table !== 'checkpoints') continue;
+    addFact(facts, `${at} ${name}: parent`, show(more[0]));
+    addFact(facts, `${at} ${name}: body`, showBody(more[1]));
+    addFact(facts, `${at} ${name}: metadata`, value);
+  }
+  return facts;
+}
+
+export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
+  return TABLES.flatMap(([table, columns]) =>
+    file
+      .all(`SELECT ${columns.join(', ')} FROM ${table} LIMIT ${MOST_ROWS}`)
+      .map((row) => [table, ...Object.values(row)] as Row),
+  );
+}
+
+/** `threads` first, for tables with foreign keys. The rest go in newest first, to be no guide to order. */
+export function replaceRows(db: Connection, rows: readonly Row[]): void {
+  for (const [table] of TABLES.toReversed()) db.run(`DELETE FROM ${table}`);
+  for (const [table, columns] of TABLES) {
+    const sql = `INSERT INTO ${table} (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
+    for (const [, ...values] of rows.filter(([name]) => name === table).toReversed())
+      db.run(sql, ...values);
+  }
+}
+
+export class CheckpointsFile extends DatabaseFile {
+  /** Makes the tables hold exactly these rows, as another program might. */
+  put(rows: readonly Row[]): void {
+    const threads = rows.filter(([table]) => table === 'threads');
+    const names = threads.map(
+      ([, thread, touchedAt]) => `${show(thread)} (touched ${showAge(touchedAt)})`,
+    );
+    this.lab.note(
+      `The observer stores ${threads.length > 5 ? `${threads.length} threads` : names.join(', ') || 'no threads'}.`,
+    );
+    this.connect((db) => {
+      db.run('BEGIN IMMEDIATE');
+      replaceRows(db, rows);
+      db.run('COMMIT');
+    });
+  }
+
+  expect(
+    rows: readonly Row[],
+    message = 'The file does not hold what it should.',
+    advice?: string,
+  ): void {
+    expectFacts(factsOf(rows), factsOf(rowsIn(this)), message, advice);
+  }
+
+  pragma(name: string): number {
+    return Number(this.all(`PRAGMA ${name}`)[0]?.[name]);
+  }
+}

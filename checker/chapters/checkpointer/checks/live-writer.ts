@@ -1,0 +1,72 @@
+import type { Check } from '../../../harness/check.ts';
+import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import { tidied } from '../../shared/answers.ts';
+import { READ } from '../reading.ts';
+import {
+  drawThread,
+  historyRows,
+  HOUR_MS,
+  pointAt,
+  pointRows,
+  threadRow,
+  wholeThread,
+} from '../samples.ts';
+import { Saver } from '../saver.ts';
+import { racing } from '../scenes.ts';
+
+export const liveChecks: Check[] = [
+  {
+    id: 'whole-after-a-sweep',
+    rules: ['A5'],
+    claim:
+      'If a running thread is removed, its next checkpoint is whole, and nothing older comes back',
+    points: 4,
+    needs: 'latest-tuple',
+    hint: 'A checkpoint has lost its parent if it names one, and no such checkpoint is in that thread and namespace.',
+    read: READ.live,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const saver = await Saver.open(lab);
+      await saver.put(pointAt(thread, 1));
+      await saver.put(pointAt(thread, 2), ['tubs']);
+      lab.note('Another program sweeps the thread away. Its subgraph has saved again since.');
+      const others = [...historyRows(thread, 2, 'inner'), ...wholeThread(`${thread}0`, 0)];
+      saver.file.put([threadRow(thread), ...others]);
+      const third = pointAt(thread, 3);
+      await saver.put(third, ['tubs']);
+      saver.file.expect([threadRow(thread), ...others, ...pointRows(third)]);
+      await saver.expectLatest(third);
+    },
+  },
+  {
+    id: 'sweep-beside-a-writer',
+    rules: ['A5', 'Z3'],
+    claim: 'Wherever a writer and a sweep meet, the thread is kept whole, or is removed whole',
+    points: 2,
+    needs: 'swept-by-age',
+    hint: READ_UNDER_THE_LOCK,
+    read: READ.live,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const [kept, third] = [wholeThread(`${thread}0`, 1), pointAt(thread, 3)];
+      const before = [...wholeThread(thread, 9), ...kept];
+      const carriedOn = [...wholeThread(thread, 0), ...pointRows(third, ['tubs']), ...kept];
+      const begunAgain = [threadRow(thread), ...pointRows(third), ...kept];
+      const sweeping = racing({
+        before,
+        act: async (saver) => tidied(await saver.sweep({ maxAgeMs: 5 * HOUR_MS }), () => undefined),
+        rival: 'saves the next checkpoint of the old thread',
+        yoursFirst: { between: kept, finally: begunAgain },
+        rivalFirst: { between: carriedOn, finally: carriedOn },
+      });
+      const saving = racing({
+        before,
+        act: (saver) => saver.put(third, ['tubs']),
+        rival: 'deletes the thread',
+        yoursFirst: { between: carriedOn, finally: kept },
+        rivalFirst: { between: kept, finally: begunAgain },
+      });
+      for (const stage of [sweeping, saving]) await rivalAtEveryStatement(lab, stage);
+    },
+  },
+];

@@ -1,0 +1,184 @@
+import type { Check } from '../../../harness/check.ts';
+import { ensure, expectReturn } from '../../../harness/expect.ts';
+import { READ } from '../reading.ts';
+import {
+  configOf,
+  drawThread,
+  historyRows,
+  pointAt,
+  pointRows,
+  threadRow,
+  tupleOf,
+  wholeThread,
+  writeRow,
+} from '../samples.ts';
+import { Saver, TUPLE } from '../saver.ts';
+
+const SLACK_BYTES = 400;
+
+export const readingChecks: Check[] = [
+  {
+    id: 'latest-tuple',
+    rules: ['G1'],
+    claim: "getTuple() finds the thread's latest checkpoint, or the one named, whoever wrote it",
+    points: 6,
+    hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace: ORDER BY checkpoint_id DESC LIMIT 1.',
+    read: READ.reading,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const others = [
+        threadRow(`${thread}0`),
+        ...historyRows(`${thread}0`, 6),
+        ...historyRows(thread, 5, 'inner'),
+      ];
+      const saver = await Saver.open(lab, [
+        threadRow(thread),
+        ...historyRows(thread, 3),
+        ...others,
+      ]);
+      await saver.expectLatest(pointAt(thread, 3));
+      await saver.expectLatest(pointAt(thread, 5, { ns: 'inner' }));
+      const first = pointAt(thread, 1);
+      await expectReturn(saver.getTuple(first, first.id), TUPLE(tupleOf(first)));
+      await expectReturn(saver.getTuple(first, 'c004'), undefined);
+      for (const stranger of [thread.toUpperCase(), 'order-%'])
+        await expectReturn(saver.getTuple(pointAt(stranger, 1)), undefined);
+      saver.file.put([threadRow(thread), ...historyRows(thread, 4).toReversed()]);
+      await saver.expectLatest(pointAt(thread, 4));
+    },
+  },
+  {
+    id: 'tuple-is-whole',
+    rules: ['G1'],
+    claim: 'A tuple has its bytes as bytes, no emptied channel, and its own writes in order',
+    points: 2,
+    needs: 'latest-tuple',
+    hint: "Look up each channel at exactly this checkpoint's version. Order the writes by task_path, task_id and position.",
+    read: READ.reading,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const bytes = new Uint8Array([255, 0, 216]);
+      const point = pointAt(thread, 2, {
+        channels: { photo: [2, bytes], zero: [2, 0], none: [2, null], tubs: [2.5] },
+      });
+      const order: [string, number, string][] = [
+        ['z', 0, ''],
+        ['b', -3, '~1'],
+        ['b', 2, '~1'],
+        ['b', 10, '~1'],
+        ['c', 0, '~1'],
+        ['a', 0, '~2'],
+      ];
+      const writes = order.map(([task, position, path]) =>
+        writeRow(point, task, position, [`at${position}`, bytes], path),
+      );
+      const elsewhere = [
+        { ...point, id: 'c001' },
+        { ...point, ns: 'inner' },
+      ].map((other) => writeRow(other, 'a', 0, ['tubs', 1]));
+      const saver = await Saver.open(lab, [
+        threadRow(thread),
+        ...historyRows(thread, 1),
+        ...pointRows(point),
+        ...writes,
+        ...elsewhere,
+      ]);
+      await saver.expectLatest(
+        point,
+        order.map(([task, position]) => [task, `at${position}`, bytes]),
+      );
+    },
+  },
+  {
+    id: 'read-is-bounded',
+    rules: ['G2'],
+    claim: 'getTuple() fetches no more from a long thread than from a short one',
+    points: 2,
+    needs: 'latest-tuple',
+    hint: 'Let SQLite pick the one row, with LIMIT 1 or get(), and fetch only the versions that it names.',
+    read: READ.reading,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const fetched: number[] = [];
+      for (const length of [3, 120]) {
+        const past = Array.from({ length: length - 1 }, (_, index) => [
+          writeRow(pointAt(thread, index + 1), 'a', 0, ['tubs', 1]),
+          threadRow(`other-${index}`),
+          ...historyRows(`other-${index}`, 1),
+        ]);
+        const saver = await Saver.open(lab, [
+          threadRow(thread),
+          ...historyRows(thread, length),
+          ...past.flat(),
+        ]);
+        fetched.push(
+          await lab.puppet.bytesFetchedBy(() => saver.expectLatest(pointAt(thread, length))),
+        );
+      }
+      const [few = 0, many = 0] = fetched;
+      ensure(few > 0, 'getTuple() fetched nothing at all from the file.');
+      ensure(
+        many <= few + SLACK_BYTES,
+        `getTuple() fetched about ${few} bytes after 3 steps, and ${many} after 120.`,
+      );
+    },
+  },
+  {
+    id: 'history-listed',
+    rules: ['G3'],
+    claim: 'list() yields the newest first, and its limit counts only what passes the filter',
+    points: 2,
+    needs: 'latest-tuple',
+    hint: 'Sort by checkpoint_id, downwards. With a filter, apply the limit after it.',
+    read: READ.reading,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const saver = await Saver.open(lab, [
+        threadRow(thread),
+        ...historyRows(thread, 6),
+        ...wholeThread(`${thread}0`, 0),
+      ]);
+      const cases: [object, number[]][] = [
+        [{}, [6, 5, 4, 3, 2, 1]],
+        [{ limit: 2 }, [6, 5]],
+        [{ limit: 2, filter: { source: 'input' } }, [5, 3]],
+        [{ limit: 1, filter: { step: 1, source: 'input' } }, [1]],
+        [{ limit: 2, before: configOf(pointAt(thread, 4), 'c004') }, [3, 2]],
+      ];
+      for (const [options, steps] of cases)
+        await expectReturn(
+          saver.list(thread, options),
+          steps.map((step) => TUPLE(tupleOf(pointAt(thread, step)))),
+        );
+    },
+  },
+  {
+    id: 'exact-deletion',
+    rules: ['G6'],
+    claim:
+      'deleteThread() removes that thread from all four tables, and leaves order-10 when told order-1',
+    points: 6,
+    hint: 'Delete from each of the four tables, WHERE thread_id = ?. LIKE and startsWith take other threads along.',
+    read: READ.reading,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const names = [
+        thread,
+        thread.replace('-', '_'),
+        'order%',
+        `${thread}0`,
+        `my-${thread}`,
+        thread.toUpperCase(),
+        `${thread} `,
+      ];
+      for (const tables of ['contract', 'own'] as const) {
+        let rows = names.flatMap((name) => wholeThread(name, 3));
+        const saver = await Saver.open(lab, rows, tables);
+        for (const name of [...names.slice(0, 3).toReversed(), 'nobody']) {
+          await saver.deleteThread(name);
+          saver.file.expect((rows = rows.filter((row) => row[1] !== name)));
+        }
+      }
+    },
+  },
+];

@@ -1,0 +1,167 @@
+import { statSync } from 'node:fs';
+import type { Check } from '../../../harness/check.ts';
+import { ensure } from '../../../harness/expect.ts';
+import { expectFacts } from '../../../harness/facts.ts';
+import type { Lab } from '../../../harness/lab.ts';
+import type { Remote } from '../../../harness/remote.ts';
+import { factsOf, rowsIn } from '../checkpoints-file.ts';
+import { READ } from '../reading.ts';
+import { drawThread, HOUR_MS, wholeThread } from '../samples.ts';
+import type { Row } from '../samples.ts';
+import { Saver } from '../saver.ts';
+
+const THREAD_BYTES = 200_000;
+/** Neither the order of the names nor that of the rows is the order of age. */
+const HOURS = [30, 2, 50, 10, 40, 1, 20];
+
+function threadsAged(lab: Lab, bytes?: number): (mostHours?: number) => Row[] {
+  const name = drawThread(lab);
+  const all = HOURS.map((hours, index) => wholeThread(name + '0'.repeat(index), hours, bytes));
+  return (mostHours = Infinity) =>
+    all.filter((_, index) => (HOURS[index] ?? 0) <= mostHours).flat();
+}
+
+function expectField(returned: Remote, field: 'threads' | 'bytes', expected: number): void {
+  const given = (returned.data as Record<string, unknown> | undefined)?.[field];
+  ensure(given === expected, `sweep() returned ${returned}, where ${field} should be ${expected}.`);
+}
+
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+export const retentionChecks: Check[] = [
+  {
+    id: 'swept-by-age',
+    rules: ['A1'],
+    claim:
+      'sweep() removes the threads that are too old, whole, and leaves every row of the others',
+    points: 5,
+    needs: 'exact-deletion',
+    hint: 'A thread is too old when its touchedAt is below the cutoff. Remove it with removeThread, and count it.',
+    read: READ.retention,
+    async run(lab) {
+      const upTo = threadsAged(lab);
+      const saver = await Saver.open(lab, upTo());
+      const cases = [
+        [undefined, 0],
+        [60, 0],
+        [25, 3],
+        [25, 0],
+        [0, 4],
+      ] as const;
+      for (const [hours, threads] of cases) {
+        const returned = await saver.sweep(
+          hours === undefined ? {} : { maxAgeMs: hours * HOUR_MS },
+        );
+        saver.file.expect(upTo(hours));
+        expectField(returned, 'threads', threads);
+      }
+    },
+  },
+  {
+    id: 'swept-in-batches',
+    rules: ['A3', 'Z1'],
+    claim: 'It works in batches, and wherever the process dies, each thread is whole or gone',
+    points: 3,
+    needs: 'swept-by-age',
+    hint: 'Remove at most batchSize threads in one immediate(), each from all four tables, and return how many.',
+    read: READ.retention,
+    async run(lab) {
+      const upTo = threadsAged(lab);
+      const saver = await Saver.open(lab, upTo());
+      let left = HOURS.length;
+      function look(): void {
+        const rows = rowsIn(saver.file.crashImage());
+        const threads = new Set(rows.map(([, thread]) => thread));
+        const whole = upTo().filter(([, thread]) => threads.has(thread));
+        expectFacts(factsOf(whole), factsOf(rows), 'A crash here would leave a part of a thread.');
+        ensure(
+          left - threads.size <= 2,
+          `One transaction removed ${left - threads.size} threads, with a batchSize of 2.`,
+        );
+        left = threads.size;
+      }
+      const sweep = (): Promise<Remote> => saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 2 });
+      const returned = await lab.puppet.with({ pauseAt: 'every', onStatement: look }, sweep);
+      look();
+      saver.file.expect(upTo(5), 'The sweep stopped while threads were still due.');
+      expectField(returned, 'threads', 5);
+    },
+  },
+  {
+    id: 'swept-by-size',
+    rules: ['A2'],
+    claim: 'It removes the oldest threads until the rest fit, no more, and never the newest',
+    points: 5,
+    needs: 'swept-by-age',
+    hint: "A file doesn't shrink when rows are deleted. Count its pages, less the free ones, again before each thread.",
+    read: READ.size,
+    async run(lab) {
+      const upTo = threadsAged(lab, THREAD_BYTES);
+      const saver = await Saver.open(lab, upTo());
+      // The tables themselves take well under half a thread.
+      for (const [retention, hours] of [
+        [{ maxBytes: 7.7 * THREAD_BYTES }, 50],
+        [{ maxBytes: 5.7 * THREAD_BYTES }, 30],
+        [{ maxBytes: 5.7 * THREAD_BYTES }, 30],
+        [{ maxBytes: 4.7 * THREAD_BYTES, maxAgeMs: 15 * HOUR_MS }, 10],
+        [{ maxBytes: 2.7 * THREAD_BYTES, maxAgeMs: 15 * HOUR_MS, batchSize: 1 }, 2],
+        [{ maxBytes: 0 }, 1],
+      ] as const) {
+        await saver.sweep(retention);
+        saver.file.expect(upTo(hours));
+      }
+    },
+  },
+  {
+    id: 'space-given-back',
+    rules: ['A4'],
+    claim:
+      'Afterwards the WAL is empty, the file is vacuumed only on request, and bytes is the truth',
+    points: 3,
+    needs: 'swept-by-age',
+    hint: 'If asked to, VACUUM. After that, whether asked or not, run the pragma wal_checkpoint(TRUNCATE).',
+    read: READ.size,
+    async run(lab) {
+      const saver = await Saver.open(lab, threadsAged(lab, THREAD_BYTES)());
+      const { file } = saver;
+      for (const [hours, vacuum] of [
+        [35, undefined],
+        [25, false],
+        [25, true],
+        [5, true],
+      ] as const) {
+        const returned = await saver.sweep({
+          maxAgeMs: hours * HOUR_MS,
+          ...(vacuum !== undefined && { vacuum }),
+        });
+        const [log, free] = [sizeOf(`${file.path}-wal`), file.pragma('freelist_count')];
+        ensure(log === 0, `The WAL still takes ${log} bytes.`);
+        ensure(!vacuum || free === 0, `The file still has ${free} free pages.`);
+        ensure(vacuum === true || free > 0, 'The file was vacuumed, though nobody asked for that.');
+        expectField(returned, 'bytes', sizeOf(file.path));
+      }
+    },
+  },
+  {
+    id: 'reader-holds-the-log',
+    rules: ['A2', 'A4'],
+    claim:
+      'While a reader keeps the WAL from emptying, no extra thread is removed, and bytes counts the WAL',
+    points: 1,
+    needs: 'swept-by-size',
+    waits: true,
+    hint: 'Removing threads only makes the WAL longer. Decide by the pages in use, and report the size on disk.',
+    read: READ.size,
+    async run(lab) {
+      const upTo = threadsAged(lab, THREAD_BYTES);
+      const saver = await Saver.open(lab, upTo());
+      const { file } = saver;
+      lab.note('Another program begins a long read.');
+      file.hold('BEGIN').all('SELECT * FROM threads');
+      const sweep = (): Promise<Remote> => saver.sweep({ maxBytes: 5.7 * THREAD_BYTES });
+      const returned = await lab.puppet.with({ waitMs: 5000 }, sweep);
+      file.expect(upTo(30));
+      expectField(returned, 'bytes', sizeOf(file.path) + sizeOf(`${file.path}-wal`));
+    },
+  },
+];

@@ -1,0 +1,185 @@
+import type { Check } from '../../../harness/check.ts';
+import { ensure } from '../../../harness/expect.ts';
+import { ownerChecks } from '../../shared/owner-checks.ts';
+import { READ } from '../reading.ts';
+import {
+  drawThread,
+  historyRows,
+  pointAt,
+  pointRows,
+  threadRow,
+  wholeThread,
+  writeRow,
+} from '../samples.ts';
+import type { Point, Write } from '../samples.ts';
+import { Saver } from '../saver.ts';
+import { CHECKPOINTS } from '../schema.ts';
+
+const SOME_ROWS = `INSERT INTO threads VALUES ('t', 1);
+  INSERT INTO checkpoints VALUES ('t', '', 'c1', NULL, '{}', 'json', x'7b7d');
+  INSERT INTO channel_values VALUES ('t', '', 'tubs', '1', 'json', x'32');
+  INSERT INTO writes VALUES ('t', '', 'c2', 'a', 0, '', 'tubs', 'json', x'33');`;
+const LONG_RUN = 60;
+
+const changed = (point: Point): string[] | undefined => (point.parent ? ['tubs'] : undefined);
+
+export const savingChecks: Check[] = [
+  ...ownerChecks({ owner: CHECKPOINTS, rule: 'K1', read: READ.rows, someRows: SOME_ROWS }),
+  {
+    id: 'checkpoint-put',
+    rules: ['K2'],
+    claim:
+      'When put() resolves, the observer sees the checkpoint, its values, and its thread touched',
+    points: 6,
+    hint: 'Each channel of newVersions becomes one change, with its version as text and its value from the checkpoint.',
+    read: READ.rows,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const [first, inner] = [pointAt(thread, 1), pointAt(thread, 1, { ns: 'inner' })];
+      const neighbour = wholeThread(`${thread}0`, 5);
+      for (const tables of ['contract', 'own'] as const) {
+        const saver = await Saver.open(lab, neighbour, tables);
+        await saver.put(first);
+        await saver.put(inner);
+        saver.file.expect([
+          threadRow(thread),
+          ...pointRows(first),
+          ...pointRows(inner),
+          ...neighbour,
+        ]);
+
+        const write = writeRow(first, 'a', 0, ['tubs', 3]);
+        saver.file.put([threadRow(thread, 9), ...pointRows(first), write]);
+        const again = { ...first, step: 8 };
+        await saver.put(again);
+        saver.file.expect([threadRow(thread), ...pointRows(again), write]);
+      }
+    },
+  },
+  {
+    id: 'growth-is-linear',
+    rules: ['K3'],
+    claim: 'A value that does not change is stored once, however long the run',
+    points: 4,
+    needs: 'checkpoint-put',
+    hint: 'Store only the channels that are in newVersions. The others are in the file already.',
+    read: READ.rows,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const saver = await Saver.open(lab);
+      const photo = new Uint8Array(20_000).fill(7);
+      const pointWithPhoto = (step: number): Point => {
+        const point = pointAt(thread, step);
+        return { ...point, channels: { ...point.channels, photo: [1.25, photo] } };
+      };
+      const points = Array.from({ length: LONG_RUN }, (_, index) => pointWithPhoto(index + 1));
+      for (const point of points) await saver.put(point, changed(point));
+      saver.file.expect([
+        threadRow(thread),
+        ...points.flatMap((point) => pointRows(point, changed(point))),
+      ]);
+      const bytes = saver.file.pragma('page_count') * saver.file.pragma('page_size');
+      ensure(
+        bytes < 10 * photo.length,
+        `After ${LONG_RUN} steps with one photo of ${photo.length} bytes, the file takes ${bytes}.`,
+      );
+
+      // With its row gone, storing the value again would show.
+      saver.file.put([threadRow(thread), ...historyRows(thread, 1)]);
+      await saver.put(pointWithPhoto(2), ['tubs']);
+      saver.file.expect(
+        [threadRow(thread), ...historyRows(thread, 1), ...pointRows(pointWithPhoto(2), ['tubs'])],
+        'A channel outside newVersions was stored.',
+      );
+    },
+  },
+  {
+    id: 'values-kept-exactly',
+    rules: ['K3'],
+    claim: "null, 0, '' and bytes are values, and an emptied channel has none",
+    points: 2,
+    needs: 'checkpoint-put',
+    hint: 'Ask Object.hasOwn(values, channel). A test for truth leaves out 0, and no test at all stores an emptied channel.',
+    read: READ.rows,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const values = [
+        null,
+        0,
+        '',
+        false,
+        new Uint8Array([0, 255, 216]),
+        new Uint8Array(),
+        'cr\u00e8me',
+      ];
+      const held = values.map((value, index) => [`channel${index}`, [2, value]]);
+      const point = pointAt(thread, 1, { channels: { ...Object.fromEntries(held), emptied: [2] } });
+      const saver = await Saver.open(lab);
+      await saver.put(point);
+      saver.file.expect([threadRow(thread), ...pointRows(point)]);
+    },
+  },
+  {
+    id: 'writes-put',
+    rules: ['K5'],
+    claim: 'putWrites() stores a row for each write, even before its checkpoint',
+    points: 3,
+    hint: 'Insert the write as one row of writes. Its checkpoint may arrive later.',
+    read: READ.writes,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const point = pointAt(thread, 1, { ns: 'inner' });
+      const writes: Write[] = [
+        ['tubs', 3],
+        ['tubs', 0],
+        ['photo', new Uint8Array([255])],
+      ];
+      for (const [tables, rows] of [
+        ['contract', [threadRow(thread, 9)]],
+        ['own', []],
+      ] as const) {
+        const saver = await Saver.open(lab, [...rows], tables);
+        await saver.putWrites(point, writes, 'a', '~pull, count');
+        await saver.putWrites(point, [['tubs', 4]], 'b');
+        saver.file.expect([
+          threadRow(thread),
+          ...writes.map((write, index) => writeRow(point, 'a', index, write, '~pull, count')),
+          writeRow(point, 'b', 0, ['tubs', 4]),
+        ]);
+      }
+    },
+  },
+  {
+    id: 'repeated-writes',
+    rules: ['K5'],
+    claim: "A task's first result stands, while a later error or interrupt replaces an earlier one",
+    points: 3,
+    needs: 'writes-put',
+    hint: 'At a negative position use OR REPLACE, and at any other, 0 included, OR IGNORE.',
+    read: READ.writes,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const point = pointAt(thread, 1);
+      const saver = await Saver.open(lab);
+      for (const time of ['first', 'second']) {
+        await saver.putWrites(point, [['__interrupt__', time]], 'a');
+        await saver.putWrites(
+          point,
+          [
+            ['tubs', time],
+            ['__resume__', time],
+            ['note', time],
+          ],
+          'a',
+        );
+      }
+      saver.file.expect([
+        threadRow(thread),
+        writeRow(point, 'a', -3, ['__interrupt__', 'second']),
+        writeRow(point, 'a', -4, ['__resume__', 'second']),
+        writeRow(point, 'a', 0, ['tubs', 'first']),
+        writeRow(point, 'a', 2, ['note', 'first']),
+      ]);
+    },
+  },
+];

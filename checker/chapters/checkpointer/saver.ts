@@ -1,0 +1,122 @@
+// The learner's Checkpointer, as the checks see it.
+import { expectReturn } from '../../harness/expect.ts';
+import type { Lab } from '../../harness/lab.ts';
+import { Remote } from '../../harness/remote.ts';
+import { asItIs, fields, listOf, tidied, withSortedKeys } from '../shared/answers.ts';
+import { construct, versionRow } from '../shared/on-a-store.ts';
+import { CheckpointsFile } from './checkpoints-file.ts';
+import { checkpointOf, configOf, metadataOf, tupleOf, versionsOf } from './samples.ts';
+import type { Point, Row, Write } from './samples.ts';
+import { CHECKPOINTS } from './schema.ts';
+
+export type Retention = {
+  maxAgeMs?: number;
+  maxBytes?: number;
+  batchSize?: number;
+  vacuum?: boolean;
+};
+
+const CONFIG = fields({
+  configurable: fields({ thread_id: asItIs, checkpoint_ns: asItIs, checkpoint_id: asItIs }),
+});
+export const TUPLE = fields({
+  config: CONFIG,
+  checkpoint: withSortedKeys,
+  metadata: withSortedKeys,
+  parentConfig: CONFIG,
+  pendingWrites: (writes) => writes ?? [],
+});
+const nothing = (): undefined => undefined;
+
+/** A checkpoint is long, so the story tells only what it is about. */
+function brief(data: unknown, description: string): Remote {
+  return new Remote({ data, description });
+}
+
+function where(point: Point, id: string | undefined): Remote {
+  return brief(configOf(point, id), `at ${[point.thread, point.ns, id].filter(Boolean).join(' ')}`);
+}
+
+export class Saver {
+  readonly file: CheckpointsFile;
+  readonly remote: Remote;
+
+  private readonly name: string;
+
+  private constructor(file: CheckpointsFile, remote: Remote, name: string) {
+    this.file = file;
+    this.remote = remote;
+    this.name = name;
+  }
+
+  /** A new experiment. Most use the contract's tables, so that a slip in one's own costs once. */
+  static async open(
+    lab: Lab,
+    rows: Row[] = [],
+    tables: 'contract' | 'own' = 'contract',
+  ): Promise<Saver> {
+    await lab.newExperiment();
+    const file = new CheckpointsFile(lab, lab.newPath('checkpoints.db'));
+    if (tables === 'contract')
+      file.create('WAL', 'at version 1', versionRow(CHECKPOINTS.name, 1) + CHECKPOINTS.tables);
+    const saver = await Saver.on(file, 'saver');
+    if (rows.length > 0) file.put(rows);
+    return saver;
+  }
+
+  static async on(file: CheckpointsFile, name: string): Promise<Saver> {
+    return new Saver(file, await construct(file, CHECKPOINTS, name), name);
+  }
+
+  async inNewProcess(): Promise<Saver> {
+    await this.file.lab.restart();
+    return Saver.on(this.file, 'inNewProcess');
+  }
+
+  /** `changed` names the channels in newVersions. */
+  async put(point: Point, changed?: string[]): Promise<Remote> {
+    const checkpoint = brief(checkpointOf(point), `checkpoint ${point.id}`);
+    const metadata = brief(metadataOf(point), 'metadata');
+    const versions = versionsOf(point, changed);
+    return tidied(
+      await this.call('put', where(point, point.parent), checkpoint, metadata, versions),
+      nothing,
+    );
+  }
+
+  async putWrites(point: Point, writes: Write[], task: string, ...path: string[]): Promise<Remote> {
+    return tidied(
+      await this.call('putWrites', where(point, point.id), writes, task, ...path),
+      nothing,
+    );
+  }
+
+  /** Without an `id`, the latest in the point's thread and namespace. */
+  async getTuple(point: Point, id?: string): Promise<Remote> {
+    return tidied(await this.call('getTuple', where(point, id)), TUPLE);
+  }
+
+  async expectLatest(point: Point, pendingWrites?: unknown[]): Promise<void> {
+    await expectReturn(this.getTuple(point), TUPLE(tupleOf(point, pendingWrites)));
+  }
+
+  async list(thread: string, options: object = {}): Promise<Remote> {
+    const config = { configurable: { thread_id: thread, checkpoint_ns: '' } };
+    return tidied(await this.call('list', config, options), listOf(TUPLE));
+  }
+
+  async deleteThread(thread: string): Promise<Remote> {
+    return tidied(await this.call('deleteThread', thread), nothing);
+  }
+
+  sweep(retention: Retention): Promise<Remote> {
+    return this.call('sweep', retention);
+  }
+
+  call(method: string, ...args: unknown[]): Promise<Remote> {
+    const { puppet } = this.file.lab;
+    return puppet.with({ awaits: true }, () =>
+      puppet.call(this.remote, method, args, `await ${this.name}.`),
+    );
+  }
+}

@@ -1,0 +1,2 @@
+export * from './retention-exercises.js';
+export * from './saver-exercises.js';

@@ -1,0 +1,60 @@
+// The flawed saver, and the means to watch it through a second connection.
+import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
+import { OneRowSaver } from '../../../agent/graph/one-row-saver.js';
+import type { Store } from '../../../agent/graph/savers.js';
+import { connect, newFile } from '../scratch.js';
+import { rowsOf, snapshot } from '../snapshot.js';
+
+/** It gets a store of its own, so that its faults show even if the learner's is unfinished. */
+export function oneRowSaver(file: string): OneRowSaver {
+  const db = connect(file);
+  const store: Store = {
+    migrate(_owner, [step]) {
+      if (step && snapshot(file).length === 0) db.exec(step.sql);
+    },
+    immediate: (work) => db.transaction(() => work(db)).immediate(),
+  };
+  return new OneRowSaver(store);
+}
+
+/** Saves one small checkpoint, as a graph would after a step. */
+export async function saveStep(
+  saver: BaseCheckpointSaver,
+  thread: string,
+  step = 1,
+): Promise<void> {
+  const checkpoint = {
+    v: 4,
+    id: `c${String(step).padStart(4, '0')}`,
+    ts: '2030-05-01T10:00:00.000Z',
+    channel_values: { tubs: step },
+    channel_versions: { tubs: step },
+    versions_seen: {},
+  };
+  await saver.put(
+    { configurable: { thread_id: thread } },
+    checkpoint,
+    { source: 'loop', step, parents: {} },
+    { tubs: step },
+  );
+}
+
+const theRowIn = (file: string): string =>
+  String(rowsOf(snapshot(file), 'saver')[0]?.[2] ?? '{"storage":{}}');
+
+/** The threads that the observer finds in the one row. */
+export function threadsInFile(file: string): string {
+  return Object.keys(JSON.parse(theRowIn(file)).storage).join(', ') || 'none';
+}
+
+/** Over a whole run of that length, as the observer measures the row after each step. */
+export async function bytesWritten(steps: number): Promise<number> {
+  const file = newFile();
+  const saver = oneRowSaver(file);
+  let bytes = 0;
+  for (let step = 1; step <= steps; step++) {
+    await saveStep(saver, 'order-1', step);
+    bytes += theRowIn(file).length;
+  }
+  return bytes;
+}

@@ -1,0 +1,174 @@
+import { isDeepStrictEqual } from 'node:util';
+import { emptyCheckpoint } from '@langchain/langgraph-checkpoint';
+import type { ChannelVersions, Checkpoint } from '@langchain/langgraph-checkpoint';
+import { demand, runExercise } from '../exercises/trial.js';
+import { withConnection } from '../scratch.js';
+import type { Connection } from '../scratch.js';
+import { rowsOf, snapshot } from '../snapshot.js';
+import type { Change, CheckpointRow, WriteRow } from '../supplied/checkpoint-parts.js';
+import { savedThreads } from './samples.js';
+
+export function onlyChanges(
+  changesIn: (checkpoint: Checkpoint, newVersions: ChannelVersions) => Change[],
+): void {
+  runExercise('onlyChanges', 'The menu is not stored again, and 0 is a value.', (trial) => {
+    const checkpoint = {
+      ...emptyCheckpoint(),
+      channel_values: { menu: 'fig, mint', tubs: 0, note: null },
+      channel_versions: { menu: 1, tubs: 2, note: 2, emptied: 2 },
+    };
+    const story = 'With new versions of tubs (0), note (null) and emptied (no value), changesIn()';
+    const changes = trial.expectReturn(story, () =>
+      changesIn(checkpoint, { tubs: 2, note: 2, emptied: 2 }),
+    ) as Change[];
+    const has = (name: string): boolean => changes.some(({ channel }) => channel === name);
+    demand(
+      !has('menu'),
+      'The menu has not changed. Go through newVersions, and not through every channel.',
+    );
+    demand(
+      !has('emptied'),
+      'An emptied channel has a version, and no value to store. Leave it out.',
+    );
+    demand(
+      has('tubs') && has('note'),
+      '0 and null are values. Ask Object.hasOwn(values, channel).',
+    );
+    const expected = [
+      { channel: 'tubs', version: '2', value: 0 },
+      { channel: 'note', version: '2', value: null },
+    ];
+    demand(
+      isDeepStrictEqual(changes, expected),
+      'Each change has its channel, its version as text, and its value.',
+    );
+    trial.keep();
+  });
+}
+
+export function repeatedWrite(addWrite: (db: Connection, write: WriteRow) => void): void {
+  runExercise('repeatedWrite', 'A result is final, and an interrupt is not.', (trial) => {
+    const file = savedThreads();
+    function sendTwice(position: number, channel: string): string {
+      const write = {
+        thread: 'order-1',
+        ns: '',
+        id: 'c1',
+        task: 'a',
+        position,
+        path: '',
+        channel,
+        type: 'json',
+      };
+      const ending = trial.watch(`Sending a write at position ${position} twice`, file, () =>
+        withConnection(file, (db) => {
+          for (const value of ['"first"', '"second"'])
+            addWrite(db, { ...write, bytes: Buffer.from(value) });
+        }),
+      );
+      demand(
+        'returned' in ending,
+        'A repeat must not throw. Put OR IGNORE or OR REPLACE after INSERT.',
+      );
+      return String(
+        rowsOf(snapshot(file), 'writes')
+          .find((row) => row[4] === position)
+          ?.at(-1),
+      );
+    }
+    for (const position of [1, 0])
+      demand(
+        sendTwice(position, 'tubs') === '"first"',
+        'From position 0 up, the first write stands.',
+      );
+    for (const position of [-1, -3])
+      demand(
+        sendTwice(position, '__interrupt__') === '"second"',
+        'At a negative position, the later write wins.',
+      );
+    trial.keep();
+  });
+}
+
+export function findLatest(
+  latestCheckpoint: (db: Connection, thread: string, ns: string) => CheckpointRow | undefined,
+): void {
+  runExercise('findLatest', 'The highest id, in that thread and that namespace.', (trial) => {
+    const file = savedThreads('order-1', 'order-10');
+    withConnection(file, (db) => {
+      db.exec(`INSERT INTO checkpoints (thread_id, ns, checkpoint_id)
+        VALUES ('order-1', '', 'c0'), ('order-1', 'inner', 'c8'), ('order-10', '', 'c9')`);
+      const idIn = (thread: string, ns: string): unknown =>
+        trial.expectReturn(
+          `The id of latestCheckpoint(db, '${thread}', '${ns}')`,
+          () => latestCheckpoint(db, thread, ns)?.id,
+        );
+      const id = idIn('order-1', '');
+      demand(
+        id !== 'c8' && id !== 'c9',
+        'That one is from another thread or namespace. Keep both conditions.',
+      );
+      demand(
+        id === 'c2',
+        'This thread has c0, c1 and c2. Sort by checkpoint_id, with the highest first.',
+      );
+      trial.keep();
+      demand(
+        idIn('order-2', '') === undefined,
+        'There is no such thread, so the answer is undefined.',
+      );
+    });
+  });
+}
+
+export function oneThreadOnly(removeThread: (db: Connection, thread: string) => void): void {
+  runExercise(
+    'oneThreadOnly',
+    'order-1 is gone from all four tables, and order-10 is untouched.',
+    (trial) => {
+      const others = ['order-10', 'ORDER-1'];
+      const file = savedThreads('order-1', ...others);
+      trial.expectReturn("removeThread(db, 'order-1')", () =>
+        withConnection(file, (db) => removeThread(db, 'order-1')),
+      );
+      const expected = snapshot(savedThreads(...others));
+      for (const { name, rows } of snapshot(file)) {
+        trial.say(
+          `Afterwards, ${name} has rows of: ${[...new Set(rows.map(([thread]) => thread))].join(', ') || 'no thread'}`,
+        );
+        demand(
+          rows.every(([thread]) => thread !== 'order-1'),
+          `order-1 is still in ${name}.`,
+        );
+        demand(
+          isDeepStrictEqual(rows, rowsOf(expected, name)),
+          'Another thread went with it. Compare with =, and not LIKE.',
+        );
+      }
+    },
+  );
+}
+
+export function ownVersions(nextVersion: (current: number | undefined) => number): void {
+  runExercise('ownVersions', 'Always upwards, and never the same twice.', () => {
+    const thousand = (current: number | undefined): number[] =>
+      Array.from({ length: 1000 }, () => nextVersion(current));
+    for (const current of [undefined, 2, 2.999]) {
+      const versions = thousand(current);
+      demand(
+        versions.every((version) => version > (current ?? 0)),
+        `Every version after ${current} has to be greater than it.`,
+      );
+      demand(
+        new Set(versions).size === versions.length,
+        `Two branches from version ${current} were given the same version.`,
+      );
+    }
+    // A counter would pass those, and then start again in the next process.
+    const gaps = thousand(2).map((version, index, all) => version - (all[index - 1] ?? version));
+    demand(
+      gaps.some((gap) => gap < 0),
+      'A counter starts again in each new process. Use Math.random().',
+    );
+  });
+}
