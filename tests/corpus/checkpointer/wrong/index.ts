@@ -1,0 +1,13 @@
+import type { WrongStore } from '../../edits.ts';
+import { interruption } from './interruption.ts';
+import { reading } from './reading.ts';
+import { retention } from './retention.ts';
+import { saving } from './saving.ts';
+
+/** Model-written edits to solutions/checkpointer.ts. Each breaks a rule of docs/contract-4.md. */
+export const WRONG_CHECKPOINTERS: WrongStore[] = [
+  ...saving,
+  ...reading,
+  ...retention,
+  ...interruption,
+];
