@@ -150,9 +150,9 @@ export function oneThreadOnly(removeThread: (db: Connection, thread: string) => 
 }
 
 export function ownVersions(nextVersion: (current: number | undefined) => number): void {
+  const thousand = (current: number | undefined): number[] =>
+    Array.from({ length: 1000 }, () => nextVersion(current));
   runExercise('ownVersions', 'Always upwards, and never the same twice.', () => {
-    const thousand = (current: number | undefined): number[] =>
-      Array.from({ length: 1000 }, () => nextVersion(current));
     for (const current of [undefined, 2, 2.999]) {
       const versions = thousand(current);
       demand(
