@@ -47,7 +47,7 @@ type Limits = { cutoff: number; maxBytes: number; batchSize: number };
 
 const TABLES = `
   CREATE TABLE threads (thread_id TEXT PRIMARY KEY, touched_at INTEGER NOT NULL) STRICT;
-  CREATE INDEX threads_by_age ON threads (touched_at);
+  CREATE INDEX threads_by_age ON threads (touched_at, thread_id);
   CREATE TABLE checkpoints (
     thread_id TEXT NOT NULL, ns TEXT NOT NULL, checkpoint_id TEXT NOT NULL, parent_id TEXT,
     body TEXT NOT NULL, type TEXT NOT NULL, bytes BLOB NOT NULL,
@@ -119,7 +119,7 @@ function sweepBatch(db: Connection, { cutoff, maxBytes, batchSize }: Limits): nu
 function shrink(db: Connection, vacuum: boolean): void {
   if (vacuum) db.exec('VACUUM');
   // This comes last, because a vacuum passes the whole file through the log.
-  db.pragma('wal_checkpoint(TRUNCATE)');
+  emptyWal(db);
 }
 
 function hasLostParent(db: Connection, { thread, ns, parent }: CheckpointRow): boolean {
@@ -218,6 +218,7 @@ export class Checkpointer extends BaseCheckpointSaver {
   }
 
   override getNextVersion(current: number | undefined): number {
+    if (typeof current === 'string') throw new TypeError(`version ${current} is another saver's`);
     return nextVersion(current);
   }
 
@@ -387,9 +388,21 @@ type ThreadRow = { thread: string; touchedAt: number; isNewest: 0 | 1 };
 
 function oldestThreads(db: Connection, count: number): ThreadRow[] {
   const sql = `SELECT thread_id AS thread, touched_at AS touchedAt,
-    thread_id = (SELECT thread_id FROM threads ORDER BY touched_at DESC LIMIT 1) AS isNewest
-    FROM threads ORDER BY touched_at LIMIT ?`;
+    thread_id = (SELECT thread_id FROM threads ORDER BY touched_at DESC, thread_id DESC LIMIT 1)
+      AS isNewest
+    FROM threads ORDER BY touched_at, thread_id LIMIT ?`;
   return db.prepare(sql).all(count) as ThreadRow[];
+}
+
+/** This holds the write lock while it waits for readers, so it soon gives up, and lets writers in. */
+function emptyWal(db: Connection): void {
+  const patience = db.pragma('busy_timeout', { simple: true });
+  db.pragma('busy_timeout = 50');
+  try {
+    db.pragma('wal_checkpoint(TRUNCATE)');
+  } finally {
+    db.pragma(`busy_timeout = ${patience}`);
+  }
 }
 
 function bytesOnDisk(path: string): number {

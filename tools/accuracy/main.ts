@@ -97,7 +97,11 @@ async function busy({ chapter }: Corpus): Promise<string> {
   return `${passed} of ${BUSY_RUNS} runs of the solution got 100 with every core busy`;
 }
 
-const PARTS = { right, wrong, mutants, busy };
+async function conformance({ chapter }: Corpus): Promise<string | undefined> {
+  return chapter.packages && (await import('./conformance.ts')).conformance();
+}
+
+const PARTS = { right, wrong, mutants, busy, conformance };
 const asked = process.argv.slice(2);
 const parts = Object.entries(PARTS).filter(([name]) => asked.includes(name));
 const corpora = CORPUS.filter(({ chapter }) => asked.includes(String(chapter.number)));
@@ -107,6 +111,8 @@ if (parts.length + corpora.length < new Set(asked).size) {
 }
 for (const corpus of corpora.length > 0 ? corpora : CORPUS) {
   console.log(`Chapter ${corpus.chapter.number}`);
-  for (const [, measure] of parts.length > 0 ? parts : Object.entries(PARTS))
-    console.log(await measure(corpus));
+  for (const [, measure] of parts.length > 0 ? parts : Object.entries(PARTS)) {
+    const result = await measure(corpus);
+    if (result) console.log(result);
+  }
 }

@@ -7,8 +7,7 @@ type Suite = Record<Hook, Body[]> & { name: string; parts: (Suite | Test)[] };
 
 export interface Outcome {
   passed: number;
-  /** The run stops at the first failure. */
-  failure?: { name: string; error: unknown };
+  failures: { name: string; error: unknown }[];
 }
 
 function newSuite(name: string): Suite {
@@ -66,30 +65,29 @@ function collect(declare: () => void): Suite {
 }
 
 /** `declare` calls describe() and it(), as a test file would. */
-export async function runSuite(declare: () => void): Promise<Outcome> {
+export async function runSuite(declare: () => void, mostFailures = 1): Promise<Outcome> {
   await installExpect();
-  let [passed, name] = [0, ''];
-  async function run(suite: Suite, before: Body[], after: Body[]): Promise<void> {
-    name = suite.name;
-    for (const body of suite.beforeAll) await body();
-    const [setUp, tearDown] = [
-      [...before, ...suite.beforeEach],
-      [...suite.afterEach, ...after],
-    ];
-    for (const part of suite.parts) {
-      if ('parts' in part) {
-        await run(part, setUp, tearDown);
-        continue;
-      }
-      ({ name } = part);
-      for (const body of [...setUp, part.body, ...tearDown]) await body();
-      passed += 1;
+  const outcome: Outcome = { passed: 0, failures: [] };
+  async function succeeds(name: string, bodies: Body[]): Promise<boolean> {
+    if (outcome.failures.length >= mostFailures) return false;
+    try {
+      for (const body of bodies) await body();
+      return true;
+    } catch (error) {
+      outcome.failures.push({ name, error });
+      return false;
     }
-    for (const body of suite.afterAll) await body();
   }
-  const root = collect(declare);
-  return run(root, [], []).then(
-    () => ({ passed }),
-    (error: unknown) => ({ passed, failure: { name, error } }),
-  );
+  async function run(suite: Suite, before: Body[], after: Body[]): Promise<void> {
+    if (!(await succeeds(suite.name, suite.beforeAll))) return;
+    const setUp = [...before, ...suite.beforeEach];
+    const tearDown = [...suite.afterEach, ...after];
+    for (const part of suite.parts) {
+      if ('parts' in part) await run(part, setUp, tearDown);
+      else if (await succeeds(part.name, [...setUp, part.body, ...tearDown])) outcome.passed += 1;
+    }
+    await succeeds(suite.name, suite.afterAll);
+  }
+  await run(collect(declare), [], []);
+  return outcome;
 }

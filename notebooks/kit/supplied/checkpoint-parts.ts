@@ -32,6 +32,10 @@ export function oldestThreads(db: Connection, count: number): ThreadRow[] {
   return db.prepare(sql).all(count) as ThreadRow[];
 }
 
+export function emptyWal(db: Connection): void {
+  db.pragma('wal_checkpoint(TRUNCATE)');
+}
+
 /** The learner writes this one in Unit E, and Unit F builds on it. */
 export function removeThread(db: Connection, thread: string): void {
   for (const table of TABLE_NAMES)

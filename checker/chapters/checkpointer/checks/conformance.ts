@@ -31,7 +31,10 @@ async function conform(lab: Lab, group: (typeof GROUPS)[number]): Promise<void> 
       },
     };
   }
-  const { passed, failure } = await runSuite(() =>
+  const {
+    passed,
+    failures: [failure],
+  } = await runSuite(() =>
     specTest({ checkpointerName: 'Checkpointer', createCheckpointer }, [group]),
   );
   if (trouble) throw trouble;

@@ -110,6 +110,9 @@ export const retentionChecks: Check[] = [
         await saver.sweep(retention);
         saver.file.expect(upTo(hours));
       }
+      saver.file.put(upTo());
+      saver.file.write('UPDATE threads SET touched_at = 1');
+      expectField(await saver.sweep({ maxBytes: 0 }), 'threads', HOURS.length - 1);
     },
   },
   {
@@ -119,7 +122,7 @@ export const retentionChecks: Check[] = [
       'Afterwards the WAL is empty, the file is vacuumed only on request, and bytes is the truth',
     points: 3,
     needs: 'swept-by-age',
-    hint: 'If asked to, VACUUM. After that, whether asked or not, run the pragma wal_checkpoint(TRUNCATE).',
+    hint: 'If asked to, VACUUM. After that, whether asked or not, empty the WAL.',
     read: READ.size,
     async run(lab) {
       const saver = await Saver.open(lab, threadsAged(lab, THREAD_BYTES)());
