@@ -9,7 +9,7 @@ import { ROOT, writeWhole } from '../../launch/cache.js';
 import { inWords, parseChapters } from '../chapters.ts';
 import { readConfig } from '../config.ts';
 
-const FOLDERS = ['chapters', 'checker', 'notebooks/kit', 'tools'];
+const FOLDERS = ['agent', 'chapters', 'checker', 'notebooks/kit', 'tools'];
 const FILES = [
   'package.json',
   'package-lock.json',

@@ -9,6 +9,7 @@ import { READ } from '../reading.ts';
 import { drawThread, HOUR_MS, wholeThread } from '../samples.ts';
 import type { Row } from '../samples.ts';
 import { Saver } from '../saver.ts';
+import type { Retention } from '../saver.ts';
 
 const THREAD_BYTES = 200_000;
 /** Neither the order of the names nor that of the rows is the order of age. */
@@ -27,6 +28,29 @@ function expectField(returned: Remote, field: 'threads' | 'bytes', expected: num
 }
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+/** `limit` has to leave the two newest threads. */
+async function sweepInPairs(lab: Lab, limit: Retention): Promise<void> {
+  const upTo = threadsAged(lab, THREAD_BYTES);
+  const saver = await Saver.open(lab, upTo());
+  let left = HOURS.length;
+  function look(): void {
+    const rows = rowsIn(saver.file.crashImage());
+    const threads = new Set(rows.map(([, thread]) => thread));
+    const whole = upTo().filter(([, thread]) => threads.has(thread));
+    expectFacts(factsOf(whole), factsOf(rows), 'A crash here would leave a part of a thread.');
+    ensure(
+      left - threads.size <= 2,
+      `One transaction removed ${left - threads.size} threads, with a batchSize of 2.`,
+    );
+    left = threads.size;
+  }
+  const sweep = (): Promise<Remote> => saver.sweep({ ...limit, batchSize: 2 });
+  const returned = await lab.puppet.with({ pauseAt: 'every', onStatement: look }, sweep);
+  look();
+  saver.file.expect(upTo(5), 'The sweep stopped while threads were still due.');
+  expectField(returned, 'threads', 5);
+}
 
 export const retentionChecks: Check[] = [
   {
@@ -66,30 +90,12 @@ export const retentionChecks: Check[] = [
     hint: 'Remove at most batchSize threads in one immediate(), each from all four tables, and return how many.',
     read: READ.retention,
     async run(lab) {
-      const upTo = threadsAged(lab);
-      const saver = await Saver.open(lab, upTo());
-      let left = HOURS.length;
-      function look(): void {
-        const rows = rowsIn(saver.file.crashImage());
-        const threads = new Set(rows.map(([, thread]) => thread));
-        const whole = upTo().filter(([, thread]) => threads.has(thread));
-        expectFacts(factsOf(whole), factsOf(rows), 'A crash here would leave a part of a thread.');
-        ensure(
-          left - threads.size <= 2,
-          `One transaction removed ${left - threads.size} threads, with a batchSize of 2.`,
-        );
-        left = threads.size;
-      }
-      const sweep = (): Promise<Remote> => saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 2 });
-      const returned = await lab.puppet.with({ pauseAt: 'every', onStatement: look }, sweep);
-      look();
-      saver.file.expect(upTo(5), 'The sweep stopped while threads were still due.');
-      expectField(returned, 'threads', 5);
+      await sweepInPairs(lab, { maxAgeMs: 5 * HOUR_MS });
     },
   },
   {
     id: 'swept-by-size',
-    rules: ['A2'],
+    rules: ['A2', 'A3'],
     claim: 'It removes the oldest threads until the rest fit, no more, and never the newest',
     points: 5,
     needs: 'swept-by-age',
@@ -113,6 +119,7 @@ export const retentionChecks: Check[] = [
       saver.file.put(upTo());
       saver.file.write('UPDATE threads SET touched_at = 1');
       expectField(await saver.sweep({ maxBytes: 0 }), 'threads', HOURS.length - 1);
+      await sweepInPairs(lab, { maxBytes: 2.7 * THREAD_BYTES });
     },
   },
   {

@@ -48,6 +48,10 @@ export const savingChecks: Check[] = [
           ...neighbour,
         ]);
 
+        saver.file.put([threadRow(thread, 9)]);
+        await saver.put(inner);
+        saver.file.expect([threadRow(thread), ...pointRows(inner)]);
+
         const write = writeRow(first, 'a', 0, ['tubs', 3]);
         saver.file.put([threadRow(thread, 9), ...pointRows(first), write]);
         const again = { ...first, step: 8 };
