@@ -1,6 +1,7 @@
 // `npm run generate`: writes the files that are made from other files.
 import { join } from 'node:path';
-import { ROOT, writeWhole } from './launch/cache.js';
+import { writeWhole } from './launch/cache.js';
+import { ROOT } from './launch/places.js';
 import { START, TEXTS, UNITS } from './lessons/catalogue.ts';
 import { checksPage } from './lessons/checks-page.ts';
 import { learnersFiles, textWithOutputs, workedNotebook } from './lessons/make.ts';

@@ -15,13 +15,15 @@ export interface Installation {
   root: string;
   /** The built puppet, for child processes to run. */
   puppet: string;
+  /** The folder that holds learner/, if there is one. */
+  workspace: string | undefined;
+  /** Where the command was typed. */
+  cwd: string;
 }
 
 const CLEAR_SCREEN = '\x1b[2J\x1b[3J\x1b[H';
 
 const { env, stdout, stderr } = process;
-// npm runs a script in the project's folder, and leaves the user's own in INIT_CWD.
-const cwd = (env.npm_lifecycle_event === 'check' && env.INIT_CWD) || process.cwd();
 
 /** One process for the hand-in and one for the negative control, booting while we bundle. */
 function warmPool({ puppet }: Installation): Pool {
@@ -32,7 +34,7 @@ function warmPool({ puppet }: Installation): Pool {
 
 async function check(
   options: Options,
-  { root }: Installation,
+  { root, cwd }: Installation,
   pool: Pool,
   watcher?: Watcher,
 ): Promise<Report> {
@@ -100,7 +102,7 @@ export async function main(args: string[], installation: Installation): Promise<
   stdout.on('error', () => process.exit(process.exitCode ?? 2)); // Whoever was reading has gone.
 
   try {
-    const options = parseOptions(args, { root: installation.root, cwd, env });
+    const options = parseOptions(args, { ...installation, env });
     if (options === 'help') {
       stdout.write(HELP);
       return 0;

@@ -53,7 +53,7 @@ export interface Options {
 }
 
 export interface Surroundings {
-  root: string;
+  workspace: string | undefined;
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
@@ -70,7 +70,7 @@ function wholeNumber(flag: string, text: string, least: number, most: number): n
   throw new UsageError(`--${flag} takes ${range}, not "${text}".`);
 }
 
-function choosePath(positionals: string[], { root, cwd, env }: Surroundings): string {
+function choosePath(positionals: string[], { workspace, cwd, env }: Surroundings): string {
   const number = positionals.find((word) => /^\d+$/.test(word) && !existsSync(resolve(cwd, word)));
   for (const [flag, { type }] of Object.entries(FLAGS)) {
     // npm leaves a flag that it has swallowed in the environment. It has a --json of its own.
@@ -84,7 +84,10 @@ function choosePath(positionals: string[], { root, cwd, env }: Surroundings): st
       `Give one PATH, not ${positionals.length}. Put quotes around a path that has spaces.`,
     );
   }
-  if (positionals[0] === undefined) return join(root, 'learner');
+  if (positionals[0] === undefined) {
+    if (workspace) return join(workspace, 'learner');
+    throw new UsageError('Give a PATH, or go to a workspace made by "durable-state init DIR".');
+  }
   const path = resolve(cwd, positionals[0]);
   if (!existsSync(path)) throw new UsageError(`${path} does not exist.`);
   return path;

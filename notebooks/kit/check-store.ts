@@ -5,7 +5,7 @@ import { reportView } from './views/report.js';
 import type { Check, Report } from './views/report.js';
 import { display, note } from './views/view.js';
 import type { View } from './views/view.js';
-import { learnersFolder, ROOT, workspace } from './workspace.js';
+import { COMMAND, learnersFolder, ROOT, workspace } from './workspace.js';
 
 export interface Selection {
   /** Without this, chapter 1. */
@@ -30,7 +30,7 @@ function runChecker(chapter: number, ...flags: string[]): Report {
   const path = chapter === 1 ? workspace.storeFile : learnersFolder();
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    ['tools/launch/check.js', path, `--chapter=${chapter}`, '--json', ...flags],
+    [COMMAND, 'check', path, `--chapter=${chapter}`, '--json', ...flags],
     { cwd: ROOT, encoding: 'utf8', maxBuffer: Infinity, env: { ...process.env, INIT_CWD: ROOT } },
   );
   const report = stdout ? (JSON.parse(stdout) as Report & { error?: string }) : { error: stderr };

@@ -1,7 +1,7 @@
-// Starts one of the project's TypeScript programs in a real process of its own.
+// Starts one of the workbook's commands in a real process of its own.
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
-import { ROOT } from './workspace.js';
+import { COMMAND, ROOT } from './workspace.js';
 
 const PATIENCE_MS = 60_000;
 
@@ -12,7 +12,7 @@ export interface Child {
 }
 
 export function startChild(program: string, ...args: string[]): Child {
-  const child = spawn(process.execPath, ['--import', 'tsx', program, ...args], {
+  const child = spawn(process.execPath, [COMMAND, program, ...args], {
     cwd: ROOT,
     env: { ...process.env, INIT_CWD: ROOT },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

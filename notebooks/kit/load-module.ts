@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { buildSync } from 'esbuild';
-import { readText, requireFromRoot, ROOT } from './workspace.js';
+import { readText, requireFromPackage, ROOT } from './workspace.js';
 
 /** `file` has to export `wanted`. A `driver` stands in for better-sqlite3. */
 export function loadModule(
@@ -31,7 +31,8 @@ export function loadModule(
     format: 'cjs',
   });
   const module = { exports: {} as Record<string, unknown> };
-  const load = (id: string): unknown => (id === 'better-sqlite3' && driver) || requireFromRoot(id);
+  const load = (id: string): unknown =>
+    (id === 'better-sqlite3' && driver) || requireFromPackage(id);
   compileFunction(outputFiles[0]?.text ?? '', ['module', 'require'])(module, load);
   if (!module.exports[wanted]) throw new Error(`${file} exports no class ${wanted}.`);
   return module.exports;

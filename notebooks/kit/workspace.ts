@@ -1,4 +1,4 @@
-// Where the learner's work is. The kernel starts in the project's folder.
+// Where the learner's work is. The kernel starts in the workspace's folder.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -6,7 +6,11 @@ import { decode } from '../../agent/text.js';
 
 export const ROOT = process.cwd();
 export const LEARNERS_STORE = 'learner/state-store.ts';
-export const requireFromRoot = createRequire(join(ROOT, 'package.json'));
+
+/** The workbook's own code: this same folder in a clone, and else somewhere in node_modules. */
+export const PACKAGE = process.env.WORKBOOK_PACKAGE ?? ROOT;
+export const COMMAND = join(PACKAGE, 'tools', 'launch', 'command.js');
+export const requireFromPackage = createRequire(COMMAND);
 
 export const workspace = { storeFile: LEARNERS_STORE, keepsJournal: true };
 

@@ -11,7 +11,7 @@ import {
 } from '../../notebooks/kit/snapshots/folder.ts';
 import { refresh, SnapshotStore } from '../../solutions/snapshot-store.ts';
 import { StateStore } from '../../solutions/state-store.ts';
-import { run } from '../support/command.ts';
+import { COMMAND, run } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
 function killedAfterStep3() {
@@ -64,13 +64,7 @@ test('the lab runs from a terminal, even on a store that refuses every Set and M
     join(folder, 'snapshot-store.ts'),
     from('tests/corpus/snapshot-store/right/refuses-all.ts'),
   );
-  const { stdout, status } = await run([
-    '--import',
-    'tsx',
-    'tools/agent/lab.ts',
-    '--store',
-    folder,
-  ]);
+  const { stdout, status } = await run([COMMAND, 'lab', '--store', folder]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/Steps repeated +│ 3 +│ 0 +│ 0\nFiles re-read +│ 8 +│ 0 +│ 1\n/);
 });

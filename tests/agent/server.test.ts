@@ -4,10 +4,10 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
-import { run, start } from '../support/command.ts';
+import { COMMAND, run, start } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
-const program = (name, ...args) => ['--import', 'tsx', `tools/agent/${name}.ts`, ...args];
+const program = (name, ...args) => [COMMAND, name, ...args];
 
 async function serve(data, ...flags) {
   const options = ['--store=solutions', `--data=${data}`, '--port=0', '--step-ms=10', ...flags];

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { CHECK, check, npm, run } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gradeFile, gradeSource } from '../../tools/grade-source.ts';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { check } from '../support/command.ts';
 import { ofStep, shortfalls } from '../support/reports.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listZip, openZip, readEntry } from '../../tools/grade/intake/entries.ts';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 import { read } from '../../tools/lessons/make.ts';
 import { HAS_SANDBOX } from '../support/classes.ts';
 import { npm, run } from '../support/command.ts';

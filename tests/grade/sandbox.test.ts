@@ -7,7 +7,7 @@ import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Grader, PATIENCE } from '../../tools/grade/sandbox/grader.ts';
 import { prepareChecker } from '../../tools/grade/sandbox/graders.ts';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { HAS_SANDBOX } from '../support/classes.ts';
 import { run } from '../support/command.ts';

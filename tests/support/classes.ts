@@ -5,7 +5,7 @@ import Papa from 'papaparse';
 import { ZipFile } from 'yazl';
 import { listZip, openZip, readEntry } from '../../tools/grade/intake/entries.ts';
 import { whyNoSandbox } from '../../tools/grade/sandbox/outer-wall.ts';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 import { start } from './command.ts';
 
 export const HAS_SANDBOX = Boolean(process.env.REQUIRE_SANDBOX) || !whyNoSandbox();

@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 
 export const CHECK = join(ROOT, 'tools/launch/check.js');
+export const COMMAND = join(ROOT, 'tools/launch/command.js');
 export const NPM = process.env.npm_execpath;
 
 /** As in a user's shell: without what `npm test` and vitest have put in the environment. */

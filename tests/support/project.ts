@@ -1,6 +1,6 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../../tools/launch/cache.js';
+import { ROOT } from '../../tools/launch/places.js';
 import { scratch } from './scratch.ts';
 
 const PARTS =

@@ -50,7 +50,7 @@ async function obey(port: number, [command, id, ...extra]: string[]): Promise<vo
   process.exitCode = 2;
 }
 
-await runProgram(USAGE, async () => {
+void runProgram(USAGE, async () => {
   const options = { port: { type: 'string', default: String(DEFAULT_PORT) } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   await obey(wholeNumber('port', values.port, 65_535), positionals).catch((cause: Error) => {

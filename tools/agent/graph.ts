@@ -78,7 +78,7 @@ async function sweepOnce({ sweep }: OpenedSaver): Promise<string[]> {
   return [`Threads removed: ${threads}. The file and its log take ${bytes} bytes.`];
 }
 
-await runProgram(USAGE, async () => {
+void runProgram(USAGE, async () => {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   if (WORDS_AFTER.get(positionals[0] ?? '') !== positionals.length - 1 || positionals[1] === '') {
     console.error(USAGE);

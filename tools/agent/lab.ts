@@ -11,7 +11,7 @@ const USAGE = `Usage: npm run lab -- [options]
   --store NAME       learner (the default), solutions, or a folder with both stores in it
   --on-drift POLICY  What the stale run does: refresh (the default), afresh or blind`;
 
-await runProgram(USAGE, async () => {
+void runProgram(USAGE, async () => {
   const options = {
     store: { type: 'string', default: 'learner' },
     'on-drift': { type: 'string', default: 'refresh' },

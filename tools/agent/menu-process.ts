@@ -15,7 +15,7 @@ function study(name: string, text: string): string {
   return text;
 }
 
-await runProgram('This is a part of `npm run lab`.', () => {
+void runProgram('This is a part of `npm run lab`.', () => {
   const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(
     process.argv[2] ?? '',
   ) as Life;

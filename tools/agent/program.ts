@@ -1,11 +1,12 @@
 // What the agent's small programs share: their options, their stores, and how they complain.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { oneLine } from '../../agent/text.ts';
 import { loadModule } from '../../notebooks/kit/load-module.ts';
 import type { Store } from '../../notebooks/kit/store.ts';
-import { oneLine } from '../../agent/text.ts';
+import { PACKAGE, ROOT } from '../../notebooks/kit/workspace.ts';
 
-/** npm runs a script in the project's folder, and leaves the user's own in INIT_CWD. */
+/** The launcher runs a program in the workspace, and leaves the user's own folder in INIT_CWD. */
 export const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 
 export function wholeNumber(flag: string, text: string, most: number): number {
@@ -23,9 +24,13 @@ export function oneOf<Word extends string>(
   return word;
 }
 
-/** `learner` and `solutions` mean the project's own folders, wherever the user stands. */
+/** `learner` and `solutions` mean the workspace's and the package's, wherever the user stands. */
 export function storeFolder(name: string): string {
-  const folder = ['learner', 'solutions'].includes(name) ? resolve(name) : fromUser(name);
+  const home = new Map([
+    ['learner', ROOT],
+    ['solutions', PACKAGE],
+  ]).get(name);
+  const folder = home ? join(home, name) : fromUser(name);
   if (existsSync(join(folder, 'state-store.ts'))) return folder;
   throw new Error(`--store takes a folder with a state-store.ts in it, and "${name}" is not one.`);
 }

@@ -51,7 +51,7 @@ function writeNotes(runs: RunStore, id: string, folder: string): void {
   writeFileSync(`${name}.progress.log`, `${progressLog(context).join('\n')}\n`);
 }
 
-await runProgram(USAGE, async () => {
+void runProgram(USAGE, async () => {
   const { values } = parseArgs({ options: OPTIONS });
   const port = wholeNumber('port', values.port, 65_535);
   const stepMs = wholeNumber('step-ms', values['step-ms'], 60_000);

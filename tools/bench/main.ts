@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ROOT } from '../launch/cache.js';
+import { ROOT } from '../launch/places.js';
 import { timeClass } from './class.ts';
 import { benchLongRuns } from './long-runs.ts';
 import { median, peakMemory, timeNode, timeSaves } from './measure.ts';

@@ -1,7 +1,8 @@
 // `npm run book`.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ROOT, writeWhole } from '../launch/cache.js';
+import { writeWhole } from '../launch/cache.js';
+import { ROOT } from '../launch/places.js';
 import { buildSite } from './site.ts';
 
 const BOOK = join(ROOT, 'book');

@@ -1,7 +1,7 @@
 // The book's pages, in reading order.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../launch/cache.js';
+import { ROOT } from '../launch/places.js';
 import { GUIDES, TEXTS, UNITS } from '../lessons/catalogue.ts';
 import type { Cell } from '../lessons/cells.ts';
 import { fromNotebook } from '../lessons/formats.ts';

@@ -1,7 +1,7 @@
 // The whole book as files. It refers to nothing outside itself, so it works offline.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../launch/cache.js';
+import { ROOT } from '../launch/places.js';
 import { follow, isExternal } from '../lessons/links.ts';
 import { bookPages, listingPage } from './pages.ts';
 import type { Page } from './pages.ts';

@@ -1,7 +1,7 @@
 // `npm run doctor`. It changes nothing. It has to run when nothing is installed, so its first
 // examinations are plain JavaScript, and it loads the rest only if those pass.
 import { spawnSync } from 'node:child_process';
-import { ROOT } from '../launch/cache.js';
+import { HAS_WORKSPACE, ROOT } from '../launch/places.js';
 import { expectSupportedNode, packagesMatchTheLock } from '../launch/install.js';
 
 /** @typedef {{ name: string, examine(): string | Promise<string>, cure: string }} Examination */
@@ -63,6 +63,10 @@ async function allPass(examinations) {
 }
 
 async function notebooksPass() {
+  if (!HAS_WORKSPACE) {
+    console.log('This folder is not a workspace, so the notebooks have not been examined.');
+    return true;
+  }
   const { tsImport } = await import('tsx/esm/api');
   /** @type {typeof import('./notebooks.ts')} */
   const { NOTEBOOK_EXAMINATIONS } = await tsImport('./notebooks.ts', import.meta.url);

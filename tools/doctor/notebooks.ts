@@ -16,7 +16,7 @@ export const NOTEBOOK_EXAMINATIONS: Examination[] = [
       if (!ok) throw new Error(`It could not load the kit. ${plainText(outputs).trim()}`);
       return 'runs a cell';
     },
-    cure: 'Undo any edit in notebooks/kit/ or tools/, and run: npm ci. A firewall must let Node listen on 127.0.0.1.',
+    cure: 'Undo any edit in notebooks/kit/ or tools/, and run: npm install. A firewall must let Node listen on 127.0.0.1.',
   },
   {
     name: 'The kernel for VS Code or your own Jupyter',

@@ -1,9 +1,10 @@
 // `npm run grade`.
 import { existsSync } from 'node:fs';
 import { availableParallelism, constants } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { harmless } from '../../checker/views/page.ts';
+import { fromUser } from '../launch/places.js';
 import { parseChapters } from './chapters.ts';
 import { readConfig } from './config.ts';
 import { Folder } from './folder.ts';
@@ -43,10 +44,6 @@ const FLAGS = {
   help: SWITCH,
 };
 const BAR_WIDTH = 30;
-
-// npm runs a script in the project's folder, and leaves the user's own in INIT_CWD.
-const typedIn = (process.env.npm_lifecycle_event === 'grade' && process.env.INIT_CWD) || '.';
-const fromUser = (path: string): string => resolve(typedIn, path);
 
 function showProgress(done: number, total: number): void {
   const filled = Math.round((BAR_WIDTH * done) / total);

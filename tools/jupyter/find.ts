@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
-import { ROOT } from '../launch/cache.js';
+import { WORKSPACE } from '../launch/places.js';
 
 /** All that `npm start` sets up, and all that Jupyter remembers, is in this one folder. */
-export const JUPYTER_HOME = join(ROOT, '.jupyter');
+export const JUPYTER_HOME = join(WORKSPACE, '.jupyter');
 export const OWN_ENVIRONMENT = join(JUPYTER_HOME, 'env');
 export const OLDEST_LAB = 4;
 

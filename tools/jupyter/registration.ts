@@ -1,7 +1,7 @@
 // The kernel's entry in the user's own list of Jupyter kernels, which VS Code reads too.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { ROOT } from '../launch/cache.js';
+import { ROOT } from '../launch/places.js';
 import { KERNEL } from '../lessons/formats.ts';
 
 function userDataFolder(): string {

@@ -1,7 +1,8 @@
 // `npm start`. Any arguments go on to JupyterLab, as in: npm start -- --no-browser --port 9000
 import { spawn } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { ROOT } from '../launch/cache.js';
+import { ROOT, WORKSPACE } from '../launch/places.js';
 import { START } from '../lessons/catalogue.ts';
 import { findJupyter, JUPYTER_HOME } from './find.ts';
 import type { Jupyter } from './find.ts';
@@ -11,7 +12,7 @@ function launch({ command, path }: Jupyter): void {
   const args = [
     '--ServerApp.ip=127.0.0.1',
     '--log-level=WARN',
-    `--ServerApp.root_dir=${ROOT}`,
+    `--ServerApp.root_dir=${WORKSPACE}`,
     `--LabApp.default_url=/lab/tree/${START.notebook}`,
     `--LabApp.app_settings_dir=${join(ROOT, 'tools/jupyter/settings')}`,
     ...(process.getuid?.() === 0 ? ['--allow-root'] : []),
@@ -32,7 +33,11 @@ function launch({ command, path }: Jupyter): void {
   console.error(
     'Starting JupyterLab. If no browser opens, visit the address below. Ctrl-C stops it.\n',
   );
-  const lab = spawn(command, args, { cwd: ROOT, env, stdio: ['ignore', 'inherit', 'inherit'] });
+  const lab = spawn(command, args, {
+    cwd: WORKSPACE,
+    env,
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => lab.kill());
   // Killing npm ends only the shell that it has put between us. Don't leave a server behind.
@@ -41,7 +46,17 @@ function launch({ command, path }: Jupyter): void {
   lab.on('exit', (status) => (process.exitCode = status ?? 0));
 }
 
+/** Cells look for packages from the workspace, which may not have been through npm install. */
+function expectPackages(): void {
+  try {
+    createRequire(join(WORKSPACE, 'package.json')).resolve('better-sqlite3');
+  } catch {
+    throw new Error(`This workspace has no packages yet. In ${WORKSPACE}, run: npm install`);
+  }
+}
+
 try {
+  expectPackages();
   launch(findJupyter() ?? setUpJupyter());
 } catch (error) {
   console.error((error as Error).message);

@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Dealer, Subscriber } from 'zeromq';
-import { ROOT } from '../launch/cache.js';
+import { ROOT, WORKSPACE } from '../launch/places.js';
 
 export type Output =
   | { output_type: 'stream'; name: string; text: string }
@@ -94,17 +94,19 @@ async function connect(shell: Dealer, iopub: Subscriber, key: string): Promise<E
   };
 }
 
-/** Starts the kernel of the project at `root`, and stops it once `use` has finished. */
+/** Starts a kernel in `workspace`, and stops it once `use` has finished. */
 export async function withKernel<T>(
   use: (execute: Execute) => Promise<T>,
-  root = ROOT,
+  workspace = WORKSPACE,
 ): Promise<T> {
   const [key, ports] = [randomUUID(), await freePorts()];
   const folder = mkdtempSync(join(tmpdir(), 'kernel-'));
   const file = join(folder, 'connection.json');
   writeFileSync(file, JSON.stringify({ ...ports, key, ip: HOST, transport: 'tcp' }));
 
-  const kernel = spawn(process.execPath, [join(root, 'tools/kernel/launch.cjs'), file]);
+  const kernel = spawn(process.execPath, [join(ROOT, 'tools/kernel/launch.cjs'), file], {
+    cwd: workspace,
+  });
   let complaints = '';
   kernel.stderr.on('data', (text) => (complaints += text));
   const exited = once(kernel, 'close');

@@ -1,7 +1,7 @@
 // Starts the tslab kernel, with the repairs that it needs in a learner's hands. They reach into
 // tslab's insides, which is why package.json pins its version exactly.
 const { createRequire } = require('node:module');
-const { join } = require('node:path');
+const { ROOT, WORKSPACE } = require('../launch/places.js');
 
 const fromTslab = createRequire(require.resolve('tslab'));
 
@@ -118,7 +118,8 @@ function repairCompiler() {
 }
 
 // Cells can import only from below the working folder.
-process.chdir(join(__dirname, '..', '..'));
+process.chdir(WORKSPACE);
+process.env.WORKBOOK_PACKAGE = ROOT; // For the kit, which runs this package's commands.
 process.on('SIGTERM', () => process.exit()); // Lets the kit clear its scratch files away.
 sendInTurn();
 repairCompiler();

@@ -1,13 +1,18 @@
-// Bundles the checker once, so that a run doesn't start by compiling its own TypeScript.
+// Bundles the checker and the agent's programs once, so that a run doesn't start by compiling its own TypeScript.
 import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { CACHE, isFresh, markFresh, ROOT, writeWhole } from './cache.js';
+import { CACHE, isFresh, markFresh, writeWhole } from './cache.js';
+import { ROOT } from './places.js';
+
+const PROGRAMS = ['serve', 'client', 'lab', 'menu-process', 'graph'];
 
 /** @param {string} folder */
 function builtIn(folder) {
   return {
     root: ROOT,
+    folder,
     cli: join(folder, 'cli.cjs'),
     puppet: join(folder, 'puppet.cjs'),
     worker: join(folder, 'worker.cjs'),
@@ -23,7 +28,8 @@ function writableFolder() {
   } catch {
     const folder = mkdtempSync(join(tmpdir(), 'store-check-build-'));
     process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-    symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
+    const driver = createRequire(import.meta.url).resolve('better-sqlite3/package.json');
+    symlinkSync(join(driver, '..', '..'), join(folder, 'node_modules'), 'junction');
     return folder;
   }
 }
@@ -38,6 +44,7 @@ export async function ensureBuilt() {
       cli: 'checker/cli/main.ts',
       puppet: 'checker/puppet/main.ts',
       worker: 'tools/grade/sandbox/worker.ts',
+      ...Object.fromEntries(PROGRAMS.map((name) => [name, `tools/agent/${name}.ts`])),
     },
     outdir: folder,
     outExtension: { '.js': '.cjs' },
@@ -48,6 +55,7 @@ export async function ensureBuilt() {
     format: 'cjs',
     define: { 'import.meta.url': '__filename' },
     packages: 'external',
+    tsconfigRaw: {},
     write: false,
     metafile: true,
     logLevel: 'silent',

@@ -1,9 +1,8 @@
 // Remembers which files a piece of work depended on, so that it is done again only when they change.
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { ROOT } from './places.js';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CACHE = join(ROOT, '.cache');
 
 /** @param {string[]} paths */

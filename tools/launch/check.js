@@ -2,13 +2,15 @@
 import { createRequire } from 'node:module';
 import { ensureBuilt } from './build.js';
 import { ensureInstalled } from './install.js';
+import { HAS_WORKSPACE, TYPED_IN, WORKSPACE } from './places.js';
 
 try {
   ensureInstalled();
   const built = await ensureBuilt();
   /** @type {typeof import('../../checker/cli/main.ts')} */
   const { main } = createRequire(import.meta.url)(built.cli);
-  process.exitCode = await main(process.argv.slice(2), built);
+  const workspace = HAS_WORKSPACE ? WORKSPACE : undefined;
+  process.exitCode = await main(process.argv.slice(2), { ...built, workspace, cwd: TYPED_IN });
 } catch (error) {
   console.error(`The checker could not start. ${/** @type {Error} */ (error).message}`);
   process.exitCode = 2;

@@ -3,7 +3,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFresh, markFresh, ROOT } from './cache.js';
+import { isFresh, markFresh } from './cache.js';
+import { IS_A_CLONE, ROOT } from './places.js';
 
 const SQLITE_ADDON = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
 const PATIENCE = 'This happens once. If SQLite has to be compiled, it can take several minutes.';
@@ -17,7 +18,9 @@ function readJson(path) {
   }
 }
 
+/** An installed package has no lock file, and npm has seen to what it needs. */
 export function packagesMatchTheLock() {
+  if (!IS_A_CLONE) return true;
   const { dependencies, devDependencies } = readJson('package.json');
   const locked = readJson('package-lock.json').packages;
   // npm writes this file last, so an install that was cut short leaves none.
@@ -66,6 +69,7 @@ export function expectSupportedNode() {
 export function ensureInstalled() {
   if (isFresh('install')) return;
   expectSupportedNode();
+  if (!IS_A_CLONE) return;
   if (!packagesMatchTheLock()) {
     console.error(`Installing the project's packages. ${PATIENCE}`);
     npm('ci', '--include=dev', '--ignore-scripts=false');

@@ -1,4 +1,4 @@
-// Goes before every other script that should work as the first command on a fresh clone.
+// Installs and builds, for the scripts that don't go through command.js.
 import { ensureBuilt } from './build.js';
 import { ensureInstalled } from './install.js';
 

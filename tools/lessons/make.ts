@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { plainText, withKernel } from '../kernel/client.ts';
 import type { Execute, Output } from '../kernel/client.ts';
-import { ROOT } from '../launch/cache.js';
+import { ROOT } from '../launch/places.js';
 import type { Unit } from './catalogue.ts';
 import { cellsOf } from './cells.ts';
 import type { Cell } from './cells.ts';

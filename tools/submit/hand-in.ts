@@ -4,7 +4,7 @@ import { join, sep } from 'node:path';
 import { readSourceText } from '../../checker/hand-in/source-text.ts';
 import { readJournal } from '../../notebooks/kit/journal.ts';
 import type { Entry } from '../../notebooks/kit/journal.ts';
-import { ROOT } from '../launch/cache.js';
+import { WORKSPACE } from '../launch/places.js';
 import { UNITS } from '../lessons/catalogue.ts';
 import { asksOf } from '../lessons/cells.ts';
 import type { Ask } from '../lessons/cells.ts';
@@ -50,7 +50,7 @@ function orWarn<T>(read: () => T, fallback: T, warn: Warn): T {
 }
 
 export function gatherFiles(warn: Warn): HandIn['files'] {
-  const folder = join(ROOT, 'learner');
+  const folder = join(WORKSPACE, 'learner');
   const names = orWarn(() => readdirSync(folder, { recursive: true, encoding: 'utf8' }), [], warn)
     .map((name) => name.replaceAll(sep, '/'))
     .filter(
@@ -73,9 +73,9 @@ export function gatherFiles(warn: Warn): HandIn['files'] {
 }
 
 export function gatherItems(warn: Warn): Item[] {
-  const journal = orWarn(() => readJournal(ROOT), {}, warn);
+  const journal = orWarn(() => readJournal(WORKSPACE), {}, warn);
   return UNITS.flatMap(({ chapter, source, notebook }) => {
-    const cells = orWarn(() => readNotebook(join(ROOT, notebook), notebook), [], warn);
+    const cells = orWarn(() => readNotebook(join(WORKSPACE, notebook), notebook), [], warn);
     const shipped = cellsFor(source, notebook);
     return asksOf(blocksOf(source)).map((ask) => {
       const work =

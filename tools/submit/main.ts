@@ -1,13 +1,14 @@
 // `npm run submit`.
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { exitStatus } from '../../checker/results.ts';
 import type { Report } from '../../checker/results.ts';
 import { FIRST_CHAPTER, inWords } from '../grade/chapters.ts';
 import { gradeFile } from '../grade-source.ts';
-import { ROOT, writeWhole } from '../launch/cache.js';
+import { writeWhole } from '../launch/cache.js';
+import { fromUser, WORKSPACE } from '../launch/places.js';
 import { gatherFiles, gatherItems, isTouched, whatIsLeft } from './hand-in.ts';
 import type { HandIn, Item } from './hand-in.ts';
 
@@ -57,12 +58,12 @@ function verdictOn(report: Report): string {
 }
 
 async function submit({ name, out }: { name?: string; out?: string }): Promise<void> {
-  const path = out ? resolve(process.env.INIT_CWD ?? '.', out) : join(ROOT, 'hand-in.json');
+  const path = out ? fromUser(out) : join(WORKSPACE, 'hand-in.json');
   expectReplaceable(path);
   const [files, items] = [gatherFiles(warn), gatherItems(warn)];
   const reports: Report[] = [];
   for (const chapter of CHAPTERS)
-    reports.push(await gradeFile(join(ROOT, 'learner', chapter.fileName), { chapter }));
+    reports.push(await gradeFile(join(WORKSPACE, 'learner', chapter.fileName), { chapter }));
   const begun = reports.filter((report) => isBegun(report, files, items));
   const rest = reports.filter((report) => !begun.includes(report)).map(({ chapter }) => chapter);
 

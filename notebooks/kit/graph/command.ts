@@ -9,7 +9,7 @@ import { learnersFolder } from '../workspace.js';
 /** Runs one command in a new process, and prints what that prints. Resolves to the nodes that ran. */
 export async function graph(data: string, command: string): Promise<string> {
   const child = startChild(
-    'tools/agent/graph.ts',
+    'graph',
     ...command.split(' '),
     `--data=${data}`,
     `--store=${learnersFolder()}`,

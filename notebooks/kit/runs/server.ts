@@ -64,7 +64,7 @@ export async function withServer(
     'crash-at': crashAt,
   };
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
-  const child = startChild('tools/agent/serve.ts', ...flags);
+  const child = startChild('serve', ...flags);
   try {
     for await (const line of createInterface(child.process.stdout as Readable)) {
       const port = /^Serving runs at \S+:(\d+)/.exec(line)?.[1];

@@ -22,7 +22,7 @@ export interface Life {
 export type Sighting = { step?: number; studied?: string; found?: string };
 
 async function live(life: Life): Promise<Sighting[]> {
-  const child = startChild('tools/agent/menu-process.ts', JSON.stringify(life));
+  const child = startChild('menu-process', JSON.stringify(life));
   const [lines, complaints] = await Promise.all([
     text(child.process.stdio[3] as Readable),
     child.complaints,

@@ -1,6 +1,6 @@
 // Every view has two forms. Styles are inline and colours translucent, because that is what
 // survives Jupyter's sanitizer and reads on both a light and a dark page.
-import { requireFromRoot } from '../workspace.js';
+import { requireFromPackage } from '../workspace.js';
 
 export interface View {
   html: Html;
@@ -94,7 +94,7 @@ export function display({ html, text }: View, result?: { id: string; passed: boo
       .replace(/\p{Cc}/u, '?'),
   );
   // tslab's own display() can't send two forms of one output.
-  const { lastWriteDisplayData: send } = requireFromRoot('tslab/dist/jupyter');
+  const { lastWriteDisplayData: send } = requireFromPackage('tslab/dist/jupyter');
   if (!send) return console.log(plain);
   send({
     data: { 'text/html': html.markup, 'text/plain': plain },

@@ -1,11 +1,12 @@
 // `npm run gradescope`: builds the zip that Gradescope takes as an autograder.
-import { readdirSync, statSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { ZipFile } from 'yazl';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
-import { ROOT, writeWhole } from '../../launch/cache.js';
+import { filesIn } from '../../files-in.ts';
+import { writeWhole } from '../../launch/cache.js';
+import { fromUser, ROOT } from '../../launch/places.js';
 import { inWords, parseChapters } from '../chapters.ts';
 import { readConfig } from '../config.ts';
 
@@ -15,14 +16,6 @@ const FILES = [
   'package-lock.json',
   ...CHAPTERS.flatMap(({ fileName }) => [`learner/${fileName}`, `solutions/${fileName}`]),
 ];
-
-const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
-
-function filesIn(folder: string): string[] {
-  return readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })
-    .map((name) => `${folder}/${name.replaceAll(sep, '/')}`)
-    .filter((path) => statSync(join(ROOT, path)).isFile());
-}
 
 try {
   const text = { type: 'string' } as const;

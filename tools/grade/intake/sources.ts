@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { decodeText, MOST_SOURCE_BYTES } from '../../../checker/hand-in/source-text.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
-import { ROOT } from '../../launch/cache.js';
+import { ROOT } from '../../launch/places.js';
 import { readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
 

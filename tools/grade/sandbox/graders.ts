@@ -8,7 +8,7 @@ import { supportOf } from '../../../checker/grade.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
 import type { Report } from '../../../checker/results.ts';
 import { ensureBuilt } from '../../launch/build.js';
-import { ROOT } from '../../launch/cache.js';
+import { ROOT } from '../../launch/places.js';
 import { Grader } from './grader.ts';
 import { containedWorker, whyNoSandbox } from './outer-wall.ts';
 import type { Code, Request } from './protocol.ts';
