@@ -23,7 +23,7 @@ const RETENTION = v.strictObject(
     // Node's timers take a longer wait to mean one millisecond.
     everyMs: atLeast(1, 2 ** 31 - 1),
   },
-  only('retention'),
+  only('retention, which has maxAgeMs, maxBytes, batchSize, vacuum and everyMs'),
 );
 
 const CONFIG = v.variant(

@@ -48,9 +48,9 @@ function expectOurDatabase(path: string): void {
     if (version === 0 && OUR_TABLES.some((name) => tables.includes(name)))
       throw refuse('WRONG_KIND', "has another saver's tables");
   } catch (error) {
-    throw codeOf(error) === 'SQLITE_NOTADB'
-      ? refuse('WRONG_KIND', 'is not a SQLite database')
-      : error;
+    if (codeOf(error) === 'SQLITE_NOTADB') throw refuse('WRONG_KIND', 'is not a SQLite database');
+    if (codeOf(error) === 'SQLITE_CORRUPT') throw refuse('DAMAGED', 'is damaged');
+    throw error;
   } finally {
     db.close();
   }
@@ -75,6 +75,8 @@ export async function openSaver(
   expectOurDatabase(path);
   const jsonPath = resolve(dataFolder, config.importFrom ?? 'checkpoints.json');
   const old = jsonPath !== path && existsSync(jsonPath) ? new JsonFileSaver(jsonPath) : undefined;
+  if (config.importFrom && !old && !existsSync(`${jsonPath}.imported`))
+    throw new Refusal('BAD_CONFIG', `"importFrom" names ${jsonPath}, and there is no such file`);
   const { saver, close } = openSqlite(path);
   let imported = 0;
   try {

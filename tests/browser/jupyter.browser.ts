@@ -1,10 +1,11 @@
 // A learner's first minutes, through `npm start` and the real JupyterLab.
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { START, UNITS } from '../../tools/lessons/catalogue.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { npm, NPM, run, start } from '../support/command.ts';
+import { workspaceBesideAnInstall } from '../support/installs.ts';
 import { isRunning } from '../support/processes.ts';
 import { copyOfProject } from '../support/project.ts';
 import { openPage } from './chromium.ts';
@@ -56,9 +57,9 @@ function notebookIn(page) {
   return { panel, select, runCell, isReady };
 }
 
-test('npm start leads from the first page to a green check and a hand-in', async () => {
-  const cwd = copyOfProject();
-  const { child, output, finished } = start([NPM, 'start', '--', '--no-browser'], { cwd });
+async function startJupyter(options) {
+  const server = start([NPM, 'start', '--', '--no-browser'], options);
+  const { output, finished } = server;
   const address = await Promise.race([
     vi.waitUntil(
       () => /http:\/\/127\.0\.0\.1:\d+\/lab\S*token=\w+/.exec(output.stderr)?.[0],
@@ -66,13 +67,34 @@ test('npm start leads from the first page to a green check and a hand-in', async
     ),
     finished.then(() => Promise.reject(new Error(output.stderr))),
   ]);
+  return { ...server, address };
+}
+
+/** In a workspace of an installed package, the kit and the checker are no longer in one folder. */
+async function tryWorkspace(env) {
+  const cwd = await workspaceBesideAnInstall();
+  const { child, address, finished } = await startJupyter({ cwd, env });
+  const page = await openPage();
+  const { runCell, isReady } = notebookIn(page);
+  await page.goto(address);
+  await isReady();
+  await (await runCell('observe(lucysShop())')).getByText('The observer sees').waitFor();
+  const check = "import { checkStore } from './notebooks/kit/index'; checkStore({ steps: [1] });";
+  await (await runCell('observe(lucysShop())', check)).getByText('state-store.ts: 0/8').waitFor();
+  child.kill();
+  await finished;
+}
+
+test('npm start leads from the first page to a green check and a hand-in', async () => {
+  const cwd = copyOfProject();
+  const { child, address, finished } = await startJupyter({ cwd });
 
   const notebooks = [START, ...UNITS].flatMap(({ notebook, worked }) =>
     [notebook, worked ?? []].flat(),
   );
   expect(
     await run(['-c', VALIDATE, ...notebooks], { cwd, program: await pythonOf(cwd) }),
-  ).toMatchObject({ status: 0, stdout: '5 valid\n' });
+  ).toMatchObject({ status: 0, stdout: '13 valid\n' });
   expect((await fetch(new URL('/api/contents', address))).status).toBe(403);
 
   const page = await openPage();
@@ -140,4 +162,6 @@ test('npm start leads from the first page to a green check and a hand-in', async
   child.kill();
   await finished;
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 30_000);
+
+  await tryWorkspace({ PATH: [join(cwd, '.jupyter/env/bin'), process.env.PATH].join(delimiter) });
 });

@@ -5,8 +5,7 @@ import Papa from 'papaparse';
 import { ZipFile } from 'yazl';
 import { listZip, openZip, readEntry } from '../../tools/grade/intake/entries.ts';
 import { whyNoSandbox } from '../../tools/grade/sandbox/outer-wall.ts';
-import { ROOT } from '../../tools/launch/places.js';
-import { start } from './command.ts';
+import { COMMAND, start } from './command.ts';
 
 export const HAS_SANDBOX = Boolean(process.env.REQUIRE_SANDBOX) || !whyNoSandbox();
 
@@ -39,12 +38,11 @@ export const packed = (files, rest = {}) =>
     ...rest,
   });
 
+export const FLAGS = HAS_SANDBOX ? [] : ['--no-sandbox'];
+
 /** Starts `npm run grade` as if it had been typed in `folder`. */
 export function startGrading(folder, args, env = {}) {
-  const flags = HAS_SANDBOX ? [] : ['--no-sandbox'];
-  return start(['--import', 'tsx', join(ROOT, 'tools/grade/main.ts'), ...args, ...flags], {
-    env: { npm_lifecycle_event: 'grade', INIT_CWD: folder, ...env },
-  });
+  return start([COMMAND, 'grade', ...args, ...FLAGS], { cwd: folder, env });
 }
 
 export const grade = (folder, args, env?) => startGrading(folder, args, env).finished;

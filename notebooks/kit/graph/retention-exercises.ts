@@ -79,12 +79,16 @@ export function oneBatch(sweepBatch: (db: Connection, limits: Limits) => number)
     const none = { cutoff: 0, maxBytes: Infinity, batchSize: 9 };
     for (const [limits, left, advice] of [
       [{}, '12345', 'Nothing is too old or too big, so nothing goes.'],
-      [{ cutoff: 3 }, '345', 'A thread is too old when its touchedAt is below the cutoff.'],
+      [
+        { cutoff: 3 },
+        '345',
+        'Days 1 and 2 are below the cutoff. Either reason is enough, so break only if neither holds.',
+      ],
       [{ cutoff: 9 }, '', 'Age spares nobody, not even the newest.'],
       [
         { maxBytes: 3.6 * THREAD_BYTES },
         '345',
-        'Ask bytesInUse(db) again for each thread, and stop once it fits.',
+        'Ask bytesInUse(db) again for each thread, and stop once it fits. If you have changed bytesInUse, run its cell and then this one.',
       ],
       [{ maxBytes: 1 }, '5', 'The newest thread is never removed for size.'],
     ] as const) {
@@ -119,7 +123,7 @@ export function spaceBack(shrink: (db: Connection, vacuum: boolean) => void): vo
             `After three threads are removed, and shrink(db, ${vacuum}): ${sizeOnDisk(db)}`,
           );
           const hasFreePages = db.pragma('freelist_count', { simple: true }) !== 0;
-          demand(hasFreePages !== vacuum, 'VACUUM if asked to, and only then.');
+          demand(hasFreePages !== vacuum, "Run db.exec('VACUUM') if asked to, and only then.");
           demand(
             bytesOnDisk(db).wal === 0,
             'Empty the WAL every time, and do it last: a vacuum fills it again.',
@@ -149,10 +153,10 @@ export function lostParent(hasLostParent: (db: Connection, row: CheckpointRow) =
           'It names no parent, so it has lost none.',
         ],
         [
-          'whose subgraph has no such parent',
+          'whose parent is only in another namespace',
           { ns: 'inner' },
           true,
-          'Look for the parent in the same thread and namespace.',
+          'Look in the same thread and namespace. A missing row is undefined, and not null.',
         ],
         ['whose thread was swept', { thread: 'order-2' }, true, 'Its parent is not in the file.'],
       ] as const) {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { emptyCheckpoint } from '@langchain/langgraph-checkpoint';
 import type { ChannelVersions, Checkpoint } from '@langchain/langgraph-checkpoint';
+import { codeOf, settle, tell } from '../ending.js';
 import { demand, runExercise } from '../exercises/trial.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
@@ -47,47 +48,55 @@ export function onlyChanges(
 }
 
 export function repeatedWrite(addWrite: (db: Connection, write: WriteRow) => void): void {
-  runExercise('repeatedWrite', 'A result is final, and an interrupt is not.', (trial) => {
-    const file = savedThreads();
-    function sendTwice(position: number, channel: string): string {
-      const write = {
-        thread: 'order-1',
-        ns: '',
-        id: 'c1',
-        task: 'a',
-        position,
-        path: '',
-        channel,
-        type: 'json',
-      };
-      const ending = trial.watch(`Sending a write at position ${position} twice`, file, () =>
-        withConnection(file, (db) => {
-          for (const value of ['"first"', '"second"'])
-            addWrite(db, { ...write, bytes: Buffer.from(value) });
-        }),
-      );
-      demand(
-        'returned' in ending,
-        'A repeat must not throw. Put OR IGNORE or OR REPLACE after INSERT.',
-      );
-      return String(
-        rowsOf(snapshot(file), 'writes')
-          .find((row) => row[4] === position)
-          ?.at(-1),
-      );
-    }
-    for (const position of [1, 0])
-      demand(
-        sendTwice(position, 'tubs') === '"first"',
-        'From position 0 up, the first write stands.',
-      );
-    for (const position of [-1, -3])
-      demand(
-        sendTwice(position, '__interrupt__') === '"second"',
-        'At a negative position, the later write wins.',
-      );
-    trial.keep();
-  });
+  runExercise(
+    'repeatedWrite',
+    'A result is final, and news of a failure or a wait is not.',
+    (trial) => {
+      const file = savedThreads();
+      function sendTwice(position: number, channel: string): string {
+        const write = {
+          thread: 'order-1',
+          ns: '',
+          id: 'c1',
+          task: 'a',
+          position,
+          path: '',
+          channel,
+          type: 'json',
+        };
+        const ending = trial.watch(`Sending a write at position ${position} twice`, file, () =>
+          withConnection(file, (db) => {
+            for (const value of ['"first"', '"second"'])
+              addWrite(db, { ...write, bytes: Buffer.from(value) });
+          }),
+        );
+        demand(
+          codeOf(ending) !== 'SQLITE_ERROR',
+          'SQLite could not read that. Is there a space on each side of the words that you added?',
+        );
+        demand(
+          'returned' in ending,
+          'A repeat must not throw. Put OR IGNORE or OR REPLACE after INSERT.',
+        );
+        return String(
+          rowsOf(snapshot(file), 'writes')
+            .find((row) => row[4] === position)
+            ?.at(-1),
+        );
+      }
+      for (const position of [1, 0])
+        demand(
+          sendTwice(position, 'tubs') === '"first"',
+          'From position 0 up, the first write stands.',
+        );
+      for (const position of [-1, -3])
+        demand(
+          sendTwice(position, '__interrupt__') === '"second"',
+          'At a negative position, the later write wins.',
+        );
+      trial.keep();
+    },
+  );
 }
 
 export function findLatest(
@@ -96,8 +105,8 @@ export function findLatest(
   runExercise('findLatest', 'The highest id, in that thread and that namespace.', (trial) => {
     const file = savedThreads('order-1', 'order-10');
     withConnection(file, (db) => {
-      db.exec(`INSERT INTO checkpoints (thread_id, ns, checkpoint_id)
-        VALUES ('order-1', '', 'c0'), ('order-1', 'inner', 'c8'), ('order-10', '', 'c9')`);
+      db.exec(`INSERT INTO checkpoints (thread_id, ns, checkpoint_id) VALUES
+        ('order-1', '', 'c3'), ('order-1', '', 'c0'), ('order-1', 'inner', 'c8'), ('order-10', '', 'c9')`);
       const idIn = (thread: string, ns: string): unknown =>
         trial.expectReturn(
           `The id of latestCheckpoint(db, '${thread}', '${ns}')`,
@@ -109,8 +118,8 @@ export function findLatest(
         'That one is from another thread or namespace. Keep both conditions.',
       );
       demand(
-        id === 'c2',
-        'This thread has c0, c1 and c2. Sort by checkpoint_id, with the highest first.',
+        id === 'c3',
+        'This thread has c0 to c3. Sort by checkpoint_id, with the highest first.',
       );
       trial.keep();
       demand(
@@ -130,6 +139,12 @@ export function oneThreadOnly(removeThread: (db: Connection, thread: string) => 
       const file = savedThreads('order-1', ...others);
       trial.expectReturn("removeThread(db, 'order-1')", () =>
         withConnection(file, (db) => removeThread(db, 'order-1')),
+      );
+      const awkward = settle(() => withConnection(file, (db) => removeThread(db, "Lucy's")));
+      trial.say(`removeThread(db, "Lucy's") ${tell(awkward)}`);
+      demand(
+        'returned' in awkward,
+        "Paste in only the table's name. The thread's id has to be a parameter.",
       );
       const expected = snapshot(savedThreads(...others));
       for (const { name, rows } of snapshot(file)) {
@@ -161,7 +176,7 @@ export function ownVersions(nextVersion: (current: number | undefined) => number
       );
       demand(
         new Set(versions).size === versions.length,
-        `Two branches from version ${current} were given the same version.`,
+        'Asked a thousand times, it gave some version twice. Add a random fraction to current + 1.',
       );
     }
     // A counter would pass those, and then start again in the next process.

@@ -45,6 +45,16 @@ export const readingChecks: Check[] = [
         await expectReturn(saver.getTuple(pointAt(stranger, 1)), undefined);
       saver.file.put([threadRow(thread), ...historyRows(thread, 4).toReversed()]);
       await saver.expectLatest(pointAt(thread, 4));
+
+      const [named, ns] = [`Lucy's ${thread}`, "it's inner"];
+      const branch = pointAt(named, 4, { ns, parent: 'c001' });
+      saver.file.put([
+        threadRow(named),
+        ...historyRows(named, 3, ns),
+        ...pointRows(branch, ['tubs']),
+      ]);
+      lab.note('c004 is a new branch from c001.');
+      await saver.expectLatest(branch);
     },
   },
   {
@@ -158,13 +168,14 @@ export const readingChecks: Check[] = [
     claim:
       'deleteThread() removes that thread from all four tables, and leaves order-10 when told order-1',
     points: 6,
-    hint: 'Delete from each of the four tables, WHERE thread_id = ?. LIKE and startsWith take other threads along.',
+    hint: 'Delete from each of the four tables, WHERE thread_id = ?, with the id as a parameter. LIKE and startsWith take other threads along.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
       const names = [
         thread,
         thread.replace('-', '_'),
+        "%'s order",
         'order%',
         `${thread}0`,
         `my-${thread}`,
@@ -174,7 +185,7 @@ export const readingChecks: Check[] = [
       for (const tables of ['contract', 'own'] as const) {
         let rows = names.flatMap((name) => wholeThread(name, 3));
         const saver = await Saver.open(lab, rows, tables);
-        for (const name of [...names.slice(0, 3).toReversed(), 'nobody']) {
+        for (const name of [...names.slice(0, 4).toReversed(), 'nobody']) {
           await saver.deleteThread(name);
           saver.file.expect((rows = rows.filter((row) => row[1] !== name)));
         }

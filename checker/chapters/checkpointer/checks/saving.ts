@@ -106,7 +106,7 @@ export const savingChecks: Check[] = [
     hint: 'Ask Object.hasOwn(values, channel). A test for truth leaves out 0, and no test at all stores an emptied channel.',
     read: READ.rows,
     async run(lab) {
-      const thread = drawThread(lab);
+      const thread = `Lucy's ${drawThread(lab)}`;
       const values = [
         null,
         0,
@@ -131,7 +131,7 @@ export const savingChecks: Check[] = [
     hint: 'Insert the write as one row of writes. Its checkpoint may arrive later.',
     read: READ.writes,
     async run(lab) {
-      const thread = drawThread(lab);
+      const thread = `Lucy's ${drawThread(lab)}`;
       const point = pointAt(thread, 1, { ns: 'inner' });
       const writes: Write[] = [
         ['tubs', 3],

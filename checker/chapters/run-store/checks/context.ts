@@ -8,7 +8,7 @@ import { ALL_DONE, drawPair, progress } from '../samples.ts';
 import type { Pair } from '../samples.ts';
 import { strangersRefused } from '../strangers.ts';
 
-const LOOKALIKES = ['fig', 'FIG', 'fig ', 'f_g'];
+const LOOKALIKES = ['fig', 'FIG', 'fig ', 'f_g', "fig's"];
 const [SHORT, LONG] = [12, 212];
 /** Longer numbers take a few more bytes. Anything fetched for each step takes 1,600 at least. */
 const SLACK_BYTES = 400;
@@ -82,7 +82,7 @@ export const contextChecks: Check[] = [
     claim: "Runs and tasks whose names are nearly alike never get one another's steps or attempts",
     points: 1,
     needs: 'context-window',
-    hint: 'Compare ids and names with =, and not LIKE, in columns that have no COLLATE.',
+    hint: 'Pass ids and names as parameters. Compare them with =, and not LIKE, in columns that have no COLLATE.',
     read: READ.context,
     async run(lab) {
       const [{ run, steps }] = drawPair(lab).file();

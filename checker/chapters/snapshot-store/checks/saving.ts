@@ -22,7 +22,8 @@ export const savingChecks: Check[] = [
       const snapshot = at(2, { files: [{ name: 'menu.txt', hash: hashOf('fig'), notes: 'fig' }] });
       const snapshots = await Snapshots.open(lab);
       await snapshots.save(id, snapshot);
-      snapshots.file.expect([rowOf(id, 1, snapshot)]);
+      await snapshots.save("Lucy's", snapshot);
+      snapshots.file.expect([rowOf(id, 1, snapshot), rowOf("Lucy's", 1, snapshot)]);
     },
   },
   {

@@ -80,4 +80,22 @@ export const reading: WrongStore[] = [
     defect: "Deleting a thread leaves its subgraphs' channel values in the file.",
     edits: [[DELETE, `${DELETE} \${table === 'channel_values' ? "AND ns = ''" : ''}`]],
   },
+  {
+    name: 'id-pasted-into-delete',
+    rule: 'G6',
+    defect: 'The thread id is pasted into the DELETE, so an apostrophe breaks it.',
+    edits: [
+      [
+        'db.prepare(`DELETE FROM ${table} WHERE thread_id = ?`).run(thread)',
+        "db.exec(`DELETE FROM ${table} WHERE thread_id = '${thread}'`)",
+      ],
+    ],
+  },
+  {
+    name: 'latest-by-parent',
+    rule: 'G1',
+    defect:
+      'The latest checkpoint is the one with the highest parent, which is wrong after a replay.',
+    edits: [['ORDER BY checkpoint_id DESC LIMIT 1', 'ORDER BY parent_id DESC LIMIT 1']],
+  },
 ];

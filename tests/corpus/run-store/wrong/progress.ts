@@ -231,4 +231,13 @@ export const progress: WrongStore[] = [
       ],
     ],
   },
+  {
+    name: 'id-pasted-into-window',
+    rule: 'C1',
+    defect: "The run's id is pasted into the query for its steps, so an apostrophe breaks it.",
+    edits: [
+      ['FROM steps WHERE run_id = ?', "FROM steps WHERE run_id = '${id}'"],
+      ['findSteps.all(id, window)', 'findSteps.all(window)'],
+    ],
+  },
 ];
