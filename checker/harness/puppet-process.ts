@@ -37,7 +37,7 @@ export class PuppetProcess {
     this.launcher = launcher;
     this.child = launcher.spawn(process.execPath, [...NODE_FLAGS, script], {
       cwd: folder,
-      env: { TMPDIR: folder, TEMP: folder },
+      env: { TMPDIR: folder, TEMP: folder, HOME: folder, USERPROFILE: folder },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
       // In a group of its own, whatever it starts can be killed along with it.
       detached: !IS_WINDOWS,

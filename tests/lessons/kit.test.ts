@@ -108,7 +108,26 @@ test("catching up keeps the learner's work, happens once, and earns steps 1 to 4
   }));
 
 /** An exercise, a slip in its worked solution, and what the learner should be told. */
+/** Later exercises call these functions, and so need them to be right. */
+const BUILT_ON = /^function (changeRun|sha256|bytesInUse)/;
+
 const SLIPS = [
+  ['rowToRun', "new RunError('UNKNOWN_STATUS',", "new Error('UNKNOWN_STATUS' +", 'has no code'],
+  ['readChangeWrite', 'return changed', 'return change(changed)', 'called twice'],
+  [
+    'oneStep',
+    '...run, stepCount',
+    "...run, status: 'running' as const, stepCount",
+    'undid the pause',
+  ],
+  ['slidingWindow', 'all(id, window)', 'all(window, id)', 'same order'],
+  ['twoQuestions', 'version !== VERSION', 'version != VERSION', 'UNSUPPORTED_SNAPSHOT'],
+  ['whatDrifted', 'sha256(bytes)', 'sha256(bytes.toString())', 'Hash its bytes'],
+  ['onlyTheNews', 'known.get(name)', 'files.find((file) => file.hash === hash)', 'by name'],
+  ['findLatest', 'BY checkpoint_id', 'BY parent_id', 'Sort by checkpoint_id'],
+  ['oneThreadOnly', '?`).run(thread)', "'${thread}'`).run()", 'has to be a parameter'],
+  ['oneBatch', '!isTooOld &&', '!isTooOld ||', 'Either reason'],
+  ['spaceBack', "exec('VACUUM')", "pragma('VACUUM')", 'db.exec'],
   ['firstRow', '.run(sku, tubs)', '', 'call run()'],
   ['firstRow', 'run(sku, tubs)', 'run(tubs, sku)', 'left to right'],
   ['firstRow', '(?, ?)', "(\\'?\\', ?)", 'no quotes'],
@@ -147,17 +166,20 @@ const SLIPS = [
 
 test("an exercise names a beginner's slip", () =>
   withKit(async ({ run }) => {
-    const blocks = UNITS.flatMap(({ source }) => blocksOf(source));
-    for (const { text } of blocks.filter(
-      ({ kind, raw }) => kind === 'code' && raw.includes('import {'),
-    ))
-      await run(text);
-    for (const [id, right, wrong, advice] of SLIPS) {
-      const { text } = blocks.find(
-        ({ kind, raw }) => kind === 'solution' && raw.includes(`exercise.${id}(`),
-      );
-      const outputs = await run(text.replace(right, wrong));
-      expect(resultsIn(outputs)).toEqual([{ id, passed: false }]);
-      expect(plainText(outputs).split('\n')[0]).toContain(advice);
+    let tried = 0;
+    for (const { source } of UNITS) {
+      const blocks = blocksOf(source);
+      await run(blocks.find(({ kind }) => kind === 'code').text);
+      for (const { text } of blocks.filter(({ kind }) => kind === 'solution')) {
+        for (const [id, right, wrong, advice] of SLIPS) {
+          if (!text.includes(`exercise.${id}(`)) continue;
+          const outputs = await run(text.replace(right, wrong));
+          expect(resultsIn(outputs)).toEqual([{ id, passed: false }]);
+          expect(plainText(outputs).split('\n')[0]).toContain(advice);
+          tried += 1;
+        }
+        if (BUILT_ON.test(text)) await run(text);
+      }
     }
+    expect(tried).toBe(SLIPS.length);
   }));

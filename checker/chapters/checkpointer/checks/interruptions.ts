@@ -146,6 +146,7 @@ export const interruptionChecks: Check[] = [
       const point = pointAt(thread, 2);
       const before = [...wholeThread(thread, 0), writeRow(point, 'a', 0, ['tubs', 3])];
       const answer = TUPLE(tupleOf(point, [['a', 'tubs', 3]]));
+      await (await Saver.open(lab, before)).expectLatest(point, [['a', 'tubs', 3]]);
       const stage = racing({
         before,
         act: (saver) => saver.getTuple(point),
