@@ -97,8 +97,9 @@ function repairCompiler() {
   const ts = require(id);
   /** @param {string[]} files @param {object} options @param {unknown[]} rest */
   function createWatchCompilerHost(files, options, ...rest) {
-    // tslab reads no tsconfig.json, and without these, unions don't narrow.
-    const strict = { ...options, strictNullChecks: true, noImplicitAny: true };
+    // tslab reads no tsconfig.json, and without these, unions don't narrow. Naming the types
+    // spares it from reading all the others that happen to be installed.
+    const strict = { ...options, strictNullChecks: true, noImplicitAny: true, types: ['node'] };
     const host = ts.createWatchCompilerHost(files, strict, ...rest);
     // tslab fakes one timer. Creating a file that a cell failed to import sets a second.
     const { setTimeout: setFake, clearTimeout: clearFake } = host;
