@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -6,6 +7,7 @@ export default defineConfig({
     // Most tests start real processes. These limits only catch a hang: no test is about speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: '100%',
+    // Many tests spend their time waiting on a lock or a limit, so one more worker keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
   },
 });

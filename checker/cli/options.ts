@@ -17,7 +17,7 @@ Usage: npm run check -- [PATH] [options]
 
   PATH                   A file, or a folder that holds the chapter's file. Default: learner/
   --chapter N            ${CHAPTER_LIST}
-  --step N               Run that step's checks alone, and list them
+  --step N               Run that step's checks alone, and list them. Or several: 3,4
   --watch                Check again on every save. It polls, so any editor and disk will do
   --json                 Print the report as JSON (add npm's --silent, before "check")
   --seed N               Draw other names, numbers and random stories. Default: ${DEFAULT_SEED}
@@ -113,10 +113,9 @@ export function parseOptions(args: string[], surroundings: Surroundings): Option
   const chapter = CHAPTERS[
     wholeNumber('chapter', String(values.chapter ?? 1), 1, CHAPTERS.length) - 1
   ] as Chapter;
-  const step =
-    values.step === undefined
-      ? undefined
-      : wholeNumber('step', String(values.step), 1, chapter.steps.length);
+  const steps = (values.step as string | undefined)
+    ?.split(',')
+    .map((step) => wholeNumber('step', step, 1, chapter.steps.length));
   const withoutTransaction = values['without-transaction'] === true;
   if (withoutTransaction && !chapter.tornStateCheck) {
     throw new UsageError(
@@ -129,8 +128,8 @@ export function parseOptions(args: string[], surroundings: Surroundings): Option
     // Most steps have no transaction to miss, so the check that shows the tear always comes along.
     checks: checksOf(chapter).filter(
       (check) =>
-        step === undefined ||
-        check.step === step ||
+        steps === undefined ||
+        steps.includes(check.step) ||
         (withoutTransaction && check.id === chapter.tornStateCheck),
     ),
     seed: wholeNumber('seed', String(values.seed ?? DEFAULT_SEED), 0, LARGEST_SEED),

@@ -44,16 +44,14 @@ function show(view: View, keepAs: string | undefined, passed: boolean): void {
 }
 
 export function checkStore({ chapter = 1, steps, asFarAs, keepAs }: Selection = {}): void {
-  const runs = steps?.map((step) => runChecker(chapter, '--step', String(step))) ?? [
-    runChecker(chapter),
-  ];
-  const all = runs.flatMap((run) => run.checks);
+  const whole = runChecker(chapter, ...(steps ? [`--step=${steps.join(',')}`] : []));
+  const all = whole.checks;
   const checks = asFarAs ? all.filter(isInUnitA) : all;
 
   const shortfall = checks.find(({ status }) => status !== 'passed');
   // A blocked check has no story of its own to tell.
   const first = shortfall && ([...checks, ...all].find(({ evidence }) => evidence) ?? shortfall);
-  const report = { ...(runs[0] as Report), steps: runs.flatMap((run) => run.steps), checks, first };
+  const report = { ...whole, checks, first };
   show(reportView(report), keepAs, !shortfall);
 }
 

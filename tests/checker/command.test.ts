@@ -41,6 +41,17 @@ test('PATH is relative to where the user typed, and defaults to learner/', async
   expect(JSON.parse((await npm(args)).stdout).file).toBe('learner/state-store.ts');
 });
 
+test('--step takes several, and only a whole chapter points to the next', async () => {
+  const some = JSON.parse(
+    (await check(['solutions', '--chapter=2', '--step=1,3', '--json'])).stdout,
+  );
+  expect(some.steps.map(({ step }) => step)).toEqual([1, 3]);
+  expect([some.passed, some.next]).toEqual([true, undefined]);
+  expect((await check(['solutions', '--chapter=2'])).stdout).toContain(
+    'npm run check -- --chapter 3',
+  );
+});
+
 test("--step runs that step's checks alone", async () => {
   const { status, stdout } = await check(['solutions/steps/step-3.ts', '--step=3', '--json']);
   expect(new Set(JSON.parse(stdout).checks.map(({ step }) => step))).toEqual(new Set([3]));

@@ -104,9 +104,14 @@ export async function withKernel<T>(
   const file = join(folder, 'connection.json');
   writeFileSync(file, JSON.stringify({ ...ports, key, ip: HOST, transport: 'tcp' }));
 
-  const kernel = spawn(process.execPath, [join(ROOT, 'tools/kernel/launch.cjs'), file], {
-    cwd: workspace,
-  });
+  // This kernel is gone before the optimizing compiler pays off.
+  const kernel = spawn(
+    process.execPath,
+    ['--no-opt', join(ROOT, 'tools/kernel/launch.cjs'), file],
+    {
+      cwd: workspace,
+    },
+  );
   let complaints = '';
   kernel.stderr.on('data', (text) => (complaints += text));
   const exited = once(kernel, 'close');

@@ -35,7 +35,7 @@ export interface HandIn {
 }
 
 const CODE = /\.([cm]?[jt]s|json|sql)$/;
-const NOT_CODE = /(^|\/)(\.|node_modules\/)|^journal\.json$/;
+const NOT_CODE = /(^|\/)(\.|node_modules\/)|^journal\.json$|\.test\.\w+$/;
 
 /** Whatever can't be read is reported through `warn`, and the rest is still packed. */
 type Warn = (message: string) => void;

@@ -42,7 +42,7 @@ export const checkpointerChapter: Chapter = {
   control: {
     file: 'checker/chapters/checkpointer/control.ts',
     description: 'A saver that keeps everything in one row',
-    passes: 'conforms-in-put-writes',
+    passes: 'found-on-reopening',
     fails: 'two-savers',
   },
   tornStateCheck: 'crash-in-saver',

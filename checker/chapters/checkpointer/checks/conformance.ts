@@ -12,6 +12,7 @@ const GROUPS = ['put', 'putWrites', 'getTuple', 'list', 'deleteThread'] as const
 const METHODS = ['put', 'putWrites', 'get', 'getTuple', 'deleteThread'];
 
 async function conform(lab: Lab, group: (typeof GROUPS)[number]): Promise<void> {
+  await Saver.open(lab, [], 'own'); // The suite takes a while to load, and a starter stops here.
   const { specTest } = await import('@langchain/langgraph-checkpoint-validation');
   // The suite takes any error for a refusal, and must not take a hang or a crash for one.
   let trouble: unknown;

@@ -21,7 +21,7 @@ export const readingChecks: Check[] = [
     id: 'latest-tuple',
     rules: ['G1'],
     claim: "getTuple() finds the thread's latest checkpoint, or the one named, whoever wrote it",
-    points: 6,
+    points: 5,
     hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace: ORDER BY checkpoint_id DESC LIMIT 1.',
     read: READ.reading,
     async run(lab) {
@@ -55,6 +55,24 @@ export const readingChecks: Check[] = [
       ]);
       lab.note('c004 is a new branch from c001.');
       await saver.expectLatest(branch);
+    },
+  },
+  {
+    id: 'found-on-reopening',
+    rules: ['G1', 'K2'],
+    claim: 'What one saver has put, the next one to open the file finds',
+    points: 1,
+    needs: 'latest-tuple',
+    hint: 'A new saver has only the file to go on.',
+    read: READ.reading,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const saver = await Saver.open(lab, [], 'own');
+      await saver.put(pointAt(thread, 1));
+      await saver.put(pointAt(thread, 2), ['tubs']);
+      await saver.putWrites(pointAt(thread, 2), [['tubs', 3]], 'a');
+      const reopened = await Saver.on(saver.file, 'reopened');
+      await reopened.expectLatest(pointAt(thread, 2), [['a', 'tubs', 3]]);
     },
   },
   {
