@@ -1,0 +1,6 @@
+import { defineConfig } from 'vitest/config';
+import main from '../../vitest.config.ts';
+
+export default defineConfig({
+  test: { ...main.test, include: ['tests/classes/*.test.ts'], exclude: [] },
+});
