@@ -40,6 +40,9 @@ function gridOf(now: Table | undefined, earlier?: Snapshot): Grid {
   };
 }
 
+/** A narrow table would otherwise break even a short word in two. */
+const unbroken = (text: string): string => (text.length <= 16 ? 'white-space:pre;' : '');
+
 function gridHtml({ columns: names, rows, remark }: Grid): Html {
   const tight = `${MONO}padding:2px 8px;`;
   const marked = `background-color:${colour('news', 0.28)};font-weight:600;`;
@@ -54,7 +57,7 @@ function gridHtml({ columns: names, rows, remark }: Grid): Html {
         ),
       ),
       rows.map(({ cells, isNew }) =>
-        row(cells.map((text) => cell(tight + (isNew ? marked : ''), text))),
+        row(cells.map((text) => cell(tight + (isNew ? marked : '') + unbroken(text), text))),
       ),
     ),
     remark && tag('div', `${QUIET}font-size:12.5px;padding:2px 8px;`, remark),
