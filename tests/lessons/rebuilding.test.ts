@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { read } from '../../tools/lessons/make.ts';
-import { HASHES, hashOf, writeSparingWork } from '../../tools/lessons/spare-work.ts';
+import { HASHES, writeSparingWork } from '../../tools/lessons/spare-work.ts';
+import { sha256 } from '../../tools/sha256.ts';
 import { scratch } from '../support/scratch.ts';
 
 test("rebuilding replaces an untouched notebook, and never a learner's work", () => {
@@ -29,5 +30,5 @@ test("rebuilding replaces an untouched notebook, and never a learner's work", ()
 test('the shipped hashes are those of the shipped files', () => {
   const hashes = Object.entries(JSON.parse(read(HASHES)));
   expect(hashes).not.toEqual([]);
-  for (const [path, hash] of hashes) expect(hashOf(read(path))).toBe(hash);
+  for (const [path, hash] of hashes) expect(sha256(read(path))).toBe(hash);
 });

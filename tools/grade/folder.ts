@@ -1,7 +1,7 @@
 // The output folder. Every file appears whole or not at all.
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sha256 } from '../sha256.ts';
 
 const STATE = '.state';
 const OURS = [
@@ -13,9 +13,6 @@ const OURS = [
   'feedback',
   'graded',
 ];
-
-export const sha256 = (contents: string | Buffer): string =>
-  createHash('sha256').update(contents).digest('hex');
 
 /** A name for a student's files that is safe anywhere, and that no spreadsheet takes for a number. */
 export function slugOf(student: string): string {

@@ -1,7 +1,7 @@
 // Flags a store that is, apart from white space, the starter, the solution or a classmate's.
 import type { Chapter } from '../../checker/harness/check.ts';
 import { about } from './chapters.ts';
-import { sha256 } from './folder.ts';
+import { sha256 } from '../sha256.ts';
 import { shipped } from './intake/sources.ts';
 import type { Finding } from './results.ts';
 
