@@ -6,10 +6,14 @@ import { START, TEXTS, UNITS } from './lessons/catalogue.ts';
 import { checksPage } from './lessons/checks-page.ts';
 import { learnersFiles, textWithOutputs, workedNotebook } from './lessons/make.ts';
 import { writeSparingWork } from './lessons/spare-work.ts';
+import { starterFiles } from './lessons/starters.ts';
 
 try {
   writeWhole(join(ROOT, 'docs/checks.md'), checksPage());
-  const files: Record<string, string> = Object.assign({}, ...[START, ...UNITS].map(learnersFiles));
+  const files: Record<string, string> = Object.assign(
+    starterFiles(),
+    ...[START, ...UNITS].map(learnersFiles),
+  );
   await Promise.all([
     ...TEXTS.map(async (text) => writeWhole(join(ROOT, text), await textWithOutputs(text))),
     ...UNITS.map(async (unit) => (files[unit.worked] = await workedNotebook(unit))),

@@ -63,6 +63,7 @@ test('every chapter is graded in the sandbox, added up and replayed', async () =
     status: 0,
     stdout: expect.stringMatching(/^Chapter 3.*100\/100/s),
   });
+  expect(third.stdout).not.toContain('Next is');
   expect(absent.stdout).toMatch(/^No state-store.ts.*Chapter 2 · run-store.ts.*Score: 0\/100/s);
 });
 

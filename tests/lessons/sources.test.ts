@@ -6,9 +6,17 @@ import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
 import { follow, isExternal } from '../../tools/lessons/links.ts';
 import { blocksOf, learnersFiles, read } from '../../tools/lessons/make.ts';
 import { excerptsOf, parseLesson } from '../../tools/lessons/source.ts';
+import { starterFiles } from '../../tools/lessons/starters.ts';
 
 const SOURCES = [...TEXTS, ...UNITS.map(({ source }) => source)];
 const unindented = (text) => text.replace(/^ +/gm, '').trim();
+
+test.for(Object.entries(starterFiles()))(
+  '%s is up to date: run `npm run generate`',
+  ([path, text]) => {
+    expect(read(path)).toBe(text);
+  },
+);
 
 describe.for([START, ...UNITS])('$source', (unit) => {
   const files = Object.entries(learnersFiles(unit));

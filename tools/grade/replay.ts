@@ -48,7 +48,12 @@ export async function replay(
     const code = folder.recall<Code>(codeName(row.slug, chapter.number));
     if (!code) throw new Error(`The copy of "${who}"'s files is gone. Grade the class again.`);
     const report = await gradeAlone(checker, chapter, code, row.seed);
-    process.stdout.write(renderReport(report, { colour: false, columns: process.stdout.columns }));
+    process.stdout.write(
+      renderReport(
+        { ...report, next: undefined },
+        { colour: false, columns: process.stdout.columns },
+      ),
+    );
     status ||= exitStatus(report);
   }
   return status;

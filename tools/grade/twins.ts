@@ -1,7 +1,8 @@
 // Flags a store that is, apart from white space, the starter, the solution or a classmate's.
 import type { Chapter } from '../../checker/harness/check.ts';
-import { about } from './chapters.ts';
+import { STARTERS } from '../lessons/starters.ts';
 import { sha256 } from '../sha256.ts';
+import { about } from './chapters.ts';
 import { shipped } from './intake/sources.ts';
 import type { Finding } from './results.ts';
 
@@ -23,7 +24,7 @@ export function flagTwins(prints: Fingerprint[], chapters: Chapter[]): void {
   for (const chapter of chapters) {
     const known = new Map([
       [sha256(shipped('solutions', chapter)), 'The same file as the public solution.'],
-      [sha256(shipped('learner', chapter)), 'The untouched starter.'],
+      [sha256(shipped(STARTERS, chapter)), 'The untouched starter.'],
     ]);
     const own = prints.filter((print) => print.chapter === chapter);
     const byHash = new Map(own.map(({ hash }) => [hash, [] as string[]]));

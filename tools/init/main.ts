@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { fromUser, IS_A_CLONE, ROOT } from '../launch/places.js';
+import { fromUser, ROOT } from '../launch/places.js';
 import { ownSource } from './source.ts';
 import { workspaceFiles } from './workspace-files.ts';
 import type { Files } from './workspace-files.ts';
@@ -52,7 +52,6 @@ function init(name: string, from: string | undefined): void {
       `It installs the workbook from ${source}, on this machine. To hand it out, give --from a URL that learners can reach.`,
     );
   }
-  if (IS_A_CLONE) console.log("Its starters are this clone's learner/ files, as they are now.");
 }
 
 try {

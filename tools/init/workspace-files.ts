@@ -7,6 +7,7 @@ import { filesIn } from '../files-in.ts';
 import { ROOT } from '../launch/places.js';
 import { START, TEXTS, UNITS } from '../lessons/catalogue.ts';
 import { learnersFiles, read } from '../lessons/make.ts';
+import { starterFiles } from '../lessons/starters.ts';
 
 export type Files = Record<string, string | Buffer>;
 
@@ -56,8 +57,6 @@ export function workspaceFiles(source: string): Files {
   const copied = [
     'LICENSE',
     'tsconfig.json',
-    'learner/state-store.test.ts',
-    ...CHAPTERS.map(({ fileName }) => `learner/${fileName}`),
     ...['agent', 'notebooks/kit'].flatMap(filesIn),
     ...filesIn('chapters').filter((path) => path.endsWith('.svg')),
   ];
@@ -68,7 +67,7 @@ export function workspaceFiles(source: string): Files {
     '.gitignore': `${IGNORED.join('\n')}\n`,
     ...Object.fromEntries(copied.map((path) => [path, readFileSync(join(ROOT, path))])),
     // Made afresh from their sources, as the package's own copies may have been worked in.
-    ...Object.assign({}, ...[START, ...UNITS].map(learnersFiles)),
+    ...Object.assign(starterFiles(), ...[START, ...UNITS].map(learnersFiles)),
   };
   for (const page of pages) {
     const isKept = (target: string): boolean => target in files || pages.includes(target);

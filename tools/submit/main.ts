@@ -38,7 +38,7 @@ function listUnfinished(items: Item[]): void {
   }
 }
 
-/** There is no clean starter to compare with, but a starter loads and earns nothing. */
+/** A starter loads and earns nothing, however an editor has reformatted it. */
 function isBegun(report: Report, files: HandIn['files'], items: Item[]): boolean {
   const { chapter, score, problem } = report;
   const isPacked = CHAPTERS.some(({ number, fileName }) => number === chapter && fileName in files);

@@ -14,7 +14,7 @@ const FOLDERS = ['agent', 'chapters', 'checker', 'notebooks/kit', 'tools'];
 const FILES = [
   'package.json',
   'package-lock.json',
-  ...CHAPTERS.flatMap(({ fileName }) => [`learner/${fileName}`, `solutions/${fileName}`]),
+  ...CHAPTERS.map(({ fileName }) => `solutions/${fileName}`),
 ];
 
 try {

@@ -5,6 +5,7 @@ import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { decodeText, MOST_SOURCE_BYTES } from '../../../checker/hand-in/source-text.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
 import { ROOT } from '../../launch/places.js';
+import { STARTERS } from '../../lessons/starters.ts';
 import { readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
 
@@ -29,11 +30,11 @@ const CODE = /\.([cm]?[jt]sx?|txt)$/i;
 /** The same for two files that differ only in how they were saved. */
 export const essence = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-export const shipped = (folder: 'learner' | 'solutions', { fileName }: Chapter): string =>
+export const shipped = (folder: typeof STARTERS | 'solutions', { fileName }: Chapter): string =>
   essence(readFileSync(join(ROOT, folder, fileName), 'utf8'));
 
 export const isWork = (chapter: Chapter, text: string): boolean =>
-  text !== '' && text !== shipped('learner', chapter);
+  text !== '' && text !== shipped(STARTERS, chapter);
 
 /** A pattern for the file's name without its extension, however its words are joined. */
 export const stemOf = ({ fileName }: Chapter): string =>

@@ -16,7 +16,7 @@ const HEARTBEAT_MS = 500;
 const MOST_LANES = 3;
 const CONTROL = {
   caught: true,
-  message: 'The negative control was caught before the class was graded.',
+  message: 'A store that is known to be wrong was caught before the class was graded.',
 };
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'grader-')));
