@@ -1,9 +1,13 @@
 // Each of these goes wrong on tslab as it is shipped.
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { plainText, withKernel } from '../../tools/kernel/client.ts';
+import { run } from '../support/command.ts';
 import { copyOfProject } from '../support/project.ts';
+import { scratch } from '../support/scratch.ts';
 
 test('long output arrives whole and in order', () =>
   withKernel(async (execute) => {
@@ -46,4 +50,17 @@ test('a file can be made after its import has failed, unions narrow, and errors 
       `SqliteError: near "nope": syntax error {\n  code: 'SQLITE_ERROR'\n}\n`,
     );
   }, root);
+});
+
+test('a kernel whose port is taken says so, and exits', async () => {
+  const taken = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void taken.close());
+  await once(taken, 'listening');
+  const { port } = taken.address();
+  const connection = JSON.stringify({ transport: 'tcp', ip: '127.0.0.1', iopub_port: port });
+  const file = join(scratch({ 'connection.json': connection }), 'connection.json');
+  expect(await run(['tools/kernel/launch.cjs', file])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`can't listen on tcp://127.0.0.1:${port}`),
+  });
 });

@@ -3,8 +3,6 @@ import { spawn } from 'node:child_process';
 import { createHmac, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -29,19 +27,10 @@ interface Message {
 }
 
 const DELIMITER = '<IDS|MSG>';
-const HOST = '127.0.0.1';
 const CHANNELS = ['shell', 'iopub', 'control', 'stdin', 'hb'];
 /** tslab aborts any cell that arrives within 200 ms of an error. */
 const AFTER_ERROR_MS = 300;
 const PATIENCE_MS = 120_000;
-
-async function freePorts(): Promise<Record<string, number>> {
-  const servers = CHANNELS.map(() => createServer().listen(0, HOST));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return Object.fromEntries(ports.map((port, index) => [`${CHANNELS[index]}_port`, port]));
-}
 
 function silence(): never {
   throw new Error('The kernel did not answer.');
@@ -99,21 +88,20 @@ export async function withKernel<T>(
   use: (execute: Execute) => Promise<T>,
   workspace = WORKSPACE,
 ): Promise<T> {
-  const [key, ports] = [randomUUID(), await freePorts()];
+  const key = randomUUID();
+  const anyPorts = Object.fromEntries(CHANNELS.map((channel) => [`${channel}_port`, 0]));
   const folder = mkdtempSync(join(tmpdir(), 'kernel-'));
   const file = join(folder, 'connection.json');
-  writeFileSync(file, JSON.stringify({ ...ports, key, ip: HOST, transport: 'tcp' }));
+  writeFileSync(file, JSON.stringify({ ...anyPorts, key, ip: '127.0.0.1', transport: 'tcp' }));
 
   // This kernel is gone before the optimizing compiler pays off.
   const kernel = spawn(
     process.execPath,
     ['--no-opt', join(ROOT, 'tools/kernel/launch.cjs'), file],
-    {
-      cwd: workspace,
-    },
+    { cwd: workspace, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] },
   );
   let complaints = '';
-  kernel.stderr.on('data', (text) => (complaints += text));
+  kernel.stderr?.on('data', (text) => (complaints += text));
   const exited = once(kernel, 'close');
   const died = exited.then(() => Promise.reject(new Error(`The kernel died. ${complaints}`)));
 
@@ -121,10 +109,11 @@ export async function withKernel<T>(
     new Dealer({ linger: 0, receiveTimeout: PATIENCE_MS }),
     new Subscriber({ receiveHighWaterMark: 0, receiveTimeout: PATIENCE_MS }),
   ];
-  shell.connect(`tcp://${HOST}:${ports.shell_port}`);
-  iopub.connect(`tcp://${HOST}:${ports.iopub_port}`);
-  iopub.subscribe();
   try {
+    const [addresses] = await Promise.race([once(kernel, 'message'), died]);
+    shell.connect(addresses.shell);
+    iopub.connect(addresses.iopub);
+    iopub.subscribe();
     return await Promise.race([connect(shell, iopub, key).then(use), died]);
   } finally {
     shell.close();

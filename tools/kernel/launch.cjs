@@ -11,20 +11,35 @@ function sendInTurn() {
   const { send } = Publisher.prototype;
   let sent = Promise.resolve();
   Object.defineProperty(Publisher.prototype, 'send', {
-    /** @this {{ sendHighWaterMark: number, closed: boolean }} @param {unknown} message */
+    /** @this {{ closed: boolean }} @param {unknown} message */
     value(message) {
       sent = sent.then(() => (this.closed ? undefined : send.call(this, message)));
       return sent;
     },
   });
-  const { bind } = Publisher.prototype;
-  Object.defineProperty(Publisher.prototype, 'bind', {
-    /** @this {{ sendHighWaterMark: number }} @param {string} address */
-    value(address) {
-      this.sendHighWaterMark = 0; // No limit: past one, messages are dropped.
-      return bind.call(this, address);
-    },
-  });
+}
+
+/** tslab answers while its sockets are still binding, and a request that early silences it for good. */
+function bindBeforeAnswering() {
+  const server = fromTslab('./jupyter').ZmqServer.prototype;
+  /** @param {import('zeromq').Publisher} socket @param {number} port */
+  server.bindSocket = function (socket, port) {
+    const address = `${this.connInfo.transport}://${this.connInfo.ip}:${port}`;
+    if (socket === this.iopub) socket.sendHighWaterMark = 0; // Past a limit, messages are dropped.
+    try {
+      socket.bindSync(address);
+    } catch (error) {
+      // tslab would carry on, deaf. A kernel that exits is started again by Jupyter.
+      console.error(`The kernel can't listen on ${address}. ${error}`);
+      process.exit(1);
+    }
+  };
+  const { init } = server;
+  server.init = async function () {
+    await init.call(this);
+    // For client.ts, which leaves the choice of ports to the system.
+    process.send?.({ shell: this.shell.lastEndpoint, iopub: this.iopub.lastEndpoint });
+  };
 }
 
 /** Frames inside tslab and Node say nothing about the learner's code. */
@@ -122,7 +137,8 @@ function repairCompiler() {
 process.chdir(WORKSPACE);
 process.env.WORKBOOK_PACKAGE = ROOT; // For the kit, which runs this package's commands.
 process.on('SIGTERM', () => process.exit()); // Lets the kit clear its scratch files away.
+repairCompiler(); // First: the other repairs load tslab, which loads the compiler.
 sendInTurn();
-repairCompiler();
+bindBeforeAnswering();
 printInBatches();
 fromTslab('./main').startKernel({ configPath: process.argv[2], enableFindLocal: false });
