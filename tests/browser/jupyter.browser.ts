@@ -87,7 +87,8 @@ async function tryWorkspace(env) {
 
 test('npm start leads from the first page to a green check and a hand-in', async () => {
   const cwd = copyOfProject();
-  const { child, address, finished } = await startJupyter({ cwd });
+  const { child, address, output, finished } = await startJupyter({ cwd });
+  expect(output.stderr.split('Starting JupyterLab')[1]).not.toMatch(/Error|Fail/);
 
   const notebooks = [START, ...UNITS].flatMap(({ notebook, worked }) =>
     [notebook, worked ?? []].flat(),

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
+import { writeWhole } from '../launch/cache.js';
 import { ROOT, WORKSPACE } from '../launch/places.js';
 import { START } from '../lessons/catalogue.ts';
 import { findJupyter, JUPYTER_HOME } from './find.ts';
@@ -27,9 +28,12 @@ function launch({ command, path }: Jupyter): void {
     // With a configuration folder of its own, no setting left from other work can turn the token off.
     JUPYTER_CONFIG_DIR: join(JUPYTER_HOME, 'config'),
     JUPYTER_DATA_DIR: join(JUPYTER_HOME, 'data'),
+    IPYTHONDIR: join(JUPYTER_HOME, 'ipython'),
     JUPYTER_TOKEN: undefined,
     JUPYTER_TOKEN_FILE: undefined,
   };
+  // Without this, Node takes JupyterLab's own scripts for ES modules, as this project's are.
+  writeWhole(join(JUPYTER_HOME, 'package.json'), '{ "type": "commonjs" }\n');
   console.error(
     'Starting JupyterLab. If no browser opens, visit the address below. Ctrl-C stops it.\n',
   );
