@@ -43,7 +43,7 @@ const STATE_STORE: Reasons = [
 
 const ON_A_STORE: Reasons = [
   [
-    /→ String\((body|error|folder|id|message|name|number|runId|sep|sql|stepCount|task|window)\)/,
+    /→ String\((body|error|folder|id|message|name|number|runId|sep|sql|stepCount|window)\)|, id, \[task → S/,
     'The value is a string already, or SQLite turns it back into the number.',
   ],
   [
@@ -74,7 +74,7 @@ const SNAPSHOT_STORE: Reasons = [
   ...ON_A_STORE,
   [/\[why = String\(error\); → ;|\[error → 0/, "That error's message is not part of the contract."],
   [
-    /\[pack →|\[?value (\[instanceof|instanceof (Set|Map) → false)|\[return (\{ \$|new (Set|Map))|isArray\((\$\w+\) → false|\[\$\w+ → 0)/,
+    /\[pack →|\[?value (\[instanceof|instanceof (Set|Map) → false)|\[return (\{ \$|new (Set|Map)\(\$)|isArray\((\$\w+\) → false|\[\$\w+ →)/,
     'A Set or a Map is no longer converted, so it is refused, which is allowed.',
   ],
 ];
