@@ -1,6 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  // Each install may have to compile SQLite.
-  test: { include: ['tests/install/*.install.ts'], testTimeout: 1_800_000, maxWorkers: '100%' },
+  // Each install may have to compile SQLite, and leaves thousands of files to remove.
+  test: {
+    include: ['tests/install/*.install.ts'],
+    testTimeout: 1_800_000,
+    hookTimeout: 600_000,
+    maxWorkers: '100%',
+  },
 });

@@ -48,7 +48,8 @@ function replacementsFor(node: ts.Node): string[] {
   if (ts.isReturnStatement(node))
     return [`${node.expression?.getText() ?? ''};`.replace(/^\{/, 'void {')];
   if (ts.isIfStatement(parent) && parent.expression === node) return ['true', 'false'];
-  if (ts.isNumericLiteral(node)) return [String(Number(node.text) * 2 + 1), '-1'];
+  if (ts.isNumericLiteral(node))
+    return [String(Number(node.text) * 2 + 1), ts.isPrefixUnaryExpression(parent) ? '0' : '-1'];
   if (ts.isBinaryExpression(parent) && parent.operatorToken === node) {
     return OPERATORS[node.getText()] ?? [];
   }

@@ -100,8 +100,8 @@ export class Saver {
     await expectReturn(this.getTuple(point), TUPLE(tupleOf(point, pendingWrites)));
   }
 
-  async list(thread: string, options: object = {}): Promise<Remote> {
-    const config = { configurable: { thread_id: thread, checkpoint_ns: '' } };
+  async list(thread: string, options: object = {}, ns = ''): Promise<Remote> {
+    const config = { configurable: { thread_id: thread, checkpoint_ns: ns } };
     return tidied(await this.call('list', config, options), listOf(TUPLE));
   }
 

@@ -1,4 +1,5 @@
 import type { Check } from '../../../harness/check.ts';
+import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { tidied } from '../../shared/answers.ts';
 import { READ } from '../reading.ts';
@@ -12,7 +13,7 @@ import {
   wholeThread,
 } from '../samples.ts';
 import { Saver } from '../saver.ts';
-import { racing } from '../scenes.ts';
+import { calling, racing } from '../scenes.ts';
 
 export const liveChecks: Check[] = [
   {
@@ -20,7 +21,7 @@ export const liveChecks: Check[] = [
     rules: ['A5'],
     claim:
       'If a running thread is removed, its next checkpoint is whole, and nothing older comes back',
-    points: 4,
+    points: 3,
     needs: 'latest-tuple',
     hint: 'A checkpoint has lost its parent if it names one, and no such checkpoint is in that thread and namespace.',
     read: READ.live,
@@ -36,6 +37,24 @@ export const liveChecks: Check[] = [
       await saver.put(third, ['tubs']);
       saver.file.expect([threadRow(thread), ...others, ...pointRows(third)]);
       await saver.expectLatest(third);
+    },
+  },
+  {
+    id: 'failure-after-a-sweep',
+    rules: ['Z2'],
+    claim:
+      'Whichever statement of that put() fails, it leaves no half checkpoint, and claims no success',
+    points: 1,
+    needs: 'whole-after-a-sweep',
+    hint: 'Look for a catch around the saving of all the values. Let the error out.',
+    read: READ.live,
+    async run(lab) {
+      const third = pointAt(drawThread(lab), 3);
+      const after = [threadRow(third.thread), ...pointRows(third)];
+      await failEveryStatement(
+        lab,
+        calling([], (saver) => saver.put(third, ['tubs']), after),
+      );
     },
   },
   {

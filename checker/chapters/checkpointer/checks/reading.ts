@@ -12,6 +12,7 @@ import {
   wholeThread,
   writeRow,
 } from '../samples.ts';
+import type { Point } from '../samples.ts';
 import { Saver, TUPLE } from '../saver.ts';
 
 const SLACK_BYTES = 400;
@@ -21,7 +22,7 @@ export const readingChecks: Check[] = [
     id: 'latest-tuple',
     rules: ['G1'],
     claim: "getTuple() finds the thread's latest checkpoint, or the one named, whoever wrote it",
-    points: 5,
+    points: 4,
     hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace: ORDER BY checkpoint_id DESC LIMIT 1.',
     read: READ.reading,
     async run(lab) {
@@ -55,6 +56,10 @@ export const readingChecks: Check[] = [
       ]);
       lab.note('c004 is a new branch from c001.');
       await saver.expectLatest(branch);
+
+      const numbered = pointAt(thread, 2, { id: '1', parent: '0' });
+      saver.file.put([threadRow(thread), ...pointRows(numbered)]);
+      await saver.expectLatest(numbered);
     },
   },
   {
@@ -118,6 +123,31 @@ export const readingChecks: Check[] = [
     },
   },
   {
+    id: 'tuple-is-its-own',
+    rules: ['G1'],
+    claim: 'A tuple takes no value and no write from a checkpoint with a similar name',
+    points: 1,
+    needs: 'latest-tuple',
+    hint: 'Compare every part of a key with =. To LIKE, an underscore stands for any letter.',
+    read: READ.reading,
+    async run(lab) {
+      const thread = `${drawThread(lab)}_a`;
+      const point = pointAt(thread, 1, { ns: 'n_', id: 'c_', channels: { t_: [2] } });
+      const lookalikes: Point[] = [
+        { ...point, thread: thread.replace('_', 'x'), channels: { t_: [2, 'thread'] } },
+        { ...point, ns: 'nx', channels: { t_: [2, 'namespace'] } },
+        { ...point, id: 'cx', channels: { tx: [2, 'channel'], t_: [3, 'version'] } },
+      ];
+      const saver = await Saver.open(lab, [
+        threadRow(thread),
+        threadRow(thread.replace('_', 'x')),
+        ...pointRows(point),
+        ...lookalikes.flatMap((other) => [...pointRows(other), writeRow(other, 'a', 0, ['t_', 1])]),
+      ]);
+      await expectReturn(saver.getTuple(point, point.id), TUPLE(tupleOf(point)));
+    },
+  },
+  {
     id: 'read-is-bounded',
     rules: ['G2'],
     claim: 'getTuple() fetches no more from a long thread than from a short one',
@@ -178,6 +208,9 @@ export const readingChecks: Check[] = [
           saver.list(thread, options),
           steps.map((step) => TUPLE(tupleOf(pointAt(thread, step)))),
         );
+
+      await expectReturn(saver.list(`${thread}0`, {}, 'in%'), []);
+      await expectReturn(saver.list('order-%'), []);
     },
   },
   {

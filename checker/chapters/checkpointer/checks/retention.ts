@@ -4,12 +4,15 @@ import { ensure } from '../../../harness/expect.ts';
 import { expectFacts } from '../../../harness/facts.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import type { Remote } from '../../../harness/remote.ts';
+import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
+import { asItIs, fields, tidied } from '../../shared/answers.ts';
 import { factsOf, rowsIn } from '../checkpoints-file.ts';
 import { READ } from '../reading.ts';
 import { drawThread, HOUR_MS, wholeThread } from '../samples.ts';
 import type { Row } from '../samples.ts';
 import { Saver } from '../saver.ts';
 import type { Retention } from '../saver.ts';
+import { calling } from '../scenes.ts';
 
 const THREAD_BYTES = 200_000;
 /** Neither the order of the names nor that of the rows is the order of age. */
@@ -58,7 +61,7 @@ export const retentionChecks: Check[] = [
     rules: ['A1'],
     claim:
       'sweep() removes the threads that are too old, whole, and leaves every row of the others',
-    points: 5,
+    points: 4,
     needs: 'exact-deletion',
     hint: 'A thread is too old when its touchedAt is below the cutoff. Remove it with removeThread, and count it.',
     read: READ.retention,
@@ -150,6 +153,27 @@ export const retentionChecks: Check[] = [
         ensure(vacuum === true || free > 0, 'The file was vacuumed, though nobody asked for that.');
         expectField(returned, 'bytes', sizeOf(file.path));
       }
+    },
+  },
+  {
+    id: 'failure-in-sweep',
+    rules: ['Z2'],
+    claim: 'Whichever statement of a sweep fails, it leaves no half thread, and claims no success',
+    points: 1,
+    needs: 'space-given-back',
+    hint: 'Look for a catch. Let the error out: the batch is rolled back, and the next sweep tries again.',
+    read: READ.retention,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const kept = wholeThread(`${thread}0`, 1);
+      async function sweep(saver: Saver): Promise<Remote> {
+        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, vacuum: true });
+        const free = saver.file.pragma('freelist_count');
+        ensure(free === 0, `The sweep reported a success, and the file has ${free} free pages.`);
+        return tidied(returned, fields({ threads: asItIs }));
+      }
+      const before = [...wholeThread(thread, 9, THREAD_BYTES / 10), ...kept];
+      await failEveryStatement(lab, calling(before, sweep, kept));
     },
   },
   {

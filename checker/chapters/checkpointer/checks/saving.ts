@@ -30,7 +30,7 @@ export const savingChecks: Check[] = [
     rules: ['K2'],
     claim:
       'When put() resolves, the observer sees the checkpoint, its values, and its thread touched',
-    points: 6,
+    points: 5,
     hint: 'Each channel of newVersions becomes one change, with its version as text and its value from the checkpoint.',
     read: READ.rows,
     async run(lab) {
@@ -166,7 +166,8 @@ export const savingChecks: Check[] = [
       const point = pointAt(thread, 1);
       const saver = await Saver.open(lab);
       for (const time of ['first', 'second']) {
-        await saver.putWrites(point, [['__interrupt__', time]], 'a');
+        for (const special of ['__error__', '__scheduled__', '__interrupt__'])
+          await saver.putWrites(point, [[special, time]], 'a');
         await saver.putWrites(
           point,
           [
@@ -179,10 +180,42 @@ export const savingChecks: Check[] = [
       }
       saver.file.expect([
         threadRow(thread),
+        writeRow(point, 'a', -1, ['__error__', 'second']),
+        writeRow(point, 'a', -2, ['__scheduled__', 'second']),
         writeRow(point, 'a', -3, ['__interrupt__', 'second']),
         writeRow(point, 'a', -4, ['__resume__', 'second']),
         writeRow(point, 'a', 0, ['tubs', 'first']),
         writeRow(point, 'a', 2, ['note', 'first']),
+      ]);
+    },
+  },
+  {
+    id: 'names-kept-apart',
+    rules: ['K2', 'K3', 'K5'],
+    claim: 'Names that differ only in a capital, or in a space, get rows of their own',
+    points: 1,
+    needs: 'writes-put',
+    hint: 'One row took the place of another. Leave COLLATE out of the tables, and store each name as it is given.',
+    read: READ.rows,
+    async run(lab) {
+      const thread = drawThread(lab);
+      const names = ['fig', 'Fig', 'fig '];
+      const channels = Object.fromEntries(
+        names.map((name) => [name, [2, name] as [number, string]]),
+      );
+      const points = [
+        ...names.map((ns) => pointAt(thread, 1, { ns, channels })),
+        ...names.map((id) => pointAt(thread, 1, { id, channels: {} })),
+      ];
+      const saver = await Saver.open(lab, [], 'own');
+      for (const point of points) {
+        await saver.put(point);
+        for (const task of names) await saver.putWrites(point, [['tubs', 3]], task);
+      }
+      saver.file.expect([
+        threadRow(thread),
+        ...points.flatMap((point) => pointRows(point)),
+        ...points.flatMap((point) => names.map((task) => writeRow(point, task, 0, ['tubs', 3]))),
       ]);
     },
   },

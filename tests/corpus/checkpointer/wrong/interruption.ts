@@ -89,4 +89,27 @@ export const interruption: WrongStore[] = [
       ['if (hasLostParent(db, row))', 'if (isOrphan)'],
     ],
   },
+  {
+    name: 'sweep-skips-a-failure',
+    rule: 'Z2',
+    defect: 'A sweep carries on past a failed DELETE, and commits half a thread.',
+    edits: [['    removeThread(db, thread);\n', 'try { removeThread(db, thread); } catch {}\n']],
+  },
+  {
+    name: 'failed-vacuum-hidden',
+    rule: 'Z2',
+    defect: 'A sweep reports a success after its vacuum has failed.',
+    edits: [["if (vacuum) db.exec('VACUUM');", "try { if (vacuum) db.exec('VACUUM'); } catch {}"]],
+  },
+  {
+    name: 'failed-rescue-hidden',
+    rule: 'Z2',
+    defect: 'A put whose thread was swept resolves though it could save nothing.',
+    edits: [
+      [
+        'this.store.immediate((db) => addCheckpoint(db, row, all));',
+        'try { this.store.immediate((db) => addCheckpoint(db, row, all)); } catch {}',
+      ],
+    ],
+  },
 ];

@@ -98,4 +98,16 @@ export const reading: WrongStore[] = [
       'The latest checkpoint is the one with the highest parent, which is wrong after a replay.',
     edits: [['ORDER BY checkpoint_id DESC LIMIT 1', 'ORDER BY parent_id DESC LIMIT 1']],
   },
+  {
+    name: 'list-by-like',
+    rule: 'G3',
+    defect: 'A % in the thread id makes list() yield other threads.',
+    edits: [["'thread_id = ?'", "'thread_id LIKE ?'"]],
+  },
+  {
+    name: 'writes-found-by-like',
+    rule: 'G1',
+    defect: 'A tuple has the writes of another checkpoint, whose id fits its own as a pattern.',
+    edits: [['checkpoint_id = ? ORDER BY task_path', 'checkpoint_id LIKE ? ORDER BY task_path']],
+  },
 ];

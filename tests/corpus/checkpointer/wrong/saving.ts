@@ -106,4 +106,16 @@ export const saving: WrongStore[] = [
       ],
     ],
   },
+  {
+    name: 'first-error-stands',
+    rule: 'K5',
+    defect: "A task's second error does not replace its first.",
+    edits: [['write.position < 0', 'write.position < -1']],
+  },
+  {
+    name: 'channels-ignore-case',
+    rule: 'K3',
+    defect: 'Two channels whose names differ by a capital share one value.',
+    edits: [['channel TEXT NOT NULL, version', 'channel TEXT COLLATE NOCASE NOT NULL, version']],
+  },
 ];
