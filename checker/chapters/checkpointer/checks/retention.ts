@@ -55,6 +55,13 @@ async function sweepInPairs(lab: Lab, limit: Retention): Promise<void> {
   expectField(returned, 'threads', 5);
 }
 
+async function sweepAndVacuum(saver: Saver): Promise<Remote> {
+  const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, vacuum: true });
+  const free = saver.file.pragma('freelist_count');
+  ensure(free === 0, `The sweep reported a success, and the file has ${free} free pages.`);
+  return tidied(returned, fields({ threads: asItIs }));
+}
+
 export const retentionChecks: Check[] = [
   {
     id: 'swept-by-age',
@@ -166,14 +173,8 @@ export const retentionChecks: Check[] = [
     async run(lab) {
       const thread = drawThread(lab);
       const kept = wholeThread(`${thread}0`, 1);
-      async function sweep(saver: Saver): Promise<Remote> {
-        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, vacuum: true });
-        const free = saver.file.pragma('freelist_count');
-        ensure(free === 0, `The sweep reported a success, and the file has ${free} free pages.`);
-        return tidied(returned, fields({ threads: asItIs }));
-      }
       const before = [...wholeThread(thread, 9, THREAD_BYTES / 10), ...kept];
-      await failEveryStatement(lab, calling(before, sweep, kept));
+      await failEveryStatement(lab, calling(before, sweepAndVacuum, kept));
     },
   },
   {
