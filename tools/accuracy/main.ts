@@ -64,8 +64,7 @@ async function survives(chapter: Chapter, name: string, source: string): Promise
 
 async function mutants({ chapter }: Corpus): Promise<string> {
   const all = mutantsOf(solutionOf(chapter.fileName));
-  const harmless = HARMLESS[chapter.number];
-  if (!harmless) return 'Its mutants are not run, as nobody has gone through the survivors.';
+  const harmless = HARMLESS[chapter.number] ?? [];
   const survivors: string[] = [];
   for (const { name, source } of all) {
     const isHarmless = harmless.some(([pattern]) => pattern.test(name));

@@ -79,9 +79,61 @@ const SNAPSHOT_STORE: Reasons = [
   ],
 ];
 
+const CHECKPOINTER: Reasons = [
+  [
+    /→ String\((addRow|addValue|channel|count|id|limit|most|name|ns|path|sql|thread|threadId|thread_id|type|version)\)|oldestThreads\(db, \[batchSize → S/,
+    'The value is a string already, or SQLite turns it back into the number.',
+  ],
+  [
+    /\[ (NOT NULL|STRICT) → |→ (ANY|REAL)\]|(parent_id|body|type|version|task_path) \[TEXT →|^channel \[TEXT →|version\[ = \? →  LIKE/,
+    'It loosens a column in a way that no rule speaks of. Every value is stored as before.',
+  ],
+  [
+    /^(?!.*(VACUUM|removeThread|addCheckpoint|shrink|immediate|migrate|touch\(|addWrite|prepare)).*→ try/,
+    'It hides an error that cannot arise, or that is not asked.',
+  ],
+  [/\{ from: \[/, "The StateStore goes by a step's place in the list."],
+  [/\[INSERT INTO →.* threads/, 'ON CONFLICT settles it first.'],
+  [
+    /\[\?\? → \|\|\]|\[> → >=\] maxBytes|\?\.size \?\? \[/,
+    'The two agree on every value that can get there, or on all but an exact fit.',
+  ],
+  [/current \?\? (\[|0\) \+ \[1 → 3)/, 'The versions still go up.'],
+  [
+    /known\.[gs]et\(\[sql → 0|statements\.get\(\[|\[statements\.set.* → ;/,
+    'It compiles a statement again, which is only slower.',
+  ],
+  [
+    /wanted\.length (\[> → (>=|!==)\]|> \[0 → -1)|limit \[=== → [<>]=\]|\? -\[1 → 3|Math\.max\(limit, \[/,
+    'list() fetches or unpacks more than it needs, and its loop still keeps the limit.',
+  ],
+  [
+    /_MS( = \[| → 0|\); → ;)|batchSize = \[100 → 201|busy_timeout/,
+    'The size of a batch, and how long anything waits, are free.',
+  ],
+  [
+    /^if .*maxAgeMs.*(→ false|→ -1|→ \|\||batchSize → 0|→ >=|→ !==)\]|RangeError/,
+    'It lets through limits that are not asked.',
+  ],
+  [
+    /typeof current === ('string' → false|'\[|'string'\) \[)|super\(\[serde → 0|'checkpoint_id\[ = /,
+    "Another saver's version, a serializer of one's own, and an id in list() are not asked.",
+  ],
+  [
+    /thread_id (=== undefined → false|\[=== → [<>]=\])|undefined\) \[return undefined|\[throw new Error.* → return|\[!tuple → false/,
+    'It matters only for a config with no thread, or a file that changes under list().',
+  ],
+  [
+    /versions\.length (\[> → (<|!==)|> \[0 → 1)|versions\) : \[1|channel \[=== → [<>]=\] TASKS/,
+    "It concerns the framework's older format, beyond what its own suite tries.",
+  ],
+  [/(Parts|Protocol)\['\[/, 'It changes only a type.'],
+];
+
 /** For each chapter, the mutants that keep every rule of its contract, and so have to get 100. */
 export const HARMLESS: Record<number, Reasons> = {
   1: STATE_STORE,
   2: RUN_STORE,
   3: SNAPSHOT_STORE,
+  4: CHECKPOINTER,
 };
