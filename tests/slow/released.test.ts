@@ -7,7 +7,7 @@ import { grade, readCsv, unzipped } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 test("release 0.1's folder replays, regrades to the same marks, and keeps what was typed", async () => {
-  const folder = scratch(await unzipped('tests/classes/fixtures/marks-0.1.zip'));
+  const folder = scratch(await unzipped('tests/slow/fixtures/marks-0.1.zip'));
   const args = ['in', '--out', 'out', '--gradebook', 'gradebook.csv'];
   const text = (name) => readFileSync(join(folder, 'out', name), 'utf8');
   const marks = () => ({

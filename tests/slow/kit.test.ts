@@ -107,10 +107,10 @@ test("catching up keeps the learner's work, happens once, and earns steps 1 to 4
     ]);
   }));
 
-/** An exercise, a slip in its worked solution, and what the learner should be told. */
 /** Later exercises call these functions, and so need them to be right. */
 const BUILT_ON = /^function (changeRun|sha256|bytesInUse)/;
 
+/** An exercise, a slip in its worked solution, and what the learner should be told. */
 const SLIPS = [
   ['rowToRun', "new RunError('UNKNOWN_STATUS',", "new Error('UNKNOWN_STATUS' +", 'has no code'],
   ['readChangeWrite', 'return changed', 'return change(changed)', 'called twice'],
