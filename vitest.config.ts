@@ -9,7 +9,7 @@ const isLong = ({ moduleId }: TestSpecification): number =>
 /** Left to itself vitest goes by size, and starts these short files last, with a core to spare. */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    return (await super.sort(files)).toSorted((left, right) => isLong(right) - isLong(left));
+    return files.toSorted((left, right) => isLong(right) - isLong(left));
   }
 }
 
