@@ -2,18 +2,14 @@
 import { join } from 'node:path';
 import { writeWhole } from './launch/cache.js';
 import { ROOT } from './launch/places.js';
-import { START, TEXTS, UNITS } from './lessons/catalogue.ts';
+import { TEXTS, UNITS } from './lessons/catalogue.ts';
 import { checksPage } from './lessons/checks-page.ts';
 import { learnersFiles, textWithOutputs, workedNotebook } from './lessons/make.ts';
 import { writeSparingWork } from './lessons/spare-work.ts';
-import { starterFiles } from './lessons/starters.ts';
 
 try {
   writeWhole(join(ROOT, 'docs/checks.md'), checksPage());
-  const files: Record<string, string> = Object.assign(
-    starterFiles(),
-    ...[START, ...UNITS].map(learnersFiles),
-  );
+  const files = learnersFiles();
   await Promise.all([
     ...TEXTS.map(async (text) => writeWhole(join(ROOT, text), await textWithOutputs(text))),
     ...UNITS.map(async (unit) => (files[unit.worked] = await workedNotebook(unit))),

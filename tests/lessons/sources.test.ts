@@ -4,7 +4,7 @@ import { buildSite } from '../../tools/book/site.ts';
 import { START, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
 import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
 import { follow, isExternal } from '../../tools/lessons/links.ts';
-import { blocksOf, learnersFiles, read } from '../../tools/lessons/make.ts';
+import { blocksOf, read, untouchedFiles } from '../../tools/lessons/make.ts';
 import { excerptsOf, parseLesson } from '../../tools/lessons/source.ts';
 import { starterFiles } from '../../tools/lessons/starters.ts';
 
@@ -19,7 +19,7 @@ test.for(Object.entries(starterFiles()))(
 );
 
 describe.for([START, ...UNITS])('$source', (unit) => {
-  const files = Object.entries(learnersFiles(unit));
+  const files = Object.entries(untouchedFiles(unit));
 
   test("the learner's copies are up to date: run `npm run generate`", () => {
     for (const [path, contents] of files) expect(read(path)).toBe(contents);

@@ -5,9 +5,8 @@ import { join, posix } from 'node:path';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { filesIn } from '../files-in.ts';
 import { ROOT } from '../launch/places.js';
-import { START, TEXTS, UNITS } from '../lessons/catalogue.ts';
+import { TEXTS } from '../lessons/catalogue.ts';
 import { learnersFiles, read } from '../lessons/make.ts';
-import { starterFiles } from '../lessons/starters.ts';
 
 export type Files = Record<string, string | Buffer>;
 
@@ -67,7 +66,7 @@ export function workspaceFiles(source: string): Files {
     '.gitignore': `${IGNORED.join('\n')}\n`,
     ...Object.fromEntries(copied.map((path) => [path, readFileSync(join(ROOT, path))])),
     // Made afresh from their sources, as the package's own copies may have been worked in.
-    ...Object.assign(starterFiles(), ...[START, ...UNITS].map(learnersFiles)),
+    ...learnersFiles(),
   };
   for (const page of pages) {
     const isKept = (target: string): boolean => target in files || pages.includes(target);

@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { plainText, withKernel } from '../kernel/client.ts';
 import type { Execute, Output } from '../kernel/client.ts';
 import { ROOT } from '../launch/places.js';
+import { START, UNITS } from './catalogue.ts';
 import type { Unit } from './catalogue.ts';
 import { cellsOf } from './cells.ts';
 import type { Cell } from './cells.ts';
@@ -11,6 +12,7 @@ import { toNotebook, toTwin } from './formats.ts';
 import { moveLinks } from './links.ts';
 import { parseLesson } from './source.ts';
 import type { Block } from './source.ts';
+import { starterFiles } from './starters.ts';
 
 export const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
 export const blocksOf = (source: string): Block[] => parseLesson(read(source));
@@ -28,11 +30,16 @@ export async function runCleanly(execute: Execute, code: string): Promise<Output
   throw new Error(`This cell failed:\n\n${code}\n\n${plainText(outputs)}`);
 }
 
-export function learnersFiles({ source, notebook, twin }: Unit): Record<string, string> {
+export function untouchedFiles({ source, notebook, twin }: Unit): Record<string, string> {
   return {
     [notebook]: toNotebook(cellsFor(source, notebook)),
     ...(twin && { [twin]: toTwin(cellsFor(source, twin), posix.basename(notebook)) }),
   };
+}
+
+/** Every file that a learner works in, as it is before they start. */
+export function learnersFiles(): Record<string, string> {
+  return Object.assign(starterFiles(), ...[START, ...UNITS].map(untouchedFiles));
 }
 
 export function workedNotebook({ source, worked }: Required<Unit>): Promise<string> {

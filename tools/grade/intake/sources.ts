@@ -30,8 +30,12 @@ const CODE = /\.([cm]?[jt]sx?|txt)$/i;
 /** The same for two files that differ only in how they were saved. */
 export const essence = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-export const shipped = (folder: typeof STARTERS | 'solutions', { fileName }: Chapter): string =>
-  essence(readFileSync(join(ROOT, folder, fileName), 'utf8'));
+const shippedTexts: Record<string, string> = {};
+
+export function shipped(folder: typeof STARTERS | 'solutions', { fileName }: Chapter): string {
+  const path = join(ROOT, folder, fileName);
+  return (shippedTexts[path] ??= essence(readFileSync(path, 'utf8')));
+}
 
 export const isWork = (chapter: Chapter, text: string): boolean =>
   text !== '' && text !== shipped(STARTERS, chapter);
