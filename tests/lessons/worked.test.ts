@@ -1,17 +1,13 @@
 import { expect, test } from 'vitest';
 import { TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
-import { asksOf } from '../../tools/lessons/cells.ts';
 import { fromNotebook } from '../../tools/lessons/formats.ts';
-import { blocksOf, read, textWithOutputs, workedNotebook } from '../../tools/lessons/make.ts';
-import { resultsIn } from '../support/project.ts';
+import { read, textWithOutputs, workedNotebook } from '../../tools/lessons/make.ts';
+import { everyResultOf, resultsIn } from '../support/notebooks.ts';
 
 test.for(UNITS)('$worked passes every exercise, and holds what it prints', async (unit) => {
   const notebook = await workedNotebook(unit);
-  const exercises = asksOf(blocksOf(unit.source)).filter(
-    ({ kind }) => kind === 'exercise' || kind === 'check',
-  );
   const outputs = fromNotebook(notebook).flatMap((cell) => cell.outputs ?? []);
-  expect(resultsIn(outputs)).toEqual(exercises.map(({ id }) => ({ id, passed: true })));
+  expect(resultsIn(outputs)).toEqual(everyResultOf(unit, { passed: true }));
   expect(read(unit.worked), 'run `npm run generate`').toBe(notebook);
 });
 

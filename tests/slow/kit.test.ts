@@ -5,7 +5,8 @@ import { plainText, withKernel } from '../../tools/kernel/client.ts';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { blocksOf, read, runCleanly } from '../../tools/lessons/make.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
-import { copyOfProject, resultsIn } from '../support/project.ts';
+import { resultsIn } from '../support/notebooks.ts';
+import { copyOfProject } from '../support/project.ts';
 
 const STORE = 'learner/state-store.ts';
 

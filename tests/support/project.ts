@@ -14,6 +14,3 @@ export function copyOfProject({ packages = true } = {}) {
   if (packages) symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
   return copy;
 }
-
-/** The results that exercises and kept checks have attached to their outputs. */
-export const resultsIn = (outputs) => outputs.flatMap((output) => output.metadata?.workbook ?? []);

@@ -1,0 +1,22 @@
+import { withKernel } from '../../tools/kernel/client.ts';
+import { asksOf } from '../../tools/lessons/cells.ts';
+import { fromNotebook } from '../../tools/lessons/formats.ts';
+import { blocksOf, read, runCleanly } from '../../tools/lessons/make.ts';
+import { copyOfProject } from './project.ts';
+
+/** The results that exercises and kept checks have attached to their outputs. */
+export const resultsIn = (outputs) => outputs.flatMap((output) => output.metadata?.workbook ?? []);
+
+/** The results of a unit in which everything passed, or nothing did. */
+export const everyResultOf = ({ source }, { passed }) =>
+  asksOf(blocksOf(source))
+    .filter(({ kind }) => kind === 'exercise' || kind === 'check')
+    .map(({ id }) => ({ id, passed }));
+
+/** Goes down a learner's notebook in a fresh copy, and gives `visit` a way to run each cell. */
+export function forEachCell({ notebook }, visit) {
+  const cells = fromNotebook(read(notebook)).filter(({ type }) => type === 'code');
+  return withKernel(async (execute) => {
+    for (const { text } of cells) await visit(() => runCleanly(execute, text));
+  }, copyOfProject());
+}
