@@ -16,6 +16,7 @@ import { REPORT_FORMAT } from './results.ts';
 import type { CheckResult, Problem, Report } from './results.ts';
 
 export const DEFAULT_SEED = 7;
+export const LARGEST_SEED = 2 ** 32 - 1;
 
 const NOTHING_TO_MEND =
   'This is what your transaction prevents, and the checker has noticed. There is nothing to mend, and this run is not your mark.';

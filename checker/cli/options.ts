@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CHAPTERS } from '../chapters/index.ts';
-import { DEFAULT_SEED } from '../grade.ts';
+import { DEFAULT_SEED, LARGEST_SEED } from '../grade.ts';
 import { checksOf } from '../harness/check.ts';
 import type { Chapter, NumberedCheck } from '../harness/check.ts';
 
@@ -37,8 +37,6 @@ const FLAGS = {
   'without-transaction': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 } as const;
-
-const LARGEST_SEED = 2 ** 32 - 1;
 
 export class UsageError extends Error {}
 

@@ -5,12 +5,17 @@ import type { SourceMapPayload } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import type { BuildFailure } from 'esbuild';
-import type { Site } from '../puppet/protocol.ts';
 import type { SourceLine } from '../results.ts';
 import { displayPath } from './locate.ts';
 import { besideEntry, ENTRY, handInPlugin, PER_FILE_NAMES, SOURCE_NAMESPACE } from './plugin.ts';
 import { HandInError } from './problem.ts';
 import { readSourceText } from './source-text.ts';
+
+/** A position in the bundled hand-in, counted from 1. */
+export interface Site {
+  line: number;
+  column: number;
+}
 
 export interface Bundle {
   code: string;

@@ -15,7 +15,7 @@ export interface Check {
    * It still runs, so a prerequisite never costs a mark.
    */
   needs?: string;
-  /** Spends its time waiting on a clock, so it gets a process to itself and overlaps the rest. */
+  /** Spends its time waiting on a clock, so it starts first, in an extra lane, and overlaps the rest. */
   waits?: boolean;
   /** Passes by returning. Fails by throwing a `CheckFailure`, or by letting a `Thrown` out. */
   run(lab: Lab): Promise<void>;
@@ -62,4 +62,9 @@ export function checksOf({ number, steps, mistakes }: Chapter): NumberedCheck[] 
   return steps.flatMap(({ checks }, index) =>
     checks.map((check) => ({ ...check, chapter: number, step: index + 1, mistakes })),
   );
+}
+
+/** The id of a check about one method: `crash-in` and `recordStock` make `crash-in-record-stock`. */
+export function idFor(prefix: string, method: string): string {
+  return `${prefix}-${method.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }

@@ -1,5 +1,6 @@
 // Sees one command through to its reply, dealing with the statements and callbacks on the way.
-import type { Command, Ending, Fault, PausePoint, Site, Statement } from '../puppet/protocol.ts';
+import type { Site } from '../hand-in/bundle.ts';
+import type { Command, Ending, Fault, PausePoint, Statement } from '../puppet/protocol.ts';
 import { CheckFailure } from './failures.ts';
 import type { PuppetProcess } from './puppet-process.ts';
 import { Remote, Thrown } from './remote.ts';

@@ -1,5 +1,5 @@
 // The ways a check ends early through the hand-in's doing. Any other exception is the checker's.
-import type { Site } from '../puppet/protocol.ts';
+import type { Site } from '../hand-in/bundle.ts';
 import type { Comparison } from '../results.ts';
 
 export interface FailureDetails {

@@ -11,8 +11,16 @@ export interface Lane {
   bundle: Bundle;
   program: Program;
   process?: PuppetProcess;
+  /** Left by lanes that have finished with the same program. No other program may have them. */
+  spares: PuppetProcess[];
 }
 
 export function openLane(pool: Pool, bundle: Bundle, setting: Setting): Lane {
-  return { pool, bundle, program: { code: bundle.code, folder: bundle.folder, ...setting } };
+  const program = { code: bundle.code, folder: bundle.folder, ...setting };
+  return { pool, bundle, program, spares: [] };
+}
+
+export function nextProcess({ spares, pool }: Lane): PuppetProcess {
+  const spare = spares.shift();
+  return spare?.alive ? spare : pool.take();
 }

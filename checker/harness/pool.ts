@@ -52,14 +52,10 @@ export class Pool {
     }
   }
 
+  /** A process that has run nobody's code yet. */
   take(): PuppetProcess {
     this.warm(1);
     return this.idle.shift() as PuppetProcess;
-  }
-
-  /** Takes back a process that a lane has finished with, to save starting another. */
-  giveBack(puppet: PuppetProcess | undefined): void {
-    if (puppet?.alive) this.idle.push(puppet);
   }
 
   readonly dispose = (): void => {

@@ -2,9 +2,10 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
+import type { Site } from '../hand-in/bundle.ts';
 import { toFrame } from '../puppet/frame.ts';
 import { CHANNEL_FD, TOKEN_BYTES } from '../puppet/protocol.ts';
-import type { FromPuppet, Site, ToPuppet } from '../puppet/protocol.ts';
+import type { FromPuppet, ToPuppet } from '../puppet/protocol.ts';
 import { Stopped } from './failures.ts';
 import { frameReader } from './frame-reader.ts';
 import type { Launcher } from './launcher.ts';

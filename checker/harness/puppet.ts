@@ -9,6 +9,7 @@ import type {
 import { converse } from './conversation.ts';
 import type { Reply, StatementHook } from './conversation.ts';
 import { Stopped } from './failures.ts';
+import { nextProcess } from './lane.ts';
 import type { Lane } from './lane.ts';
 import type { PuppetProcess } from './puppet-process.ts';
 import { Callback, Remote, Thrown } from './remote.ts';
@@ -65,7 +66,7 @@ export class Puppet {
   /** Runs the hand-in's top level afresh, in a new process if need be. Returns its classes. */
   async load(): Promise<string[]> {
     const isNew = !this.lane.process?.alive;
-    if (isNew) this.lane.process = this.lane.pool.take();
+    if (isNew) this.lane.process = nextProcess(this.lane);
     this.process.onPrint = (bytes) => this.listener.printed(bytes);
     const program = isNew ? this.lane.program : undefined;
     if (program?.packages[0]) await this.preload(program.packages[0]);

@@ -45,7 +45,7 @@ export class Thrown extends Error {
 export type Result = Remote | Thrown;
 
 /** Lets a call end either way. Anything else that goes wrong still ends the check. */
-export async function settle(call: Promise<Remote> | Result): Promise<Result> {
+export async function settle<T>(call: Promise<T> | T): Promise<T | Thrown> {
   try {
     return await call;
   } catch (error) {

@@ -8,7 +8,7 @@ import { Lab } from './lab.ts';
 import type { Lane } from './lane.ts';
 import { Thrown } from './remote.ts';
 
-export const MOST_PRINTED_BYTES = 2000;
+const MOST_PRINTED_BYTES = 2000;
 
 export interface Verdict {
   status: Status;
@@ -59,7 +59,7 @@ export async function runCheck(
   check: NumberedCheck,
   lane: Lane,
   seed: number,
-  isHopeless: (method: string) => boolean = () => false,
+  isHopeless: (method: string) => boolean,
 ): Promise<Attempt> {
   const attempt: Attempt = {
     verdict: { status: 'passed', message: '' },

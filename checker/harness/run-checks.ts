@@ -27,7 +27,7 @@ export async function runChecks(
       const [position, check] = entry;
       ledger.record(position, await runCheck(check, lane, seed, ledger.isHopeless));
     }
-    lane.pool.giveBack(lane.process);
+    if (lane.process?.alive) lane.spares.push(lane.process);
   }
 
   // The longest checks are listed last. One lane works backwards, so that none is left to the end.

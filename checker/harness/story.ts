@@ -1,6 +1,5 @@
 // Everything that happened in the current experiment, kept in case it has to be told.
-import type { Bundle } from '../hand-in/bundle.ts';
-import type { Site } from '../puppet/protocol.ts';
+import type { Bundle, Site } from '../hand-in/bundle.ts';
 import { asWritten } from '../puppet/sql-text.ts';
 import type { StoryLine } from '../results.ts';
 

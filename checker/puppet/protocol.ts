@@ -1,17 +1,12 @@
 // What the harness and the puppet say to each other. Neither side sends a verdict or an expected
 // value: the harness asks for calls, and the puppet says what came back.
+import type { Site } from '../hand-in/bundle.ts';
 
 /** The channel has a file descriptor of its own, so nothing that is printed can reach it. */
 export const CHANNEL_FD = 3;
 /** A frame is the process's token, the message's length in four bytes, then the message. */
 export const TOKEN_BYTES = 8;
 export const HEADER_BYTES = TOKEN_BYTES + 4;
-
-/** A position in the bundled hand-in, counted from 1. */
-export interface Site {
-  line: number;
-  column: number;
-}
 
 /** A value in the puppet. An object keeps its `ref`, so the harness can tell when it comes back. */
 export interface Value {

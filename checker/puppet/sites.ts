@@ -1,4 +1,4 @@
-import type { Site } from './protocol.ts';
+import type { Site } from '../hand-in/bundle.ts';
 
 /** The name that the bundled hand-in has in stack traces. */
 export const PROGRAM_NAME = 'bundled-hand-in';

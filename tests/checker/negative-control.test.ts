@@ -1,8 +1,11 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { stateStoreChapter } from '../../checker/chapters/state-store/chapter.ts';
+import { runControl } from '../../checker/harness/control.ts';
+import { Pool } from '../../checker/harness/pool.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
 import { gradeFile } from '../../tools/grade-source.ts';
+import { ensureBuilt } from '../../tools/launch/build.js';
 import { ofStep } from '../support/reports.ts';
 
 const { control } = stateStoreChapter;
@@ -36,4 +39,18 @@ test("a bug in a check is the checker's error, and not the learner's failure", a
   const report = await gradeFile('solutions/state-store.ts', { checks });
   expect(report.checks[0].status).toBe('error');
   expect(exitStatus(report)).toBe(2);
+});
+
+test('no process runs both the control and the hand-in', async () => {
+  const { root, puppet } = await ensureBuilt();
+  const pool = new Pool(puppet);
+  onTestFinished(pool.dispose);
+  const taken = vi.spyOn(pool, 'take');
+  const setting = { packages: [], withoutTransaction: false };
+  expect(await runControl(stateStoreChapter, root, pool, 1, setting)).toMatchObject({
+    caught: true,
+  });
+  const controls = taken.mock.results.map(({ value }) => value);
+  expect(controls).not.toEqual([]);
+  expect(controls.includes(pool.take())).toBe(false);
 });

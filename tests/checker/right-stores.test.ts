@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { checksOf } from '../../checker/harness/check.ts';
 import { exitStatus } from '../../checker/results.ts';
-import { gradeFile } from '../../tools/grade-source.ts';
+import { gradeFile, gradeSource } from '../../tools/grade-source.ts';
+import { solutionOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { named, shortfalls } from '../support/reports.ts';
 
@@ -34,4 +36,29 @@ describe.for(CORPUS[0].right)('$name', ({ file }) => {
       differs: true,
     });
   });
+});
+
+// These answers are not asked, or have a check of their own. A function can't even be copied.
+test.for([
+  [1, 'initialize migrate close'],
+  [2, 'saveStep pause resume complete'],
+  [3, 'save'],
+  [4, 'put putWrites deleteThread'],
+])('chapter %i: a race is not lost over what %s return', async ([number, methods]) => {
+  const { chapter } = CORPUS[number - 1];
+  const source = `${solutionOf(chapter.fileName)}
+    const proto = ${chapter.exportName}.prototype;
+    for (const name of '${methods}'.split(' ')) {
+      const method = proto[name];
+      if (!method) throw new Error(name);
+      proto[name] = function (...args) {
+        const returned = method.apply(this, args);
+        return returned instanceof Promise ? returned.then(() => proto[name]) : proto[name];
+      };
+    }`;
+  const checks = checksOf(chapter).filter(
+    ({ id, rules }) => id.startsWith('rival') || rules.includes('Z3'),
+  );
+  expect(checks).not.toEqual([]);
+  expect(shortfalls(await gradeSource(source, { chapter, checks }))).toEqual([]);
 });

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
-import { DEFAULT_SEED } from '../../checker/grade.ts';
+import { DEFAULT_SEED, LARGEST_SEED } from '../../checker/grade.ts';
 import { decodeText } from '../../checker/hand-in/source-text.ts';
 import { checksOf } from '../../checker/harness/check.ts';
 import type { NumberedCheck } from '../../checker/harness/check.ts';
@@ -58,7 +58,7 @@ const Schema = v.strictObject(
       ),
     ),
     seed: v.optional(
-      v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32 - 1)),
+      v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(LARGEST_SEED)),
       DEFAULT_SEED,
     ),
     weights: v.optional(

@@ -6,6 +6,7 @@ import { MOST_ROWS } from '../../harness/observer.ts';
 import { show } from '../../harness/show.ts';
 import { DatabaseFile } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
+import { insertInto } from '../shared/on-a-store.ts';
 import { HOUR_MS } from './samples.ts';
 import type { Row } from './samples.ts';
 import { CHECKPOINTS } from './schema.ts';
@@ -60,10 +61,9 @@ export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
 /** `threads` first, for tables with foreign keys. The rest go in newest first, to be no guide to order. */
 export function replaceRows(db: Connection, rows: readonly Row[]): void {
   for (const [table] of TABLES.toReversed()) db.run(`DELETE FROM ${table}`);
-  for (const [table, columns] of TABLES) {
-    const sql = `INSERT INTO ${table} (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
+  for (const [table] of TABLES) {
     for (const [, ...values] of rows.filter(([name]) => name === table).toReversed())
-      db.run(sql, ...values);
+      db.run(insertInto(CHECKPOINTS, table), ...values);
   }
 }
 
@@ -77,19 +77,11 @@ export class CheckpointsFile extends DatabaseFile {
     this.lab.note(
       `The observer stores ${threads.length > 5 ? `${threads.length} threads` : names.join(', ') || 'no threads'}.`,
     );
-    this.connect((db) => {
-      db.run('BEGIN IMMEDIATE');
-      replaceRows(db, rows);
-      db.run('COMMIT');
-    });
+    this.transaction((db) => replaceRows(db, rows));
   }
 
-  expect(
-    rows: readonly Row[],
-    message = 'The file does not hold what it should.',
-    advice?: string,
-  ): void {
-    expectFacts(factsOf(rows), factsOf(rowsIn(this)), message, advice);
+  expect(rows: readonly Row[], message = 'The file does not hold what it should.'): void {
+    expectFacts(factsOf(rows), factsOf(rowsIn(this)), message);
   }
 
   pragma(name: string): number {

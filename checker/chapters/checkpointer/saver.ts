@@ -2,8 +2,8 @@
 import { expectReturn } from '../../harness/expect.ts';
 import type { Lab } from '../../harness/lab.ts';
 import { Remote } from '../../harness/remote.ts';
-import { asItIs, fields, listOf, tidied, withSortedKeys } from '../shared/answers.ts';
-import { construct, versionRow } from '../shared/on-a-store.ts';
+import { asItIs, fields, ignored, listOf, tidied, withSortedKeys } from '../shared/answers.ts';
+import { construct, createAtVersionOne } from '../shared/on-a-store.ts';
 import { CheckpointsFile } from './checkpoints-file.ts';
 import { checkpointOf, configOf, metadataOf, tupleOf, versionsOf } from './samples.ts';
 import type { Point, Row, Write } from './samples.ts';
@@ -26,7 +26,6 @@ export const TUPLE = fields({
   parentConfig: CONFIG,
   pendingWrites: (writes) => writes ?? [],
 });
-const nothing = (): undefined => undefined;
 
 /** A checkpoint is long, so the story tells only what it is about. */
 function brief(data: unknown, description: string): Remote {
@@ -57,8 +56,7 @@ export class Saver {
   ): Promise<Saver> {
     await lab.newExperiment();
     const file = new CheckpointsFile(lab, lab.newPath('checkpoints.db'));
-    if (tables === 'contract')
-      file.create('WAL', 'at version 1', versionRow(CHECKPOINTS.name, 1) + CHECKPOINTS.tables);
+    if (tables === 'contract') createAtVersionOne(file, CHECKPOINTS);
     const saver = await Saver.on(file, 'saver');
     if (rows.length > 0) file.put(rows);
     return saver;
@@ -80,14 +78,14 @@ export class Saver {
     const versions = versionsOf(point, changed);
     return tidied(
       await this.call('put', where(point, point.parent), checkpoint, metadata, versions),
-      nothing,
+      ignored,
     );
   }
 
   async putWrites(point: Point, writes: Write[], task: string, ...path: string[]): Promise<Remote> {
     return tidied(
       await this.call('putWrites', where(point, point.id), writes, task, ...path),
-      nothing,
+      ignored,
     );
   }
 
@@ -106,7 +104,7 @@ export class Saver {
   }
 
   async deleteThread(thread: string): Promise<Remote> {
-    return tidied(await this.call('deleteThread', thread), nothing);
+    return tidied(await this.call('deleteThread', thread), ignored);
   }
 
   sweep(retention: Retention): Promise<Remote> {

@@ -3,9 +3,10 @@ import { endingOf } from '../../harness/expect.ts';
 import { expectFacts, sameFacts } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import type { Observer } from '../../harness/observer.ts';
-import { Remote, Thrown } from '../../harness/remote.ts';
+import { Remote } from '../../harness/remote.ts';
 import type { Aftermath, Race } from '../../harness/sweeps/rival.ts';
 import type { Stage } from '../../harness/sweeps/scene.ts';
+import { callingOn } from '../shared/calling.ts';
 import { factsOf, replaceRows, rowsIn } from './checkpoints-file.ts';
 import type { Row } from './samples.ts';
 import { Saver } from './saver.ts';
@@ -14,20 +15,7 @@ export type Act = (saver: Saver) => Promise<Remote>;
 
 const observe = (file: Observer): Facts => factsOf(rowsIn(file));
 
-export function calling(before: Row[], act: Act, after = before): Stage {
-  return async (lab) => {
-    const saver = await Saver.open(lab, before);
-    return {
-      file: saver.file,
-      act: () => act(saver),
-      factsOf: observe,
-      expectDone(result) {
-        if (result instanceof Thrown) throw result;
-        saver.file.expect(after);
-      },
-    };
-  };
-}
+export const calling = callingOn(Saver.open, observe);
 
 /** What the file holds after the first of two calls and after both, and what the saver's returns. */
 export type Order = { between: Row[]; finally: Row[]; answer?: unknown };
@@ -49,8 +37,7 @@ export function racing({ before, act, rival, yoursFirst, rivalFirst }: Contest):
     const saver = await Saver.open(lab, before);
     let isOver = false;
     const write = (): string =>
-      saver.file.connect((db) => {
-        db.run('BEGIN IMMEDIATE');
+      saver.file.transaction((db) => {
         const found = factsOf(rowsIn(db));
         const isFirst = !isOver && sameFacts(found, factsOf(before));
         if (!isFirst)
@@ -60,7 +47,6 @@ export function racing({ before, act, rival, yoursFirst, rivalFirst }: Contest):
             'Another program got the write lock, and found the call half done.',
           );
         replaceRows(db, isFirst ? rivalFirst.between : yoursFirst.finally);
-        db.run('COMMIT');
         return 'done';
       });
     return {

@@ -6,8 +6,9 @@ import { MOST_ROWS } from '../../harness/observer.ts';
 import { show } from '../../harness/show.ts';
 import { DatabaseFile } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
+import { insertInto } from '../shared/on-a-store.ts';
 import type { Stored } from './model.ts';
-import { insertInto, RUNS } from './schema.ts';
+import { RUNS } from './schema.ts';
 import type { Table } from './schema.ts';
 
 /** Each row's values are in the order of the contract's columns. */
@@ -66,7 +67,7 @@ export function replaceRows(db: Connection, file: readonly Stored[]): void {
   for (const table of TABLES.toReversed()) db.run(`DELETE FROM ${table}`);
   const rows = rowsOf(file);
   for (const table of TABLES)
-    for (const row of rows[table].toReversed()) db.run(insertInto(table), ...row);
+    for (const row of rows[table].toReversed()) db.run(insertInto(RUNS, table), ...row);
 }
 
 function describe({ run, steps, tasks }: Stored): string {
@@ -79,11 +80,7 @@ export class RunsFile extends DatabaseFile {
   put(file: readonly Stored[]): void {
     const summary = file.length > 3 ? `${file.length} runs` : file.map(describe).join(' and ');
     this.lab.note(`The observer stores ${summary}.`);
-    this.connect((db) => {
-      db.run('BEGIN IMMEDIATE');
-      replaceRows(db, file);
-      db.run('COMMIT');
-    });
+    this.transaction((db) => replaceRows(db, file));
   }
 
   expect(file: readonly Stored[], message = 'The file does not hold what it should.'): void {

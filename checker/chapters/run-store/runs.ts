@@ -3,9 +3,17 @@ import { ensure, expectReturn, expectThrow } from '../../harness/expect.ts';
 import type { Lab } from '../../harness/lab.ts';
 import { Callback, Remote, settle, Thrown } from '../../harness/remote.ts';
 import type { Result } from '../../harness/remote.ts';
-import { asItIs, fields, inAnyOrder, listOf, tidied, withSortedKeys } from '../shared/answers.ts';
+import {
+  asItIs,
+  fields,
+  ignored,
+  inAnyOrder,
+  listOf,
+  tidied,
+  withSortedKeys,
+} from '../shared/answers.ts';
 import type { Tidy } from '../shared/answers.ts';
-import { construct, versionRow } from '../shared/on-a-store.ts';
+import { construct, createAtVersionOne } from '../shared/on-a-store.ts';
 import { changed, outcomeOf } from './model.ts';
 import type { Call, Run, Stored } from './model.ts';
 import { RunsFile } from './runs-file.ts';
@@ -29,7 +37,7 @@ const READS: Partial<Record<Call[0], Tidy>> = {
 
 /** What a write returns has a check of its own, so that one missing return doesn't fail them all. */
 export function tidyFor([method]: Call): Tidy {
-  return READS[method] ?? (() => undefined);
+  return READS[method] ?? ignored;
 }
 
 export class Runs {
@@ -51,8 +59,7 @@ export class Runs {
   ): Promise<Runs> {
     await lab.newExperiment();
     const runs = new Runs(new RunsFile(lab, lab.newPath('runs.db')));
-    if (tables === 'contract')
-      runs.file.create('WAL', 'at version 1', versionRow(RUNS.name, 1) + RUNS.tables);
+    if (tables === 'contract') createAtVersionOne(runs.file, RUNS);
     await runs.reopen('runs');
     if (holds.length > 0) runs.put(holds);
     return runs;

@@ -55,14 +55,12 @@ export function racing(holds: Stored[], yours: Call, ...theirs: Call[]): Stage<R
     const runs = await Runs.open(lab, holds);
     const { file } = runs;
     const write = (): string =>
-      file.connect((db) => {
-        db.run('BEGIN IMMEDIATE');
+      file.transaction((db) => {
         const found = observedFacts(db);
         const isFirst = sameFacts(found, expectedFacts(holds));
         if (!isFirst) expectFacts(expectedFacts(mine.after), found, HALF_A_CHANGE);
         const move = isFirst ? beforeMine : afterMine;
         replaceRows(db, move.after);
-        db.run('COMMIT');
         return move.ending;
       });
     return {

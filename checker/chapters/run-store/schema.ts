@@ -23,8 +23,3 @@ export const RUNS: Owner = {
 };
 
 export type Table = 'runs' | 'tasks' | 'steps';
-
-export function insertInto(table: Table): string {
-  const columns = RUNS.columns[table] as string[];
-  return `INSERT INTO ${table} (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
-}

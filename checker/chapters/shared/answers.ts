@@ -9,6 +9,9 @@ export type Tidy = (value: unknown) => unknown;
 
 export const asItIs: Tidy = (value) => value;
 
+/** For a call that need not return anything, and so may return whatever it likes. */
+export const ignored: Tidy = () => undefined;
+
 export const withSortedKeys: Tidy = (value) => {
   try {
     const sorted: unknown = JSON.parse(canonicalJson(value));
@@ -38,5 +41,5 @@ export function inAnyOrder(tidy: Tidy = asItIs): Tidy {
 }
 
 export function tidied(answer: Remote, tidy: Tidy): Remote {
-  return new Remote({ ...answer.value, data: tidy(answer.data) });
+  return new Remote(tidy === ignored ? {} : { ...answer.value, data: tidy(answer.data) });
 }

@@ -1,5 +1,6 @@
 // An observer that can also prepare its file, and says so in the story.
 import { readFileSync, writeFileSync } from 'node:fs';
+import type { Connection } from '../../harness/connection.ts';
 import { Observer } from '../../harness/observer.ts';
 
 export type Journal = 'WAL' | 'DELETE';
@@ -30,6 +31,16 @@ export class DatabaseFile extends Observer {
   write(sql: string, ...params: unknown[]): void {
     this.lab.note(`The observer runs: ${withValues(sql, params)}`);
     this.run(sql, ...params);
+  }
+
+  /** If `work` throws, connect() rolls back. */
+  transaction<T>(work: (db: Connection) => T): T {
+    return this.connect((db) => {
+      db.run('BEGIN IMMEDIATE');
+      const result = work(db);
+      db.run('COMMIT');
+      return result;
+    });
   }
 }
 

@@ -3,6 +3,7 @@ import type { KnownMistake } from '../../harness/check.ts';
 import type { Observer } from '../../harness/observer.ts';
 import type { Remote } from '../../harness/remote.ts';
 import { VERSION_TABLE } from './database-file.ts';
+import type { DatabaseFile } from './database-file.ts';
 
 export const SUPPORT = 'checker/chapters/shared/support.ts';
 
@@ -34,9 +35,14 @@ export function versionRow(owner: string, version: number): string {
   return `${VERSION_TABLE} INSERT INTO schema_version VALUES ('${owner}', ${version});`;
 }
 
-export function supplyStore(file: Observer): Promise<Remote> {
-  file.stepAside();
-  return file.lab.puppet.supply('StateStore', [file.path]);
+export function createAtVersionOne(file: DatabaseFile, { name, tables }: Owner): void {
+  file.create('WAL', 'at version 1', versionRow(name, 1) + tables);
+}
+
+/** It takes a value for each of the contract's columns, in their order. */
+export function insertInto({ columns }: Owner, table: string): string {
+  const names = columns[table] as string[];
+  return `INSERT INTO ${table} (${names.join(', ')}) VALUES (${names.map(() => '?').join(', ')})`;
 }
 
 /** `name` is what the story calls the new object. */
@@ -44,8 +50,9 @@ export async function construct(
   file: Observer,
   { className }: Owner,
   name: string,
-  store?: Remote,
 ): Promise<Remote> {
-  const args = [store ?? (await supplyStore(file))];
-  return file.lab.puppet.construct(className, args, `${name} = new ${className}(store)`);
+  const { puppet } = file.lab;
+  file.stepAside();
+  const store = await puppet.supply('StateStore', [file.path]);
+  return puppet.construct(className, [store], `${name} = new ${className}(store)`);
 }

@@ -6,6 +6,7 @@ import { MOST_ROWS } from '../../harness/observer.ts';
 import { show } from '../../harness/show.ts';
 import { DatabaseFile } from '../shared/database-file.ts';
 import { canonicalJson } from '../shared/json.ts';
+import { insertInto } from '../shared/on-a-store.ts';
 import type { Owner } from '../shared/on-a-store.ts';
 import { hashOf } from './samples.ts';
 import type { Row } from './samples.ts';
@@ -55,8 +56,7 @@ export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
 }
 
 export function insert(db: Connection, { runId, number, body, checksum }: Row): void {
-  const sql = 'INSERT INTO snapshots (run_id, number, body, checksum) VALUES (?, ?, ?, ?)';
-  db.run(sql, runId, number, body, checksum);
+  db.run(insertInto(SNAPSHOTS, 'snapshots'), runId, number, body, checksum);
 }
 
 function describe(row: Row): string {
@@ -71,10 +71,9 @@ export class SnapshotsFile extends DatabaseFile {
   put(rows: readonly Row[]): void {
     const summary = rows.length > 6 ? `${rows.length} snapshots` : rows.map(describe).join(', ');
     this.lab.note(`The observer stores ${summary}.`);
-    this.connect((db) => {
-      db.run('BEGIN IMMEDIATE; DELETE FROM snapshots');
+    this.transaction((db) => {
+      db.run('DELETE FROM snapshots');
       for (const row of rows) insert(db, row);
-      db.run('COMMIT');
     });
   }
 

@@ -2,8 +2,8 @@
 import { expectReturn } from '../../harness/expect.ts';
 import type { Lab } from '../../harness/lab.ts';
 import { Remote } from '../../harness/remote.ts';
-import { asItIs, fields, inAnyOrder, tidied, withSortedKeys } from '../shared/answers.ts';
-import { construct, versionRow } from '../shared/on-a-store.ts';
+import { asItIs, fields, ignored, inAnyOrder, tidied, withSortedKeys } from '../shared/answers.ts';
+import { construct, createAtVersionOne } from '../shared/on-a-store.ts';
 import type { Folder } from './folder.ts';
 import type { Row, Snapshot } from './samples.ts';
 import { SNAPSHOTS, SnapshotsFile } from './snapshots-file.ts';
@@ -47,8 +47,7 @@ export class Snapshots {
     await lab.newExperiment();
     const snapshots = new Snapshots(new SnapshotsFile(lab, lab.newPath('snapshots.db')));
     const { file } = snapshots;
-    if (table === 'contract')
-      file.create('WAL', 'at version 1', versionRow(SNAPSHOTS.name, 1) + SNAPSHOTS.tables);
+    if (table === 'contract') createAtVersionOne(file, SNAPSHOTS);
     snapshots.remote = await construct(file, SNAPSHOTS, snapshots.name);
     if (rows.length > 0) file.put(rows);
     return snapshots;
@@ -61,7 +60,7 @@ export class Snapshots {
   }
 
   async save(runId: string, snapshot: Snapshot): Promise<Remote> {
-    return tidied(await this.call('save', runId, snapshot), () => undefined);
+    return tidied(await this.call('save', runId, snapshot), ignored);
   }
 
   async load(runId: string): Promise<Remote> {

@@ -2,7 +2,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { ensure } from '../../harness/expect.ts';
 import { CheckFailure } from '../../harness/failures.ts';
-import { Thrown } from '../../harness/remote.ts';
 import { withValues } from '../shared/database-file.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';
@@ -90,15 +89,4 @@ export async function expectDurableSettings({ file, store }: Shop): Promise<void
       throw new CheckFailure(`On the connection handed to work, ${name} is ${shown}.`);
     }
   });
-}
-
-/** Runs something inside work and catches its error there, as work with a try/catch would. */
-export async function caught(action: Promise<unknown>): Promise<Thrown | undefined> {
-  try {
-    await action;
-    return undefined;
-  } catch (error) {
-    if (error instanceof Thrown) return error;
-    throw error;
-  }
 }

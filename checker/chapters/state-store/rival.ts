@@ -13,16 +13,7 @@ export const CONFLICT = 'threw EVENT_CONFLICT';
 export const TOO_NEW = 'threw UNSUPPORTED_SCHEMA';
 
 function rival(file: ShopFile, description: string, work: (db: Connection) => string): Rival {
-  return {
-    description,
-    write: () =>
-      file.connect((db) => {
-        db.run('BEGIN IMMEDIATE');
-        const ending = work(db);
-        db.run('COMMIT');
-        return ending;
-      }),
-  };
+  return { description, write: () => file.transaction(work) };
 }
 
 export function rivalCount(file: ShopFile, id: string, sku: string, tubs: number): Rival {

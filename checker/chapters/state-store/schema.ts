@@ -32,8 +32,7 @@ export function shopAtVersion(version: number): string {
 
 /** A table for work to write in. */
 export const NOTES_TABLE = 'CREATE TABLE IF NOT EXISTS notes (note TEXT NOT NULL UNIQUE);';
-export const LOG_TABLE =
-  'CREATE TABLE IF NOT EXISTS step_log (position INTEGER PRIMARY KEY, step TEXT);';
+const LOG_TABLE = 'CREATE TABLE IF NOT EXISTS step_log (position INTEGER PRIMARY KEY, step TEXT);';
 
 /** A step that leaves a line in `step_log` each time it is run. */
 export function loggedStep(name: string): string {

@@ -19,8 +19,7 @@ export class ShopFile extends DatabaseFile {
     this.lab.note(
       `The observer stores ${facts.length > 4 ? `${facts.length} rows` : facts.join(', ')}.`,
     );
-    this.connect((connection) => {
-      connection.run('BEGIN IMMEDIATE');
+    this.transaction((connection) => {
       for (const row of Object.entries(state.stock ?? {})) connection.run(ADD_STOCK, ...row);
       for (const [id, payload] of Object.entries(state.events ?? {})) {
         connection.run(ADD_EVENT, id, JSON.stringify(payload));
@@ -28,7 +27,6 @@ export class ShopFile extends DatabaseFile {
       for (const [sku, level] of Object.entries(state.reorderLevels ?? {})) {
         connection.run('UPDATE stock SET reorder_level = ? WHERE sku = ?', level, sku);
       }
-      connection.run('COMMIT');
     });
   }
 
@@ -36,12 +34,8 @@ export class ShopFile extends DatabaseFile {
     return this.connect((connection) => observedFacts(connection, parts));
   }
 
-  expect(
-    state: ShopState,
-    message = 'The file does not hold what it should.',
-    advice?: string,
-  ): void {
-    expectFacts(expectedFacts(state), this.facts(partsOf(state)), message, advice);
+  expect(state: ShopState, message = 'The file does not hold what it should.'): void {
+    expectFacts(expectedFacts(state), this.facts(partsOf(state)), message);
   }
 }
 

@@ -7,6 +7,7 @@ import { Callback, Remote, Thrown } from '../../harness/remote.ts';
 import { show } from '../../harness/show.ts';
 import type { Migration } from './schema.ts';
 import type { ShopFile } from './shop-file.ts';
+import { ignored, tidied } from '../shared/answers.ts';
 import type { Json } from '../shared/json.ts';
 
 export interface StoreOptions {
@@ -94,9 +95,9 @@ export class Store {
   }
 
   /** For the calls in which a store may choose its journal mode, or tidy its files. */
-  private callAlone(method: string, ...args: unknown[]): Promise<Remote> {
+  private async callAlone(method: string, ...args: unknown[]): Promise<Remote> {
     this.file.stepAside();
-    return this.call(method, ...args);
+    return tidied(await this.call(method, ...args), ignored);
   }
 
   private call(method: string, ...args: unknown[]): Promise<Remote> {

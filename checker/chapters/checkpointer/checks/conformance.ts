@@ -1,5 +1,6 @@
 // The framework's own suite. It runs here, on a stand-in that passes each call to the hand-in.
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
+import { idFor } from '../../../harness/check.ts';
 import type { Check } from '../../../harness/check.ts';
 import { CheckFailure } from '../../../harness/failures.ts';
 import type { Lab } from '../../../harness/lab.ts';
@@ -48,7 +49,7 @@ async function conform(lab: Lab, group: (typeof GROUPS)[number]): Promise<void> 
 }
 
 export const conformanceChecks: Check[] = GROUPS.map((group) => ({
-  id: `conforms-in-${group.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`,
+  id: idFor('conforms-in', group),
   rules: ['G4'],
   claim: `The framework's own tests of ${group}() pass`,
   points: 2,

@@ -1,7 +1,7 @@
 import type { Check } from '../../../harness/check.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
-import { tidied } from '../../shared/answers.ts';
+import { ignored, tidied } from '../../shared/answers.ts';
 import { READ } from '../reading.ts';
 import {
   drawThread,
@@ -73,7 +73,7 @@ export const liveChecks: Check[] = [
       const begunAgain = [threadRow(thread), ...pointRows(third), ...kept];
       const sweeping = racing({
         before,
-        act: async (saver) => tidied(await saver.sweep({ maxAgeMs: 5 * HOUR_MS }), () => undefined),
+        act: async (saver) => tidied(await saver.sweep({ maxAgeMs: 5 * HOUR_MS }), ignored),
         rival: 'saves the next checkpoint of the old thread',
         yoursFirst: { between: kept, finally: begunAgain },
         rivalFirst: { between: carriedOn, finally: carriedOn },

@@ -7,7 +7,8 @@ import { READ } from '../reading.ts';
 import { rowsOf } from '../runs-file.ts';
 import { Runs } from '../runs.ts';
 import { drawPair } from '../samples.ts';
-import { insertInto, RUNS } from '../schema.ts';
+import { insertInto } from '../../shared/on-a-store.ts';
+import { RUNS } from '../schema.ts';
 import type { Table } from '../schema.ts';
 
 const SOME_ROWS = `
@@ -27,8 +28,8 @@ async function expectRefused(
   file.expect(holds, 'The tables did not keep the rows that they were given.');
   for (const table of tables) {
     const row = change(rowsOf(holds)[table][0] as unknown[], table);
-    lab.note(`The observer tries: ${withValues(insertInto(table), row)}`);
-    ensure(!file.attempt(insertInto(table), ...row), `The ${table} table accepted ${what}.`);
+    lab.note(`The observer tries: ${withValues(insertInto(RUNS, table), row)}`);
+    ensure(!file.attempt(insertInto(RUNS, table), ...row), `The ${table} table accepted ${what}.`);
   }
 }
 

@@ -1,42 +1,23 @@
 import type { Check } from '../../../harness/check.ts';
 import type { Facts } from '../../../harness/facts.ts';
 import type { Observer } from '../../../harness/observer.ts';
-import { Thrown } from '../../../harness/remote.ts';
-import type { Remote } from '../../../harness/remote.ts';
 import { crashAtEveryStatement, killAtStatement } from '../../../harness/sweeps/crash.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import type { Aftermath } from '../../../harness/sweeps/rival.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
+import { callingOn } from '../../shared/calling.ts';
 import { Folder } from '../folder.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, rowOf } from '../samples.ts';
-import type { Row, Samples, Snapshot } from '../samples.ts';
+import type { Samples, Snapshot } from '../samples.ts';
 import { factsOf, insert, rowsIn } from '../snapshots-file.ts';
 import { expectLoaded, Snapshots } from '../snapshots.ts';
 
 const DONE = 'returned undefined';
 const observe = (file: Observer): Facts => factsOf(rowsIn(file));
-
-function calling(
-  before: Row[],
-  act: (snapshots: Snapshots) => Promise<Remote>,
-  after = before,
-): Stage {
-  return async (lab) => {
-    const snapshots = await Snapshots.open(lab, before);
-    return {
-      file: snapshots.file,
-      act: () => act(snapshots),
-      factsOf: observe,
-      expectDone(result) {
-        if (result instanceof Thrown) throw result;
-        snapshots.file.expect(after);
-      },
-    };
-  };
-}
+const calling = callingOn(Snapshots.open, observe);
 
 function saving({ id, at, row }: Samples): Stage {
   return calling([row(1), row(2)], (snapshots) => snapshots.save(id, at(3)), [1, 2, 3].map(row));
@@ -117,11 +98,9 @@ export const interruptionChecks: Check[] = [
         const snapshots = await Snapshots.open(lab, [row(1)]);
         const { file } = snapshots;
         const write = (): string =>
-          file.connect((db) => {
-            db.run('BEGIN IMMEDIATE');
+          file.transaction((db) => {
             const highest = Math.max(0, ...rowsIn(db).map(({ number }) => number));
             insert(db, rowOf(id, highest + 1, theirs));
-            db.run('COMMIT');
             return DONE;
           });
         return {

@@ -2,7 +2,6 @@ import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
 import { settle } from '../../../harness/remote.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
-import { caught } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';
 import type { Json } from '../../shared/json.ts';
@@ -126,7 +125,7 @@ export const appendingChecks: Check[] = [
       await expectThrow(
         store.immediate(async (sql) => {
           await expectReturn(store.appendEvent(second.id, second.event), 'appended');
-          await caught(sql(SELF_ROLLBACK));
+          await settle(sql(SELF_ROLLBACK));
           lab.note('SQLite has rolled back. work catches the error and carries on.');
           await expectThrow(store.appendEvent(third.id, third.event));
           await expectThrow(store.appendEvent(first.id, first.event));

@@ -4,7 +4,6 @@ import { settle, Thrown } from '../../../harness/remote.ts';
 import type { Remote } from '../../../harness/remote.ts';
 import { DISK_FULL, failAtStatement } from '../../../harness/sweeps/failure.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
-import { caught } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';
 import { SET_TUBS } from '../shop-file.ts';
@@ -75,7 +74,7 @@ export const failedCommitChecks: Check[] = [
       await expectThrow(
         store.immediate(async (sql) => {
           await sql(SET_TUBS, 0, sku);
-          await caught(sql(SELF_ROLLBACK));
+          await settle(sql(SELF_ROLLBACK));
           lab.note('SQLite has rolled back. work catches the error and carries on.');
         }),
       );

@@ -1,3 +1,4 @@
+import { idFor } from '../../../harness/check.ts';
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
@@ -44,10 +45,6 @@ const SUBJECTS: { method: string; needs: string; rule: string; scenes(): Stage[]
     scenes: () => [transfer('DELETE')],
   },
 ];
-
-function idFor(prefix: string, method: string): string {
-  return `${prefix}-${method.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
 
 async function killInMidCall(lab: Lab): Promise<void> {
   const { file, store } = await openShop(lab);

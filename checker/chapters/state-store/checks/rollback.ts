@@ -1,7 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectRethrow } from '../../../harness/expect.ts';
 import { Remote, settle, Thrown } from '../../../harness/remote.ts';
-import { caught } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
 import { SET_TUBS } from '../shop-file.ts';
@@ -88,7 +87,8 @@ export const rollbackChecks: Check[] = [
         let error: Thrown | undefined;
         const call = store.immediate(async (sql) => {
           await sql(SET_TUBS, tubs + 1, sku);
-          error = await caught(sql(SELF_ROLLBACK));
+          const ending = await settle(sql(SELF_ROLLBACK));
+          if (ending instanceof Thrown) error = ending;
           if (throwsItsOwn) error = await accident(lab);
           if (error) throw error;
         });
