@@ -1,10 +1,11 @@
 // `npm run generate`: writes the files that are made from other files.
 import { join } from 'node:path';
-import { writeWhole } from './launch/cache.js';
+import { writeWhole } from './launch/write-whole.js';
 import { ROOT } from './launch/places.js';
 import { TEXTS, UNITS } from './lessons/catalogue.ts';
 import { checksPage } from './lessons/checks-page.ts';
-import { learnersFiles, textWithOutputs, workedNotebook } from './lessons/make.ts';
+import { learnersFiles } from './lessons/make.ts';
+import { textWithOutputs, workedNotebook } from './lessons/run.ts';
 import { writeSparingWork } from './lessons/spare-work.ts';
 
 try {

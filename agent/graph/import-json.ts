@@ -47,9 +47,8 @@ export async function importCheckpoints(
 }
 
 /** Left in place, the file would be imported at every start, and bring swept threads back. */
-export function setAside(path: string): string {
+export function setAside(path: string): void {
   let name = `${path}.imported`;
   for (let copy = 2; existsSync(name); copy++) name = `${path}.imported-${copy}`;
   renameSync(path, name);
-  return name;
 }

@@ -3,7 +3,7 @@ import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, ROOT, workspace } from './workspace.js';
 
-export const JOURNAL = 'learner/journal.json';
+const JOURNAL = 'learner/journal.json';
 
 export interface Entry {
   /** A prediction, as it stood when its outcome was first shown. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { checksOf } from '../../checker/harness/check.ts';
-import { CHECKS } from '../../tools/grade-source.ts';
+import { CHECKS } from '../support/reports.ts';
 import { checksPage } from '../../tools/lessons/checks-page.ts';
 import { slug } from '../../tools/lessons/links.ts';
 import { CORPUS } from '../corpus/index.ts';

@@ -1,7 +1,7 @@
 // The words that a learner reads. After a deliberate change, run `npx vitest -u` and read the diff.
 import { expect, test } from 'vitest';
 import { renderReport } from '../../checker/views/terminal.ts';
-import { gradeSource } from '../../tools/grade-source.ts';
+import { gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution } from '../corpus/edits.ts';
 import { WRONG_STORES } from '../corpus/index.ts';
 import { named, ofStep } from '../support/reports.ts';

@@ -4,7 +4,7 @@ import { runControl } from '../../checker/harness/control.ts';
 import { Pool } from '../../checker/harness/pool.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
-import { gradeFile } from '../../tools/grade-source.ts';
+import { gradeFile } from '../../tools/grade-in-process.ts';
 import { ensureBuilt } from '../../tools/launch/build.js';
 import { ofStep } from '../support/reports.ts';
 

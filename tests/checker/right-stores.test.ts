@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checksOf } from '../../checker/harness/check.ts';
 import { exitStatus } from '../../checker/results.ts';
-import { gradeFile, gradeSource } from '../../tools/grade-source.ts';
+import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
 import { solutionOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { named, shortfalls } from '../support/reports.ts';

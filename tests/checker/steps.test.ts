@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
-import { CHECKS, gradeFile, gradeSource } from '../../tools/grade-source.ts';
+import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution } from '../corpus/edits.ts';
 import { WRONG_STORES } from '../corpus/index.ts';
-import { shortfalls, withStatus } from '../support/reports.ts';
+import { CHECKS, shortfalls, withStatus } from '../support/reports.ts';
 
 test.for(CHAPTERS)('the starter $fileName loads, and scores 0', async (chapter) => {
   const report = await gradeFile(`learner/${chapter.fileName}`, { chapter });

@@ -2,7 +2,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { gradeFile, gradeSource } from '../../tools/grade-source.ts';
+import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { check } from '../support/command.ts';

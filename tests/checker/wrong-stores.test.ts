@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checksOf } from '../../checker/harness/check.ts';
-import { gradeSource } from '../../tools/grade-source.ts';
+import { gradeSource } from '../../tools/grade-in-process.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { withStatus } from '../support/reports.ts';
 

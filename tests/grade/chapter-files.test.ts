@@ -77,7 +77,8 @@ test.for([
   [{ 'Ann run_store.docx': 'PK' }, 'may be in Ann run_store.docx'],
   [{ 'two.js': 'exports.RunStore = class {};' }, 'may be in two.js'],
   [{ 'state-store.ts': ONE + TWO }, 'may be in state-store.ts'],
-  [{ 'solutions/run-store.ts': TWO }, 'the one in solutions/'],
+  [{ 'solutions/run-store.ts': TWO }, 'solutions/run-store.ts, and that folder is never graded'],
+  [{ 'checker/run-store.ts': TWO }, 'checker/run-store.ts, and that folder is never graded'],
 ])('beside chapter 1, %j is a doubt and not a zero', async ([files, reason]) => {
   const { found } = await workOf({ 'state-store.ts': ONE, ...files }, [1, 2]);
   expect(found).toEqual(['state-store.ts', doubt(reason)]);

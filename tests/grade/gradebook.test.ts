@@ -64,6 +64,29 @@ test('the class list shows who is missing, and who is a stranger', () => {
   ]);
 });
 
+test("a hand-in goes to one row, even if its id is another student's SIS id", () => {
+  const sheet = ['Student,ID,SIS User ID,Store (1)', 'Ada,101,555,', 'Ben,102,101,'];
+  const rows = withRoster([student('101', 93)], open(lines(...sheet)));
+  expect(rows).toMatchObject([
+    { student: '101', name: 'Ada', flags: [expect.stringContaining("also a classmate's SIS id")] },
+    { student: '102', name: 'Ben', status: 'missing', flags: [] },
+  ]);
+  expect(fill(lines(...sheet), [student('101', 93)])).toBe(
+    lines(...sheet.with(1, 'Ada,101,555,93')),
+  );
+});
+
+test('a student who is listed twice has both rows filled in', () => {
+  const sheet = lines('Student,ID,SIS Login ID,Store (1)', 'Ada,101,ada,', 'Ada,101,ada,');
+  expect(fill(sheet, [student('ada', 93)]).match(/ada,93/g)).toHaveLength(2);
+});
+
+test('a sheet with no students to fill in is refused', () => {
+  const blackboard = lines('Last Name,First Name,Username,Store', 'Lee,Ann,alee,');
+  expect(() => open(blackboard, 'Store')).toThrow('neither a Canvas gradebook');
+  expect(() => open(lines(...CANVAS.slice(0, 2)), 'Store')).toThrow('lists no students');
+});
+
 test('a German Moodle worksheet keeps its semicolons, its mark and its decimal commas', () => {
   const header =
     '\uFEFFID;Vollständiger Name;Bewertung;Bestwertung;Zuletzt geändert (Bewertung);Feedback als Kommentar';

@@ -54,6 +54,14 @@ test.for([
   ],
   ['one file twice', { 'a/state-store.ts': MINE, 'b/state-store.ts': `${MINE}\r\n` }],
   ['an old copy set aside', { 'old/learner/state-store.ts': OTHER, 'state-store.ts': MINE }],
+  ['a dated backup', { 'backup/2030-03-01/state-store.ts': OTHER, 'state-store.ts': MINE }],
+  ['a numbered draft', { 'old/try1/learner/state-store.ts': OTHER, 'state-store.ts': MINE }],
+  [
+    'a draft beside the starter',
+    { 'draft/state-store.ts': MINE, 'learner/state-store.ts': STARTER },
+  ],
+  ['work beside a dated starter', { '2030-03-01/state-store.ts': STARTER, 'state-store.ts': MINE }],
+  ['dated attempts', { '2030-03-01/state-store.ts': OTHER, '2030-03-02/state-store.ts': MINE }],
   ['numbered attempts', { 'attempt 9/state-store.ts': OTHER, 'attempt 10/store.ts': MINE }],
   [
     'a packed file, over the project',
@@ -80,7 +88,12 @@ const claimingEntries = async (count) => {
 };
 
 test.for([
-  ['only the solution', PROJECT, 'the one in solutions/'],
+  ['only the solution', PROJECT, 'solutions/state-store.ts, and that folder is never graded'],
+  [
+    'a dated copy beside one with no date',
+    { 'learner/state-store.ts': MINE, '2030-03-01/state-store.ts': OTHER },
+    'It is unclear which store is meant',
+  ],
   ['two different stores', { 'a.ts': MINE, 'b.ts': OTHER }, 'ann.zip/a.ts or ann.zip/b.ts'],
   ['a wrong kind of file', { 'essay.pdf': '%PDF' }, 'no StateStore in ann.zip/essay.pdf'],
   ['a document renamed', { 'state-store.ts': '{\\rtf1 class StateStore}' }, 'not plain text'],
@@ -173,6 +186,37 @@ test('answers are found in a loose notebook and journal, with or without a store
   });
 });
 
+const saying = (answer) => read('notebooks/unit-a.ipynb').replace(ANSWER_PLACEHOLDER, answer);
+const guessing = (guess) => JSON.stringify({ format: 1, entries: { replay: { guess } } });
+
+test.for([
+  ['notebooks/unit-a.ipynb', 'old/unit-a.ipynb'],
+  ['notebooks/unit-a.ipynb', 'backup/unit-a.ipynb'],
+  ['attempt 10/unit-a.ipynb', 'attempt 9/unit-a.ipynb'],
+  ['unit-a.ipynb', 'unit-a-Copy1.ipynb'],
+])('the answers in %s come before those in %s, which are flagged', async ([final, draft]) => {
+  const files = [
+    [final, saying('Final.')],
+    [draft, saying('Draft.')],
+  ];
+  for (const listed of [files, files.toReversed()]) {
+    expect(await workOf(Object.fromEntries(listed))).toMatchObject({
+      responses: { 'five-words': { answer: 'Final.' } },
+      remarks: [`ann.zip/${draft} has other answers, which were passed over.`],
+    });
+  }
+});
+
+test("an old journal's guesses come after the current one's, and a mere copy is not flagged", async () => {
+  const { responses, remarks } = await workOf({
+    'copy/journal.json': guessing('9'),
+    'learner/journal.json': guessing('9'),
+    'old/journal.json': guessing('2'),
+  });
+  expect(responses).toEqual({ replay: { guess: '9' } });
+  expect(remarks).toEqual(['ann.zip/old/journal.json has other answers, which were passed over.']);
+});
+
 async function rowsOf(input) {
   const { platform, submissions } = await readClass(input);
   const rows = [];
@@ -201,6 +245,34 @@ test('Canvas', async () => {
     ['13', 'leesam', false, '', undefined],
     ['aB3x9', 'anon', true, '12_34_store.ts', MINE],
   ]);
+});
+
+test.for([
+  [
+    'inside a zip',
+    {
+      'lee_12_500_work.zip': await zip({
+        'state-store.ts': MINE,
+        'schema.sql': 'first',
+        'schema-2.sql': 'second',
+      }),
+    },
+  ],
+  [
+    'where the store speaks of it',
+    {
+      'lee_12_500_state-store.ts': `${MINE} read('schema.sql', 'schema-2.sql');`,
+      'lee_12_501_schema.sql': 'first',
+      'lee_12_502_schema-2.sql': 'second',
+    },
+  ],
+])("on Canvas, a file's number is the student's own %s", async ([, files]) => {
+  const [{ entries }] = (await readClass(await download(files))).submissions;
+  const { store } = await chapterOneOf(entries);
+  expect(store.code.files).toMatchObject({
+    'schema.sql': btoa('first'),
+    'schema-2.sql': btoa('second'),
+  });
 });
 
 test('Moodle, in a wrapping folder', async () => {

@@ -5,7 +5,7 @@ import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { withKernel } from '../../tools/kernel/client.ts';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { fromNotebook } from '../../tools/lessons/formats.ts';
-import { runCleanly } from '../../tools/lessons/make.ts';
+import { runCleanly } from '../../tools/lessons/run.ts';
 import { solutionOf } from '../corpus/edits.ts';
 import { npm } from '../support/command.ts';
 import { durableState, gitUrl, installed, succeeds } from '../support/installs.ts';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
 import { fromNotebook } from '../../tools/lessons/formats.ts';
-import { read, textWithOutputs, workedNotebook } from '../../tools/lessons/make.ts';
+import { read } from '../../tools/lessons/make.ts';
+import { textWithOutputs, workedNotebook } from '../../tools/lessons/run.ts';
 import { everyResultOf, resultsIn } from '../support/notebooks.ts';
 
 test.for(UNITS)('$worked passes every exercise, and holds what it prints', async (unit) => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
-import { parseChapters } from '../../tools/grade/chapters.ts';
+import { askedChapters } from '../../tools/grade/chapters.ts';
 import { readConfig } from '../../tools/grade/config.ts';
 import { countedChecks, departures, rounded, sum } from '../../tools/grade/weights.ts';
 import { read } from '../../tools/lessons/make.ts';
@@ -95,7 +95,8 @@ test.for([
 });
 
 test('--chapters takes a number, a list or a range', () => {
-  expect(['2', '3, 1', '1-3'].map(parseChapters)).toEqual([[2], [1, 3], [1, 2, 3]]);
+  const asked = ['2', '3, 1', '1-3'].map((chapters) => askedChapters({ chapters }));
+  expect(asked).toEqual([[2], [1, 3], [1, 2, 3]]);
   for (const text of ['', '0', '99', '3-1', '1,', 'all'])
-    expect(() => parseChapters(text)).toThrow('--chapters takes');
+    expect(() => askedChapters({ chapters: text })).toThrow('--chapters takes');
 });

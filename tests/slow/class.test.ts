@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test, vi } from 'vitest';
-import { gradeSource } from '../../tools/grade-source.ts';
+import { gradeSource } from '../../tools/grade-in-process.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { grade, packed, readCsv, startGrading } from '../support/classes.ts';

@@ -12,6 +12,7 @@ import { scratch } from '../support/scratch.ts';
 test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async () => {
   const autograder = scratch({
     'submission/my store.ts': read('solutions/steps/step-1.ts'),
+    'submission/old/state-store.ts': read('solutions/steps/step-2.ts'),
     'c.json': '{ "weights": { "step 1": 16 } }',
   });
   const zip = join(autograder, 'autograder.zip');
@@ -59,7 +60,7 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
   expect(results()).toMatchObject({
     score: 19,
     output_format: 'text',
-    output: expect.stringContaining('Graded my store.ts.'),
+    output: expect.stringContaining('Graded my store.ts.\n\nold/state-store.ts was passed over.'),
   });
   expect(results().tests[0]).toMatchObject({
     number: '1.1',
@@ -68,7 +69,7 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
     status: 'passed',
   });
 
-  await inLayout('rm submission/* && ./run_autograder');
+  await inLayout('rm -r submission/* && ./run_autograder');
   expect(results()).toMatchObject({
     score: 0,
     output: expect.stringContaining('could not be read'),

@@ -1,7 +1,7 @@
 // Stores that never come back, or try to write their own report.
 import { expect, test } from 'vitest';
 import { fromPs, usageOf } from '../../checker/harness/process-usage.ts';
-import { gradeSource } from '../../tools/grade-source.ts';
+import { gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { check } from '../support/command.ts';
 import { named, withStatus } from '../support/reports.ts';

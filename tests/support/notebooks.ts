@@ -1,7 +1,8 @@
 import { withKernel } from '../../tools/kernel/client.ts';
 import { asksOf } from '../../tools/lessons/cells.ts';
 import { fromNotebook } from '../../tools/lessons/formats.ts';
-import { blocksOf, read, runCleanly } from '../../tools/lessons/make.ts';
+import { blocksOf, read } from '../../tools/lessons/make.ts';
+import { runCleanly } from '../../tools/lessons/run.ts';
 import { copyOfProject } from './project.ts';
 
 /** The results that exercises and kept checks have attached to their outputs. */

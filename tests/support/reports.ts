@@ -1,4 +1,7 @@
-import { CHECKS } from '../../tools/grade-source.ts';
+import { stateStoreChapter } from '../../checker/chapters/state-store/chapter.ts';
+import { checksOf } from '../../checker/harness/check.ts';
+
+export const CHECKS = checksOf(stateStoreChapter);
 
 export const ofStep = (...steps) => CHECKS.filter(({ step }) => steps.includes(step));
 export const named = (...ids) => ids.map((id) => CHECKS.find((check) => check.id === id));

@@ -7,7 +7,7 @@ import type { Report } from '../../checker/results.ts';
 import { solutionOf } from '../../tests/corpus/edits.ts';
 import { CORPUS } from '../../tests/corpus/index.ts';
 import { median } from '../bench/measure.ts';
-import { gradeFile, gradeSource } from '../grade-source.ts';
+import { gradeFile, gradeSource } from '../grade-in-process.ts';
 import { mutantsOf } from './mutants.ts';
 import { HARMLESS } from './survivors.ts';
 

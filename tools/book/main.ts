@@ -1,7 +1,7 @@
 // `npm run book`.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { writeWhole } from '../launch/cache.js';
+import { writeWhole } from '../launch/write-whole.js';
 import { ROOT } from '../launch/places.js';
 import { buildSite } from './site.ts';
 

@@ -9,7 +9,7 @@ export const chaptersOf = ({ chapters }: { chapters: number[] }): Chapter[] =>
   CHAPTERS.filter(({ number }) => chapters.includes(number));
 
 /** The value of `--chapters`: "2", "1,3" or "1-3". */
-export function parseChapters(text: string): number[] {
+function parseChapters(text: string): number[] {
   const known = CHAPTERS.map(({ number }) => number);
   const ranges = text.split(',').map((part) => {
     const [, first, last = first] = /^(\d+)(?:[-–](\d+))?$/.exec(part.trim()) ?? [];
@@ -20,6 +20,17 @@ export function parseChapters(text: string): number[] {
     );
   });
   return known.filter((number) => ranges.some(({ from, to }) => from <= number && number <= to));
+}
+
+/** The second spelling is that of `npm run check`. */
+export const CHAPTER_FLAGS = { chapters: { type: 'string' }, chapter: { type: 'string' } } as const;
+
+export function askedChapters(flags: {
+  chapters?: string;
+  chapter?: string;
+}): number[] | undefined {
+  const list = flags.chapters ?? flags.chapter;
+  return list === undefined ? undefined : parseChapters(list);
 }
 
 /** "chapter 2", or "chapters 1, 2 and 3". */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { harmless } from '../../checker/views/page.ts';
 import { fromUser } from '../launch/places.js';
-import { parseChapters } from './chapters.ts';
+import { askedChapters, CHAPTER_FLAGS } from './chapters.ts';
 import { readConfig } from './config.ts';
 import { Folder } from './folder.ts';
 import { replay } from './replay.ts';
@@ -33,8 +33,7 @@ Usage: npm run grade -- INPUT --out DIR [options]
 const [TEXT, SWITCH] = [{ type: 'string' }, { type: 'boolean' }] as const;
 const FLAGS = {
   out: TEXT,
-  chapters: TEXT,
-  chapter: TEXT, // As `npm run check` spells it.
+  ...CHAPTER_FLAGS,
   gradebook: TEXT,
   column: TEXT,
   config: TEXT,
@@ -65,8 +64,7 @@ async function main(): Promise<number> {
   if (!Number.isInteger(workers) || workers < 1 || workers > 256)
     throw new Error(`--workers takes a whole number from 1 to 256, not "${values.workers}".`);
 
-  const list = values.chapters ?? values.chapter;
-  const asked = list === undefined ? undefined : parseChapters(list);
+  const asked = askedChapters(values);
 
   const folder = new Folder(fromUser(values.out));
   const checker = await prepareChecker(!values['no-sandbox']);

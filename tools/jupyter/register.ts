@@ -1,7 +1,7 @@
 // `npm run kernel`.
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { writeWhole } from '../launch/cache.js';
+import { writeWhole } from '../launch/write-whole.js';
 import { KERNEL_SPEC, REGISTRATION } from './registration.ts';
 
 const args = process.argv.slice(2).join(' ');

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { writeWhole } from '../launch/cache.js';
+import { writeWhole } from '../launch/write-whole.js';
 import { ROOT, WORKSPACE } from '../launch/places.js';
 import { START } from '../lessons/catalogue.ts';
 import { findJupyter, JUPYTER_HOME } from './find.ts';

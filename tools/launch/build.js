@@ -3,8 +3,9 @@ import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, symlinkSync } fr
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { CACHE, isFresh, markFresh, writeWhole } from './cache.js';
+import { CACHE, isFresh, markFresh } from './cache.js';
 import { ROOT } from './places.js';
+import { writeWhole } from './write-whole.js';
 
 const PROGRAMS = ['serve', 'client', 'lab', 'menu-process', 'graph'];
 

@@ -1,7 +1,8 @@
 // Remembers which files a piece of work depended on, so that it is done again only when they change.
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { ROOT } from './places.js';
+import { writeWhole } from './write-whole.js';
 
 export const CACHE = join(ROOT, '.cache');
 
@@ -12,17 +13,6 @@ function fingerprint(paths) {
     return [stats?.size, stats?.mtimeMs];
   });
   return JSON.stringify([process.versions.modules, process.platform, process.arch, files]);
-}
-
-/**
- * Another run may be reading `path` at this moment, so it must never be half written.
- * @param {string} path
- * @param {string | Uint8Array} contents
- */
-export function writeWhole(path, contents) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, contents);
-  renameSync(`${path}.${process.pid}`, path);
 }
 
 /** @param {string} name */

@@ -16,7 +16,7 @@ export function follow(from: string, link: string): { path: string; anchor: stri
   return { path: target ? posix.join(posix.dirname(from), target) : from, anchor };
 }
 
-export function linkTo(path: string, anchor: string, from: string): string {
+function linkTo(path: string, anchor: string, from: string): string {
   return posix.relative(`/${posix.dirname(from)}`, `/${path}`) + (anchor && `#${anchor}`);
 }
 

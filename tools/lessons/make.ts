@@ -1,8 +1,6 @@
-// Makes the text of each generated file. Writing it to disk is another module's job.
+// Reads a lesson, and makes the text of the learner's copies. Nothing is run or written here.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { plainText, withKernel } from '../kernel/client.ts';
-import type { Execute, Output } from '../kernel/client.ts';
 import { ROOT } from '../launch/places.js';
 import { START, UNITS } from './catalogue.ts';
 import type { Unit } from './catalogue.ts';
@@ -23,13 +21,6 @@ export function cellsFor(source: string, destination: string, isWorked = false):
   );
 }
 
-/** An unhandled rejection is reported as a success, so anything on stderr counts as an error. */
-export async function runCleanly(execute: Execute, code: string): Promise<Output[]> {
-  const { ok, outputs } = await execute(code);
-  if (ok && !outputs.some((output) => 'name' in output && output.name === 'stderr')) return outputs;
-  throw new Error(`This cell failed:\n\n${code}\n\n${plainText(outputs)}`);
-}
-
 export function untouchedFiles({ source, notebook, twin }: Unit): Record<string, string> {
   return {
     [notebook]: toNotebook(cellsFor(source, notebook)),
@@ -40,27 +31,4 @@ export function untouchedFiles({ source, notebook, twin }: Unit): Record<string,
 /** Every file that a learner works in, as it is before they start. */
 export function learnersFiles(): Record<string, string> {
   return Object.assign(starterFiles(), ...[START, ...UNITS].map(untouchedFiles));
-}
-
-export function workedNotebook({ source, worked }: Required<Unit>): Promise<string> {
-  return withKernel(async (execute) => {
-    const cells = cellsFor(source, worked, true);
-    for (const cell of cells) {
-      if (cell.type === 'code') cell.outputs = await runCleanly(execute, cell.text);
-    }
-    return toNotebook(cells);
-  });
-}
-
-/** The same text, with what each listing really prints standing under it. */
-export function textWithOutputs(source: string): Promise<string> {
-  return withKernel(async (execute) => {
-    const parts: string[] = [];
-    for (const { kind, raw, text } of blocksOf(source)) {
-      if (kind !== 'output') parts.push(raw);
-      const printed = kind === 'code' && plainText(await runCleanly(execute, text)).trimEnd();
-      if (printed) parts.push(`\`\`\`text output\n${printed}\n\`\`\``);
-    }
-    return `${parts.join('\n\n')}\n`;
-  });
 }

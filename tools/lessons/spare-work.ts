@@ -2,7 +2,7 @@
 // written, and a file that no longer has that hash is never written again.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWhole } from '../launch/cache.js';
+import { writeWhole } from '../launch/write-whole.js';
 import { sha256 } from '../sha256.ts';
 
 export const HASHES = 'notebooks/.generated.json';

@@ -1,15 +1,18 @@
 // The one file that a learner hands in. docs/notebooks.md describes its format.
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { readSourceText } from '../../checker/hand-in/source-text.ts';
 import { readJournal } from '../../notebooks/kit/journal.ts';
 import type { Entry } from '../../notebooks/kit/journal.ts';
+import { readText } from '../../notebooks/kit/workspace.ts';
+import type { HAND_IN_KIND } from '../grade/intake/documents.ts';
 import { WORKSPACE } from '../launch/places.js';
+import { answerIn } from '../lessons/answers.ts';
 import { UNITS } from '../lessons/catalogue.ts';
 import { asksOf } from '../lessons/cells.ts';
-import type { Ask } from '../lessons/cells.ts';
+import type { Ask, Cell } from '../lessons/cells.ts';
+import { fromNotebook } from '../lessons/formats.ts';
 import { blocksOf, cellsFor } from '../lessons/make.ts';
-import { answerIn, readNotebook } from './answers.ts';
 
 export interface Item extends Ask, Entry {
   chapter: number;
@@ -23,7 +26,7 @@ export interface Score {
 }
 
 export interface HandIn {
-  kind: 'durable-state hand-in';
+  kind: typeof HAND_IN_KIND;
   format: 1;
   name?: string;
   packedAt: string;
@@ -70,6 +73,15 @@ export function gatherFiles(warn: Warn): HandIn['files'] {
         ),
       ),
   );
+}
+
+function readNotebook(path: string, name: string): Cell[] {
+  if (!existsSync(path)) throw new Error(`${name} is missing.`);
+  try {
+    return fromNotebook(readText(path));
+  } catch {
+    throw new Error(`${name} is not a readable notebook.`);
+  }
 }
 
 export function gatherItems(warn: Warn): Item[] {

@@ -6,20 +6,21 @@ import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { exitStatus } from '../../checker/results.ts';
 import type { Report } from '../../checker/results.ts';
 import { FIRST_CHAPTER, inWords } from '../grade/chapters.ts';
-import { gradeFile } from '../grade-source.ts';
-import { writeWhole } from '../launch/cache.js';
+import { HAND_IN_KIND } from '../grade/intake/documents.ts';
+import { gradeFile } from '../grade-in-process.ts';
+import { writeWhole } from '../launch/write-whole.js';
 import { fromUser, WORKSPACE } from '../launch/places.js';
 import { gatherFiles, gatherItems, isTouched, whatIsLeft } from './hand-in.ts';
 import type { HandIn, Item } from './hand-in.ts';
 
 const USAGE = 'Usage: npm run submit -- [--name "Your Name"] [--out FILE]';
-const KIND = 'durable-state hand-in';
 
 const warn = (message: string): void => console.log(`Left out: ${message}`);
 
 function expectReplaceable(path: string): void {
   if (!existsSync(path)) return;
-  if (statSync(path).isFile() && readFileSync(path, 'utf8').includes(`"kind": "${KIND}"`)) return;
+  if (statSync(path).isFile() && readFileSync(path, 'utf8').includes(`"kind": "${HAND_IN_KIND}"`))
+    return;
   throw new Error(`${path} exists, and is not an earlier hand-in. Choose another file with --out.`);
 }
 
@@ -74,7 +75,7 @@ async function submit({ name, out }: { name?: string; out?: string }): Promise<v
   const { score, maxScore } = reports[0] as Report;
   const packedAt = new Date().toISOString();
   const handIn: HandIn = {
-    kind: KIND,
+    kind: HAND_IN_KIND,
     format: 1,
     name,
     packedAt,

@@ -121,7 +121,7 @@ export function twoQuestions(newestGood: (newestFirst: SnapshotRow[]) => Loaded 
     for (const version of [null, 0, '1', 2]) {
       const rows = [rowOf(2, version), rowOf(1)];
       trial.expectRefusal(
-        `newestGood(a intact row at version ${show(version)})`,
+        `newestGood(an intact row at version ${show(version)})`,
         () => newestGood(rows),
         'UNSUPPORTED_SNAPSHOT',
         ERROR,

@@ -2,11 +2,11 @@
 // shows a failed autograder and not a zero.
 import type { NumberedCheck } from '../../../checker/harness/check.ts';
 import { renderReport } from '../../../checker/views/terminal.ts';
-import { writeWhole } from '../../launch/cache.js';
+import { writeWhole } from '../../launch/write-whole.js';
 import { about, chaptersOf } from '../chapters.ts';
 import { readConfig } from '../config.ts';
 import { listFolder } from '../intake/entries.ts';
-import { notHandedIn, readWork } from '../intake/work.ts';
+import { HOW_TO_CHOOSE, notHandedIn, readWork } from '../intake/work.ts';
 import type { Part } from '../intake/work.ts';
 import { gradeAlone, prepareChecker } from '../sandbox/graders.ts';
 import { whyNoSandbox } from '../sandbox/outer-wall.ts';
@@ -15,7 +15,7 @@ import { countedChecks, departures, rounded, sum } from '../weights.ts';
 const [submission = '', configFile, resultsFile = ''] = process.argv.slice(2);
 const config = readConfig(configFile);
 const counted = countedChecks(config);
-const { parts } = await readWork(listFolder(Buffer.from(submission)), chaptersOf(config));
+const { parts, remarks } = await readWork(listFolder(Buffer.from(submission)), chaptersOf(config));
 
 const obstacle = whyNoSandbox();
 if (obstacle) console.log(`This ran without the sandbox. ${obstacle}`);
@@ -35,7 +35,8 @@ function outcomeOf({ chapter, store, unreadable }: Part): string {
 }
 
 const tests = [];
-const output = [...parts.map(outcomeOf), ...departures(config)];
+const forTheStudent = remarks.filter((remark) => !remark.includes(HOW_TO_CHOOSE));
+const output = [...parts.map(outcomeOf), ...forTheStudent, ...departures(config)];
 for (const part of parts) {
   const { chapter, store } = part;
   const report = store && (await gradeAlone(checker, chapter, store.code, config.seed));

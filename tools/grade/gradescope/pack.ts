@@ -5,9 +5,9 @@ import { parseArgs } from 'node:util';
 import { ZipFile } from 'yazl';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { filesIn } from '../../files-in.ts';
-import { writeWhole } from '../../launch/cache.js';
+import { writeWhole } from '../../launch/write-whole.js';
 import { fromUser, ROOT } from '../../launch/places.js';
-import { inWords, parseChapters } from '../chapters.ts';
+import { askedChapters, CHAPTER_FLAGS, inWords } from '../chapters.ts';
 import { readConfig } from '../config.ts';
 
 const FOLDERS = ['agent', 'chapters', 'checker', 'notebooks/kit', 'tools'];
@@ -20,10 +20,9 @@ const FILES = [
 try {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({
-    options: { out: text, config: text, chapters: text, chapter: text },
+    options: { out: text, config: text, ...CHAPTER_FLAGS },
   });
-  const list = values.chapters ?? values.chapter;
-  const asked = list === undefined ? undefined : parseChapters(list);
+  const asked = askedChapters(values);
   // Gradescope has its own way to override a mark, and students' names don't belong in the zip.
   const { chapters, seed, weights, drop } = readConfig(values.config && fromUser(values.config), {
     asked,

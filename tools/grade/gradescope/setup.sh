@@ -3,19 +3,21 @@
 set -euo pipefail
 export PATH="/autograder/node/bin:$PATH"
 
-if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2> /dev/null; then
+cd /autograder/source/workbook
+try_node="import { expectSupportedNode } from './tools/launch/install.js'; expectSupportedNode();"
+if ! node --input-type=module -e "$try_node" 2> /dev/null; then
   apt-get update
   apt-get install -y ca-certificates curl xz-utils build-essential python3 bubblewrap
   releases=https://nodejs.org/dist/latest-v22.x
   processor=$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
   mkdir -p /autograder/node
-  cd /autograder/node
+  pushd /autograder/node
   curl -fsSL "$releases/SHASUMS256.txt" | grep "linux-$processor.tar.xz" > checksum
   archive=$(awk '{ print $2 }' checksum)
   curl -fsSLO "$releases/$archive"
   sha256sum --check checksum
   tar -xf "$archive" --strip-components 1
+  popd
 fi
 
-cd /autograder/source/workbook
 node tools/launch/prepare.js

@@ -50,6 +50,7 @@ export function doubtOfAbsence(
 ): string | undefined {
   const { fileName, exportName } = chapter;
   const names = entries.filter(({ kind }) => kind === 'file').map(({ path }) => path);
+  const barred = names.find((name) => isNamedFor(chapter, name));
   const unsafe = entries.find(({ kind }) => kind === 'unsafe');
   const isWorkbook = sources.some((source) => source.text && chaptersFor(source).length > 0);
   const suspect =
@@ -57,8 +58,7 @@ export function doubtOfAbsence(
   const reasons = [
     ...damage,
     unsafe && `${unsafe.path} is a link, or leads out of its folder, and was not read.`,
-    names.some((name) => isNamedFor(chapter, name)) &&
-      `Its only ${fileName} is the one in solutions/.`,
+    barred && `Its only ${fileName} is ${barred}, and that folder is never graded.`,
     names.length === 0 && 'There is nothing in it.',
     !isWorkbook &&
       `There is no ${exportName} in ${names.slice(0, 3).join(', ')}${names.length > 3 ? ` or ${names.length - 3} more` : ''}.`,

@@ -1,17 +1,20 @@
 // What a student wrote: in the file from `npm run submit`, or in loose notebooks and a journal.
+import { posix } from 'node:path';
 import { Readable } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { decodeText } from '../../../checker/hand-in/source-text.ts';
+import { essence } from '../../essence.ts';
+import { answerIn } from '../../lessons/answers.ts';
 import { UNITS } from '../../lessons/catalogue.ts';
 import { answerCellId } from '../../lessons/cells.ts';
 import type { Cell } from '../../lessons/cells.ts';
 import { fromNotebook } from '../../lessons/formats.ts';
 import { cellsFor } from '../../lessons/make.ts';
-import { answerIn } from '../../submit/answers.ts';
 import { QUESTIONS } from '../questions.ts';
 import { LIMITS, readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { essence } from './sources.ts';
+import { compareRanks, isSetAside, supersededAmong } from './versions.ts';
 
 const text = v.fallback(
   v.optional(
@@ -33,20 +36,38 @@ const PackedFile = v.object({
 });
 
 export type Response = v.InferOutput<typeof Journal>['entries'][string];
+type Responses = Record<string, Response>;
 export type Packed = v.InferOutput<typeof PackedFile> & { path: string };
 
+export const HAND_IN_KIND = 'durable-state hand-in';
+const SIGN_OF_A_HAND_IN = new RegExp(String.raw`"kind":\s*"${HAND_IN_KIND}"`);
 export const MOST_DOCUMENTS = 30;
 const MOST_CELLS = 2000;
 const SHIPPED = UNITS.map(({ source, notebook }) => cellsFor(source, notebook));
 
+/** The likeliest to be current comes first. */
 function documents(entries: Entry[], pattern: RegExp): Entry[] {
   const isTheirs = ({ kind, path, size }: Entry): boolean =>
     kind === 'file' &&
     pattern.test(path) &&
     !/(^|\/)solutions\//i.test(path) &&
     size <= LIMITS.documentMb * 2 ** 20;
-  return entries.filter(isTheirs).slice(0, MOST_DOCUMENTS);
+  const theirs = entries.filter(isTheirs);
+  const isSuperseded = supersededAmong(theirs.map(({ path }) => path));
+  return theirs
+    .map((entry) => {
+      const { path, order = 0 } = entry;
+      // A copy's name is longer than its original's.
+      const rank = [isSuperseded(path), isSetAside(path), -order, posix.basename(path).length];
+      return { entry, rank: rank.map(Number) };
+    })
+    .toSorted(compareRanks)
+    .slice(0, MOST_DOCUMENTS)
+    .map(({ entry }) => entry);
 }
+
+const isAnswered = ({ answer, guess, lateGuess }: Response): boolean =>
+  Boolean(answer || guess || lateGuess);
 
 function parsed(json: string): unknown {
   try {
@@ -61,7 +82,7 @@ export async function packedFiles(entries: Entry[], damage: string[]): Promise<P
   const found: Packed[] = [];
   for (const file of documents(entries, /\.(json|txt)$/i)) {
     const json = decodeText(await readEntry(file));
-    if (!/"kind":\s*"durable-state hand-in"/.test(json)) continue;
+    if (!SIGN_OF_A_HAND_IN.test(json)) continue;
     const { success, output } = v.safeParse(PackedFile, parsed(json));
     if (!success) damage.push(`${file.path} is cut off, or is from a newer workbook.`);
     else if (output.packedAt >= (found[0]?.packedAt ?? ''))
@@ -89,42 +110,49 @@ function unitsIn(cells: Cell[]): Cell[][] {
   return SHIPPED.filter((unit) => 2 * shared(unit) > most);
 }
 
-/** For a student who sent their project, and not the packed file. Saved outputs are never read. */
-async function looseResponses(
-  entries: Entry[],
-  remarks: string[],
-): Promise<Record<string, Response>> {
-  const responses: Record<string, Response> = {};
-  for (const entry of documents(entries, /(^|\/)journal\.json$/)) {
-    const { success, output } = v.safeParse(Journal, parsed(decodeText(await readEntry(entry))));
-    if (success) Object.assign(responses, output.entries);
+function answersIn(notebook: string): Responses {
+  const cells = fromNotebook(notebook).slice(0, MOST_CELLS);
+  const answers: Responses = {};
+  for (const unit of unitsIn(cells)) {
+    const asked = QUESTIONS.filter(({ id }) => unit.some((cell) => cell.id === answerCellId(id)));
+    for (const { id } of asked) {
+      const answer = v.parse(text, answerIn(cells, unit, id));
+      if (answer) answers[id] = { answer };
+    }
   }
+  return answers;
+}
+
+/** For a student who sent their project, and not the packed file. Saved outputs are never read. */
+async function looseResponses(entries: Entry[], remarks: string[]): Promise<Responses> {
+  const responses = new Map<string, Response>();
+  function take({ path }: Entry, found: Responses): void {
+    const given = Object.entries(found).filter(([, response]) => isAnswered(response));
+    for (const [id, response] of given) if (!responses.has(id)) responses.set(id, response);
+    if (given.some(([id, response]) => !isDeepStrictEqual(responses.get(id), response)))
+      remarks.push(`${path} has other answers, which were passed over.`);
+  }
+
   for (const entry of documents(entries, /\.ipynb$/i)) {
     try {
-      const cells = fromNotebook(decodeText(await readEntry(entry))).slice(0, MOST_CELLS);
-      for (const unit of unitsIn(cells)) {
-        const asked = QUESTIONS.filter(({ id }) =>
-          unit.some((cell) => cell.id === answerCellId(id)),
-        );
-        for (const { id } of asked) {
-          const answer = v.parse(text, answerIn(cells, unit, id));
-          if (answer) responses[id] = { answer };
-        }
-      }
+      take(entry, answersIn(decodeText(await readEntry(entry))));
     } catch {
       remarks.push(`${entry.path} is not a readable notebook.`);
     }
   }
-  return responses;
+  for (const entry of documents(entries, /(^|\/)journal\.json$/)) {
+    const { success, output } = v.safeParse(Journal, parsed(decodeText(await readEntry(entry))));
+    if (success) take(entry, output.entries);
+  }
+  return Object.fromEntries(responses);
 }
 
 export async function readResponses(
   entries: Entry[],
   packed: Packed | undefined,
   remarks: string[],
-): Promise<Record<string, Response>> {
-  const answered =
-    packed?.items.filter(({ answer, guess, lateGuess }) => answer || guess || lateGuess) ?? [];
+): Promise<Responses> {
+  const answered = packed?.items.filter(isAnswered) ?? [];
   return {
     ...(await looseResponses(entries, remarks)),
     ...Object.fromEntries(answered.map(({ id, ...rest }) => [id, rest])),

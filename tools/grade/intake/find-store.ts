@@ -7,9 +7,9 @@ import { Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { chaptersFor, declares, isCode, isNamedFor, isWork, readSources } from './sources.ts';
 import type { Contents, Source } from './sources.ts';
+import { attemptOf, compareRanks, isSetAside, supersededAmong } from './versions.ts';
 
 interface Candidate extends Source {
-  /** Compared place by place. The lowest is the likeliest. */
   rank: number[];
 }
 
@@ -20,29 +20,27 @@ export interface Found extends Source {
   remarks: string[];
 }
 
-const SET_ASIDE = /(^|\/)(old|backups?|drafts?|dist|build)\//i;
-const ATTEMPT =
-  /(?:^|\/)(?:(?:attempt|submission|try)[-_ ]?(\d+)|(\d{4}-\d\d-\d\d[-_T \d]*))(?:\.zip)?\//i;
 /** The likeliest first: in the file from `npm run submit`, in learner/, anywhere. */
 const PLACES = [/\.(json|txt)\/learner\/[^/]+$/i, /(^|\/)learner\/[^/]+$/i, /^/];
 
-/** The later, the greater. It is 0 for a path that names no attempt. */
-export function attemptOf(path: string): number {
-  const [, count, date = ''] = ATTEMPT.exec(path) ?? [];
-  return Number(count ?? date.replace(/\D/g, '').padEnd(14, '0'));
+function ranked(chapter: Chapter, sources: Source[]): Candidate[] {
+  const isSuperseded = supersededAmong(sources.map(({ entry }) => entry.path));
+  const candidates = sources.map((source) => {
+    const { path } = source.entry;
+    const place = isNamedFor(chapter, path)
+      ? PLACES.findIndex((pattern) => pattern.test(path))
+      : PLACES.length + chaptersFor(source).length; // One that declares other stores too comes last.
+    const rank = [isSuperseded(path), !isWork(chapter, source.text), isSetAside(path), place];
+    return { ...source, rank: rank.map(Number) };
+  });
+  return candidates.toSorted((left, right) => compareRanks(left, right) || laterFirst(left, right));
 }
 
-function toCandidate(chapter: Chapter, source: Source): Candidate {
-  const { path } = source.entry;
-  const place = isNamedFor(chapter, path)
-    ? PLACES.findIndex((pattern) => pattern.test(path))
-    : PLACES.length + chaptersFor(source).length; // One that declares other stores too comes last.
-  const rank = [-attemptOf(path), SET_ASIDE.test(path), !isWork(chapter, source.text), place];
-  return { ...source, rank: rank.map(Number) };
-}
-
-function compare(left: Candidate, right: Candidate): number {
-  return left.rank.map((value, index) => value - (right.rank[index] ?? 0)).find(Boolean) ?? 0;
+/** Nothing says whether a file outside the attempts is older than they are, or newer. */
+function isTie(left: Candidate, right: Candidate): boolean {
+  const isOneAttempt = attemptOf(left.entry.path) === attemptOf(right.entry.path);
+  const counted = isOneAttempt ? left.rank : left.rank.slice(0, -1);
+  return compareRanks({ rank: counted }, right) === 0;
 }
 
 function onlyScript({ entries, sources }: Contents): Source[] {
@@ -90,12 +88,10 @@ export function findStore(
   isOnlyChapter: boolean,
 ): Found | undefined {
   const { sources } = contents;
-  const candidates = [
+  const candidates = ranked(chapter, [
     ...sources.filter((source) => chaptersFor(source).includes(chapter)),
     ...(isOnlyChapter ? onlyScript(contents) : []),
-  ]
-    .map((source) => toCandidate(chapter, source))
-    .toSorted((left, right) => compare(left, right) || laterFirst(left, right));
+  ]);
   const [best] = candidates;
   if (!best) {
     const doubt = doubtOfAbsence(chapter, contents);
@@ -109,9 +105,7 @@ export function findStore(
   const isEarlierUpload = (other: Entry): boolean =>
     (other.order ?? 0) < (entry.order ?? 0) &&
     [other, entry].every(({ path }) => isNamedFor(chapter, path) && !path.includes('/'));
-  const rivals = others.filter(
-    (other) => compare(other, best) === 0 && !isEarlierUpload(other.entry),
-  );
+  const rivals = others.filter((other) => isTie(other, best) && !isEarlierUpload(other.entry));
   if (rivals.length > 0) {
     const paths = [best, ...rivals].slice(0, 5).map((each) => each.entry.path);
     throw new Doubt(`It is unclear which store is meant: ${paths.join(' or ')}.`);

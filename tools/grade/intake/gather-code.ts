@@ -1,5 +1,5 @@
 // What goes into the sandbox with a store.
-import { MOST_SOURCE_BYTES } from '../../../checker/hand-in/source-text.ts';
+import { decodeText, MOST_SOURCE_BYTES } from '../../../checker/hand-in/source-text.ts';
 import type { Code } from '../sandbox/protocol.ts';
 import { readEntry, Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
@@ -8,6 +8,15 @@ import { MOST_FILES, NOT_THEIRS } from './sources.ts';
 const COMPANION = /\.([cm]?[jt]s|json|sql|txt)$/i;
 
 const depth = ({ path }: Entry): number => path.split('/').length;
+
+/**
+ * Canvas adds "-1" to an upload whose name it has seen before, which would break the import of it.
+ * The number is the student's own inside a zip, or where their store speaks of it.
+ */
+function nameBeforeCanvas({ path, order }: Entry, storeText: string): string | undefined {
+  const [, stem, number, extensions] = /^([^/]+)(-\d+)((?:\.\w+)+)$/.exec(path) ?? [];
+  return order && stem && !storeText.includes(stem + number) ? stem + extensions : undefined;
+}
 
 /** The store and the files beside it, nearest first. */
 export async function gatherCode(store: Entry, entries: Entry[]): Promise<Code> {
@@ -30,6 +39,7 @@ export async function gatherCode(store: Entry, entries: Entry[]): Promise<Code> 
         (left.path < right.path ? -1 : 1),
     );
 
+  const storeText = decodeText(await readEntry(store));
   const files = new Map<string, string>();
   let room = 8 * MOST_SOURCE_BYTES;
   for (const entry of new Set([store, ...beside.slice(0, MOST_FILES)])) {
@@ -38,8 +48,7 @@ export async function gatherCode(store: Entry, entries: Entry[]): Promise<Code> 
     const clashes = [...files.keys()].some((other) => name.startsWith(`${other}/`));
     if ((room -= entry.size) < 0 || clashes || Buffer.byteLength(name) > 240) continue;
     const contents = (await readEntry(entry)).toString('base64');
-    // Canvas adds "-1" to a name that it has seen before, which would break the import of it.
-    const names = entry.order ? [name, name.replace(/-\d+(?=(\.\w+)+$)/, '')] : [name];
+    const names = [name, nameBeforeCanvas(entry, storeText) ?? name];
     for (const each of names) if (!files.has(each)) files.set(each, contents);
   }
   const entry = store.path.slice(folder.length);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { decodeText, MOST_SOURCE_BYTES } from '../../../checker/hand-in/source-text.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
+import { essence } from '../../essence.ts';
 import { ROOT } from '../../launch/places.js';
 import { STARTERS } from '../../lessons/starters.ts';
 import { readEntry } from './entries.ts';
@@ -26,9 +27,6 @@ export const NOT_THEIRS =
   /(^|\/)(solutions|checker|tests\/corpus|notebooks\/kit)\/|\.(test|spec|d)\.\w+$|before-unit-b/i;
 export const MOST_FILES = 200;
 const CODE = /\.([cm]?[jt]sx?|txt)$/i;
-
-/** The same for two files that differ only in how they were saved. */
-export const essence = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 const shippedTexts: Record<string, string> = {};
 

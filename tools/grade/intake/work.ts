@@ -1,6 +1,7 @@
 // Reads one student's work out of their entries: their code for each chapter, and what they wrote.
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
+import { essence } from '../../essence.ts';
 import { about, FIRST_CHAPTER } from '../chapters.ts';
 import type { Choices } from '../config.ts';
 import { questionsOf } from '../questions.ts';
@@ -9,11 +10,12 @@ import { codeIn, MOST_DOCUMENTS, packedFiles, readResponses } from './documents.
 import type { Packed, Response } from './documents.ts';
 import { Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { attemptOf, chosenStore, Doubt, findStore } from './find-store.ts';
+import { chosenStore, Doubt, findStore } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
-import { chaptersFor, essence, isWork, readSources } from './sources.ts';
+import { chaptersFor, isWork, readSources } from './sources.ts';
 import type { Contents } from './sources.ts';
 import { withUnpacked } from './unpack.ts';
+import { supersededAmong } from './versions.ts';
 
 /** One chapter of a hand-in. With neither a store nor a reason, it was not handed in. */
 export interface Part {
@@ -31,6 +33,7 @@ export interface Work {
   begun: number[];
 }
 
+export const HOW_TO_CHOOSE = 'Choose one under "files" in the config';
 const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
 const WORKBOOK_FOLDERS = ['agent', 'book', 'chapters', 'docs', 'marks', 'tests', 'tools'];
 
@@ -70,18 +73,17 @@ async function readPart(
     return { chapter, store, remarks };
   } catch (error) {
     const how = number === FIRST_CHAPTER ? '' : `, as { "${number}": "its path" }`;
-    const remarks = error instanceof Doubt ? [`Choose one under "files" in the config${how}.`] : [];
+    const remarks = error instanceof Doubt ? [`${HOW_TO_CHOOSE}${how}.`] : [];
     return { chapter, unreadable: reasonFor(error), remarks };
   }
 }
 
 /** Each chapter takes its own latest attempt, and one that was left out of the last may be meant or not. */
 function unmixed(parts: Part[], choices: Choices): Part[] {
-  const attempts = parts.map(({ store }) => attemptOf(store?.path ?? ''));
-  return parts.map((part, index) => {
+  const isSuperseded = supersededAmong(parts.flatMap(({ store }) => store?.path ?? []));
+  return parts.map((part) => {
     const { chapter, store } = part;
-    const isEarlier = attempts[index] && attempts[index] < Math.max(...attempts);
-    if (!store || !isEarlier || chapter.number in choices) return part;
+    if (!store || !isSuperseded(store.path) || chapter.number in choices) return part;
     return { chapter, unreadable: `${store.path} is from an earlier attempt than the rest.` };
   });
 }

@@ -5,7 +5,7 @@ import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
 import { chaptersOf, inWords } from '../chapters.ts';
 import type { Results, Row } from '../results.ts';
 import { filesOf, noteOn, scoreIn } from '../sheets/grades.ts';
-import { countedChecks, departures } from '../weights.ts';
+import { countedChecks, departures, rounded } from '../weights.ts';
 import { list, page, plain, quiet } from './page.ts';
 
 const BANDS = 10;
@@ -103,7 +103,7 @@ export function overviewPage(results: Results): string {
     plain(
       'p',
       headline(results),
-      scores.length > 0 && ` The median is ${Math.round(median * 100) / 100} of ${maxScore}.`,
+      scores.length > 0 && ` The median is ${rounded(median)} of ${maxScore}.`,
     ),
     [
       ...departures(config),

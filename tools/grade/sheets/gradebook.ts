@@ -7,6 +7,8 @@ export interface Member {
   /** A hand-in may be filed under any of these. The first is the platform's own. */
   ids: string[];
   name: string;
+  /** Whether a classmate has the first of those as another kind of id. */
+  isIdShared?: boolean;
   row: string[];
   /** What the platform's assignment is out of, if the sheet says. */
   outOf: number;
@@ -53,6 +55,22 @@ function columnNamed(headings: string[], wanted: string): number {
   );
 }
 
+/** One student's SIS id can be another's Canvas id, and one hand-in must not be taken for both. */
+function withOwnIds(members: Member[]): Member[] {
+  const holders = new Map<string, Member[]>();
+  for (const member of members) {
+    for (const id of member.ids.map((each) => each.toLowerCase()))
+      holders.set(id, [...(holders.get(id) ?? []), member]);
+  }
+  return members.map((member) => {
+    const [first = '', ...rest] = member.ids;
+    const isShared = (id: string): boolean =>
+      (holders.get(id.toLowerCase()) ?? []).some(({ ids }) => ids[0] !== first);
+    const ids = [first, ...rest.filter((id) => !isShared(id))];
+    return { ...member, ids, isIdShared: isShared(first) };
+  });
+}
+
 function canvas(
   sheet: Sheet,
   titles: string[],
@@ -88,7 +106,14 @@ function canvas(
       row,
       outOf: maximum(pointsRow?.[column] ?? ''),
     }));
-  return { platform: 'Canvas', sheet, members, column, commentColumn: -1, pointsRow };
+  return {
+    platform: 'Canvas',
+    sheet,
+    members: withOwnIds(members),
+    column,
+    commentColumn: -1,
+    pointsRow,
+  };
 }
 
 function moodle(
@@ -130,11 +155,12 @@ export function readGradebook(path: string, column: string | undefined): Gradebo
     path,
     (headings) => isCanvas(headings) || isMoodle(headings) || hasColumn(headings),
   );
-  if (!sheet)
-    throw new Error(
-      `${path} is neither a Canvas gradebook, with the columns Student and ID, nor a Moodle worksheet, with Identifier and Grade.`,
-    );
+  const unknown = `${path} is neither a Canvas gradebook, with the columns Student and ID, nor a Moodle worksheet, with Identifier and Grade.`;
+  if (!sheet) throw new Error(unknown);
   const titles = sheet.rows[sheet.header] as string[];
   const read = isCanvas(titles.map(heading)) ? canvas : moodle;
-  return read(sheet, titles, sheet.rows.slice(sheet.header + 1), column);
+  const gradebook = read(sheet, titles, sheet.rows.slice(sheet.header + 1), column);
+  if (gradebook.members.length > 0) return gradebook;
+  const isKnown = [isCanvas, isMoodle].some((is) => is(titles.map(heading)));
+  throw new Error(isKnown ? `${path} lists no students.` : unknown);
 }

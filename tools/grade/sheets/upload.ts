@@ -29,7 +29,10 @@ export function withRoster(findings: Finding[], { members }: Gradebook): Finding
       responses: {},
       codeScore: null,
     };
-    return { ...(found ?? missing), ...(member.name && { name: member.name }) };
+    const row = { ...(found ?? missing), ...(member.name && { name: member.name }) };
+    if (!member.isIdShared || found?.student !== student) return row;
+    const doubt = `${student} is also a classmate's SIS id or login. It was taken as the Canvas id.`;
+    return { ...row, flags: [...row.flags, doubt] };
   });
   const byStudent = new Map(listed.map((finding) => [finding.student, finding]));
   const strangers = findings.filter(({ student }) => !byStudent.has(student));

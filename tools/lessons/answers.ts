@@ -1,23 +1,10 @@
 // Finds what the learner has written in a notebook, however its cells have been pushed about.
-import { existsSync } from 'node:fs';
-import { readText } from '../../notebooks/kit/workspace.ts';
-import { ANSWER_LABEL, ANSWER_PLACEHOLDER, answerCellId } from '../lessons/cells.ts';
-import type { Cell } from '../lessons/cells.ts';
-import { fromNotebook } from '../lessons/formats.ts';
-
-export function readNotebook(path: string, name: string): Cell[] {
-  if (!existsSync(path)) throw new Error(`${name} is missing.`);
-  try {
-    return fromNotebook(readText(path));
-  } catch {
-    throw new Error(`${name} is not a readable notebook.`);
-  }
-}
-
-const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+import { essence } from '../essence.ts';
+import { ANSWER_LABEL, ANSWER_PLACEHOLDER, answerCellId } from './cells.ts';
+import type { Cell } from './cells.ts';
 
 const isSame = (left: Cell, right: Cell): boolean =>
-  left.id === right.id || squeezed(left.text) === squeezed(right.text);
+  left.id === right.id || essence(left.text) === essence(right.text);
 
 /**
  * An answer is whatever stands between its question and the next of the notebook's own cells. So

@@ -10,8 +10,6 @@ import { Pool } from '../checker/harness/pool.ts';
 import type { Report } from '../checker/results.ts';
 import { ensureBuilt } from './launch/build.js';
 
-export const CHECKS = checksOf(stateStoreChapter);
-
 export async function gradeFile(file: string, changes: Partial<Job> = {}): Promise<Report> {
   const { root, puppet } = await ensureBuilt();
   const pool = new Pool(puppet);
