@@ -12,7 +12,7 @@ const USAGE = `Lays out a learner's workspace, with no solutions in it. It never
 Usage: durable-state init DIR [--from SOURCE]
 
   --from SOURCE  The git URL or tarball that the workspace installs the workbook from.
-                 Default: wherever this copy came from`;
+                 Default: this clone's folder, or wherever this package was installed from`;
 
 /** Returns the paths of the files that were there already, and differ. */
 function writeMissing(folder: string, files: Files): string[] {
