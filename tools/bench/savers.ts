@@ -1,5 +1,6 @@
 // Chapter 4's saver beside the official SQLite one, under a real graph. Both are in WAL mode with
 // synchronous = FULL, and they take their steps in turns, so that a slow moment falls on both.
+import { EventEmitter, once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Annotation, END, START, StateGraph } from '@langchain/langgraph';
@@ -53,12 +54,14 @@ async function runGraph(
   { saver }: Subject,
   steps: number,
   catalogueBytes: number,
+  countdown: EventEmitter,
 ): Promise<number[]> {
   const times: number[] = [];
   const put = saver.put.bind(saver);
   saver.put = (...args) => timed(times, () => put(...args));
   const graph = new StateGraph(State)
     .addNode('work', async ({ step }) => {
+      countdown.emit(`${steps - step} left`);
       await new Promise(setImmediate); // The other graph's turn.
       const isDue = step % LARGE_CHANGES_EVERY === 0;
       const catalogue = `edition ${step} `.padEnd(catalogueBytes, 'fig and mint ');
@@ -76,8 +79,14 @@ async function measure(
   steps: number[],
   catalogueBytes: number,
 ): Promise<Figures[]> {
+  const countdown = new EventEmitter();
   const puts = await Promise.all(
-    subjects.map((each, index) => runGraph(each, steps[index] ?? 0, catalogueBytes)),
+    subjects.map(async (each, index) => {
+      const length = steps[index] ?? 0;
+      // The last puts are the ones compared, so a shorter run starts late, and both end together.
+      if (length < Math.max(...steps)) await once(countdown, `${length} left`);
+      return runGraph(each, length, catalogueBytes, countdown);
+    }),
   );
   const reads = subjects.map((): number[] => []);
   for (let read = 0; read < READS; read++) {
