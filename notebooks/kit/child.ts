@@ -20,7 +20,7 @@ export function startChild(program: string, ...args: string[]): Child {
     killSignal: 'SIGKILL',
   });
   const kill = (): boolean => child.kill('SIGKILL');
-  process.on('exit', kill);
+  process.prependListener('exit', kill); // Before the files that it writes are removed.
   let stderr = '';
   child.stdout?.resume();
   child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr += text));

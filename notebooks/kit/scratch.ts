@@ -15,7 +15,7 @@ let files = 0;
 export function newPath(ending = '.db'): string {
   if (!folder) {
     const made = (folder = mkdtempSync(join(tmpdir(), 'workbook-')));
-    process.on('exit', () => rmSync(made, { recursive: true, force: true }));
+    process.on('exit', () => rmSync(made, { recursive: true, force: true, maxRetries: 5 }));
   }
   return join(folder, `${++files}${ending}`);
 }

@@ -64,3 +64,10 @@ test('a kernel whose port is taken says so, and exits', async () => {
     stderr: expect.stringContaining(`can't listen on tcp://127.0.0.1:${port}`),
   });
 });
+
+test('a kernel ends when told to, though tidying up throws', async () => {
+  const { outputs } = await withKernel((execute) =>
+    execute("process.on('exit', () => { throw new Error('untidy'); }); console.log(process.pid);"),
+  );
+  expect(() => process.kill(Number(plainText(outputs)), 0)).toThrow('ESRCH');
+});

@@ -133,10 +133,19 @@ function repairCompiler() {
   };
 }
 
+/** Exiting lets the kit clear its scratch files away. If that throws, tslab would carry on. */
+function exitTidily() {
+  try {
+    process.exit();
+  } catch {
+    process.exit(1); // Listeners are run only the first time.
+  }
+}
+
 // Cells can import only from below the working folder.
 process.chdir(WORKSPACE);
 process.env.WORKBOOK_PACKAGE = ROOT; // For the kit, which runs this package's commands.
-process.on('SIGTERM', () => process.exit()); // Lets the kit clear its scratch files away.
+process.on('SIGTERM', exitTidily);
 repairCompiler(); // First: the other repairs load tslab, which loads the compiler.
 sendInTurn();
 bindBeforeAnswering();

@@ -50,7 +50,7 @@ function newestSnapshot(data: string): Scenario['snapshot'] {
 
 const stepsIn = (sightings: Sighting[]): number[] => sightings.flatMap(({ step }) => step ?? []);
 
-export function runLab(stores: string, onDrift: DriftPolicy): Promise<Scenario[]> {
+export async function runLab(stores: string, onDrift: DriftPolicy): Promise<Scenario[]> {
   async function play(title: string, saves: boolean, isEdited: boolean): Promise<Scenario> {
     const life = { stores, data: newFolder(), folder: lucysFolder(), saves, onDrift };
     const first = await live({ ...life, diesAfter: KILLED_AFTER });
@@ -68,9 +68,11 @@ export function runLab(stores: string, onDrift: DriftPolicy): Promise<Scenario[]
       menu: menuIn(life.folder).split(', '),
     };
   }
-  return Promise.all([
+  const plays = [
     play('No save', false, false),
     play('A good save', true, false),
     play('A stale save', true, true),
-  ]);
+  ];
+  await Promise.allSettled(plays); // One that fails must not leave the others running.
+  return Promise.all(plays);
 }
