@@ -43,6 +43,7 @@ export class StateStore {
     // WAL lets others read while we write. FULL makes each commit wait for the disk.
     this.db.pragma('journal_mode = WAL');
     this.db.pragma('synchronous = FULL');
+    this.db.pragma('fullfsync = ON'); // Without this, macOS doesn't wait for the drive itself.
     this.db.pragma('foreign_keys = ON');
   }
 
