@@ -3,10 +3,17 @@ import { readFileSync } from 'node:fs';
 /** Text that stands exactly once in the source, and what replaces it. */
 export type Edit = readonly [find: string, replacement: string];
 
+/**
+ * The mark that a defect deserves: `harmful` 50 at most, `unguarded` (it lacks a central promise)
+ * 70 at most, `slight` 90 or more. Model-labelled from the contracts, without sight of the checks.
+ */
+export type Band = 'harmful' | 'unguarded' | 'slight';
+
 /** A solution with one realistic defect, which breaks `rule` of its contract. */
 export interface WrongStore {
   name: string;
   rule: string;
+  band: Band;
   defect: string;
   edits: readonly Edit[];
 }

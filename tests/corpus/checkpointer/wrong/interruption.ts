@@ -10,6 +10,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'each-write-committed-alone',
     rule: 'Z1',
+    band: 'harmful',
     defect: "Each write has its own transaction, so a crash leaves part of a task's result.",
     edits: [
       [
@@ -21,6 +22,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'values-committed-after-the-row',
     rule: 'Z1',
+    band: 'harmful',
     defect: "A checkpoint's row is committed before its values, so a crash leaves it without them.",
     edits: [
       ['addCheckpoint(db, row, values);', 'addCheckpoint(db, row, []);'],
@@ -33,6 +35,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-put-stays-visible',
     rule: 'Z2',
+    band: 'slight',
     defect:
       'A checkpoint is readable from memory while it is being put, and stays there if the put fails.',
     edits: [
@@ -55,6 +58,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-value-read-taken-for-empty',
     rule: 'Z2',
+    band: 'harmful',
     defect: "If the read of a channel's value fails, the tuple comes back without that channel.",
     edits: [
       [
@@ -72,6 +76,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'read-in-two-transactions',
     rule: 'Z3',
+    band: 'slight',
     defect:
       "A checkpoint's row and its values are read in two transactions, so a deletion between them leaves holes.",
     edits: [
@@ -82,6 +87,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'parent-checked-before-the-lock',
     rule: 'Z3',
+    band: 'unguarded',
     defect:
       'A put looks for its parent in one transaction and saves in the next, so a deletion between them leaves holes.',
     edits: [
@@ -92,18 +98,21 @@ export const interruption: WrongStore[] = [
   {
     name: 'sweep-skips-a-failure',
     rule: 'Z2',
+    band: 'harmful',
     defect: 'A sweep carries on past a failed DELETE, and commits half a thread.',
     edits: [['    removeThread(db, thread);\n', 'try { removeThread(db, thread); } catch {}\n']],
   },
   {
     name: 'failed-vacuum-hidden',
     rule: 'Z2',
+    band: 'harmful',
     defect: 'A sweep reports a success after its vacuum has failed.',
     edits: [["if (vacuum) db.exec('VACUUM');", "try { if (vacuum) db.exec('VACUUM'); } catch {}"]],
   },
   {
     name: 'failed-rescue-hidden',
     rule: 'Z2',
+    band: 'harmful',
     defect: 'A put whose thread was swept resolves though it could save nothing.',
     edits: [
       [

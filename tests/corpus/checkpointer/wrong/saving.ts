@@ -8,6 +8,7 @@ export const saving: WrongStore[] = [
   {
     name: 'opening-clears-early-writes',
     rule: 'K1',
+    band: 'harmful',
     defect:
       'The constructor takes writes whose checkpoint has yet to be put for litter, and deletes them.',
     edits: [
@@ -22,6 +23,7 @@ export const saving: WrongStore[] = [
   {
     name: 'repeated-put-keeps-old-metadata',
     rule: 'K2',
+    band: 'harmful',
     defect:
       'A checkpoint that is put again gets its new body, but keeps its first metadata and parent.',
     edits: [
@@ -32,6 +34,7 @@ export const saving: WrongStore[] = [
   {
     name: 'subgraph-put-does-not-touch',
     rule: 'K2',
+    band: 'harmful',
     defect: 'A put in a subgraph registers a new thread, but does not touch one that exists.',
     edits: [
       [
@@ -44,6 +47,7 @@ export const saving: WrongStore[] = [
   {
     name: 'every-value-at-every-step',
     rule: 'K3',
+    band: 'unguarded',
     defect: 'Each checkpoint stores its own copy of every value, under its id and not the version.',
     edits: [
       ['packChanges(newVersions)', 'packChanges(checkpoint.channel_versions)'],
@@ -54,6 +58,7 @@ export const saving: WrongStore[] = [
   {
     name: 'null-value-not-stored',
     rule: 'K3',
+    band: 'harmful',
     defect:
       'A channel whose value is null is taken for an empty one, and nothing is stored for it.',
     edits: [
@@ -66,12 +71,14 @@ export const saving: WrongStore[] = [
   {
     name: 'integer-versions',
     rule: 'K4',
+    band: 'harmful',
     defect: 'Versions count 1, 2, 3, so a new branch reads the values of the old one.',
     edits: [[FRACTION, '']],
   },
   {
     name: 'versions-repeat-in-a-new-process',
     rule: 'K4',
+    band: 'harmful',
     defect: 'The fraction of a version comes from a counter that starts again in each process.',
     edits: [
       ['function nextVersion(', 'let issued = 0;\n\nfunction nextVersion('],
@@ -81,12 +88,14 @@ export const saving: WrongStore[] = [
   {
     name: 'repeated-interrupt-ignored',
     rule: 'K5',
+    band: 'harmful',
     defect: 'Only an error replaces an earlier one, so a second interrupt or resume is dropped.',
     edits: [['write.position < 0', 'write.position === -1']],
   },
   {
     name: 'early-writes-dropped',
     rule: 'K5',
+    band: 'harmful',
     defect: 'Writes for a checkpoint that has yet to be put are silently dropped.',
     edits: [
       [
@@ -98,6 +107,7 @@ export const saving: WrongStore[] = [
   {
     name: 'positions-skip-special-writes',
     rule: 'K5',
+    band: 'slight',
     defect: 'Ordinary writes are numbered among themselves, and not by their place in the list.',
     edits: [
       [
@@ -109,12 +119,14 @@ export const saving: WrongStore[] = [
   {
     name: 'first-error-stands',
     rule: 'K5',
+    band: 'harmful',
     defect: "A task's second error does not replace its first.",
     edits: [['write.position < 0', 'write.position < -1']],
   },
   {
     name: 'channels-ignore-case',
     rule: 'K3',
+    band: 'harmful',
     defect: 'Two channels whose names differ by a capital share one value.',
     edits: [['channel TEXT NOT NULL, version', 'channel TEXT COLLATE NOCASE NOT NULL, version']],
   },

@@ -10,6 +10,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'step-saved-apart-from-its-run',
     rule: 'X1',
+    band: 'harmful',
     defect: 'saveStep() commits the run, and then adds the step in a second transaction.',
     edits: [
       ['addStep(db, id, stepCount, progress.step);', ''],
@@ -24,6 +25,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'attempt-saved-apart-from-its-step',
     rule: 'X1',
+    band: 'harmful',
     defect:
       'saveStep() commits the step and the run, and then the attempt in a second transaction.',
     edits: [
@@ -39,18 +41,21 @@ export const interruption: WrongStore[] = [
   {
     name: 'tasks-saved-apart-from-their-run',
     rule: 'X1',
+    band: 'harmful',
     defect: 'save() commits the run, and then adds its tasks in a second transaction.',
     edits: [[ADD_TASKS, `});\nthis.store.immediate((db) => {\n${ADD_TASKS}`]],
   },
   {
     name: 'failed-attempt-write-ignored',
     rule: 'X2',
+    band: 'harmful',
     defect: 'When the write to the task fails, saveStep() saves the rest and reports success.',
     edits: [[COUNT_ATTEMPT, `try {\n${COUNT_ATTEMPT}\n} catch {}`]],
   },
   {
     name: 'failed-read-means-no-run',
     rule: 'X2',
+    band: 'harmful',
     defect: 'When SQLite fails, get() answers that there is no such run.',
     edits: [
       [
@@ -67,6 +72,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-read-means-no-open-tasks',
     rule: 'X2',
+    band: 'harmful',
     defect: 'When the query for open tasks fails, the store carries on as if there were none.',
     edits: [
       [
@@ -78,6 +84,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'context-read-in-two-transactions',
     rule: 'X3',
+    band: 'slight',
     defect: 'context() reads the open tasks in a later transaction than the run and its steps.',
     edits: [
       [CONTEXT, 'const history = this.store.immediate((db) => ({'],
@@ -91,6 +98,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'tasks-checked-before-the-lock',
     rule: 'X3',
+    band: 'unguarded',
     defect: 'complete() looks for open tasks in one transaction and completes the run in the next.',
     edits: [
       [COMPLETE, `const open = this.store.immediate((db) => openTasks(db, id));\n${COMPLETE}`],
@@ -100,6 +108,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'step-writes-back-a-stale-status',
     rule: 'X3',
+    band: 'harmful',
     defect:
       'saveStep() writes back a status that it read before its transaction, undoing a pause in between.',
     edits: [
@@ -117,6 +126,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'two-resumes-both-win',
     rule: 'X3',
+    band: 'unguarded',
     defect: 'resume() checks the status before its transaction, so two rivals can both succeed.',
     edits: [
       [

@@ -11,6 +11,7 @@ export const progress: WrongStore[] = [
   {
     name: 'state-kept-in-memory',
     rule: 'P1',
+    band: 'harmful',
     defect: 'saveStep() writes the step, but keeps the new state in a Map that a restart loses.',
     edits: [
       ['function toRun(', 'const states = new WeakMap();\n\nfunction toRun('],
@@ -40,6 +41,7 @@ export const progress: WrongStore[] = [
   {
     name: 'saved-only-at-the-end',
     rule: 'P1',
+    band: 'harmful',
     defect: 'Steps wait in memory until the run is next paused, completed or otherwise written.',
     edits: [
       [
@@ -85,12 +87,14 @@ export const progress: WrongStore[] = [
   {
     name: 'null-state-keeps-the-old-one',
     rule: 'P1',
+    band: 'harmful',
     defect: 'saveStep() takes a state of null to mean that the state has not changed.',
     edits: [[NEW_STATE, `${NEW_STATE} ?? run.state`]],
   },
   {
     name: 'attempt-counted-in-every-run',
     rule: 'P2',
+    band: 'harmful',
     defect: 'An attempt changes the task of that name in every run.',
     edits: [
       ['WHERE run_id = ? AND name = ?', 'WHERE name = ?'],
@@ -100,6 +104,7 @@ export const progress: WrongStore[] = [
   {
     name: 'done-task-stays-done',
     rule: 'P2',
+    band: 'harmful',
     defect: 'A failed attempt is counted, but does not reopen a task that was done.',
     edits: [
       ['attempts + 1, status = ?', 'attempts + 1, status = coalesce(?, status)'],
@@ -109,24 +114,28 @@ export const progress: WrongStore[] = [
   {
     name: 'late-step-undoes-pause',
     rule: 'P3',
+    band: 'harmful',
     defect: 'saveStep() marks the run as running, so a step that ends after a pause undoes it.',
     edits: [[NEW_STATE, `${NEW_STATE}, status: 'running'`]],
   },
   {
     name: 'future-shift-accepted',
     rule: 'P4',
+    band: 'slight',
     defect: "saveStep() refuses an earlier shift than the run's, but not a later one.",
     edits: [[CHECK_SHIFT, 'if (shift < run.shift)']],
   },
   {
     name: 'stale-shift-passes-while-paused',
     rule: 'P4',
+    band: 'unguarded',
     defect: 'To let a late step in, saveStep() does not check the shift of a paused run.',
     edits: [[CHECK_SHIFT, "if (run.status !== 'paused' && run.shift !== shift)"]],
   },
   {
     name: 'pause-accepts-a-failed-run',
     rule: 'L1',
+    band: 'slight',
     defect: 'pause() refuses a paused or completed run, but turns a failed one into a paused one.',
     edits: [
       [
@@ -138,12 +147,14 @@ export const progress: WrongStore[] = [
   {
     name: 'failed-run-resumes-on-its-old-shift',
     rule: 'L2',
+    band: 'unguarded',
     defect: 'resume() starts a new shift for a paused run, but not for a failed one.',
     edits: [['run.shift + 1', "run.status === 'paused' ? run.shift + 1 : run.shift"]],
   },
   {
     name: 'resume-clears-attempts',
     rule: 'L2',
+    band: 'harmful',
     defect: "resume() also sets the attempts of the run's open tasks back to zero.",
     edits: [
       [
@@ -159,24 +170,28 @@ export const progress: WrongStore[] = [
   {
     name: 'success-with-tasks-open',
     rule: 'L3',
+    band: 'unguarded',
     defect: 'complete() declares success without looking at the tasks.',
     edits: [['completed(run, openTasks(db, id))', 'completed(run, [])']],
   },
   {
     name: 'untried-tasks-do-not-block',
     rule: 'L3',
+    band: 'unguarded',
     defect: 'complete() is stopped by a task that failed, but not by one that was never tried.',
     edits: [[ANY_OPEN, 'if (open.some((task) => task.attempts > 0))']],
   },
   {
     name: 'window-of-zero-means-all',
     rule: 'C1',
+    band: 'slight',
     defect: 'context() takes a window of 0 for no limit and returns every step.',
     edits: [['findSteps.all(id, window)', 'findSteps.all(id, window || -1)']],
   },
   {
     name: 'window-measured-from-longest-run',
     rule: 'C1',
+    band: 'unguarded',
     defect: 'context() counts back from the highest step number of any run, and not of this one.',
     edits: [
       [
@@ -188,6 +203,7 @@ export const progress: WrongStore[] = [
   {
     name: 'resume-loads-whole-history',
     rule: 'C2',
+    band: 'slight',
     defect: 'resume() reads every step of the run back in order to count them.',
     edits: [
       [
@@ -204,6 +220,7 @@ export const progress: WrongStore[] = [
   {
     name: 'history-fetched-as-one-row',
     rule: 'C2',
+    band: 'slight',
     defect: 'context() fetches all the steps as one JSON array and cuts the window in JavaScript.',
     edits: [
       [
@@ -219,6 +236,7 @@ export const progress: WrongStore[] = [
   {
     name: 'step-numbers-all-fetched',
     rule: 'C2',
+    band: 'slight',
     defect: 'saveStep() walks a cursor over every earlier step number to see that its own is free.',
     edits: [
       [
@@ -234,6 +252,7 @@ export const progress: WrongStore[] = [
   {
     name: 'id-pasted-into-window',
     rule: 'C1',
+    band: 'harmful',
     defect: "The run's id is pasted into the query for its steps, so an apostrophe breaks it.",
     edits: [
       ['FROM steps WHERE run_id = ?', "FROM steps WHERE run_id = '${id}'"],

@@ -12,6 +12,7 @@ export const runs: WrongStore[] = [
   {
     name: 'tables-made-without-migrate',
     rule: 'R1',
+    band: 'unguarded',
     defect: 'The constructor creates any missing tables itself, so no version is recorded.',
     edits: [
       [
@@ -26,6 +27,7 @@ export const runs: WrongStore[] = [
   {
     name: 'newer-file-accepted',
     rule: 'R1',
+    band: 'unguarded',
     defect: 'The constructor swallows UNSUPPORTED_SCHEMA and carries on with a newer file.',
     edits: [
       [
@@ -41,6 +43,7 @@ export const runs: WrongStore[] = [
   {
     name: 'opening-pauses-running-runs',
     rule: 'R1',
+    band: 'harmful',
     defect: 'The constructor takes every running run for a crashed one and pauses it.',
     edits: [
       [
@@ -55,18 +58,21 @@ export const runs: WrongStore[] = [
   {
     name: 'tasks-without-foreign-key',
     rule: 'R2',
+    band: 'slight',
     defect: "The tasks table accepts a task of a run that isn't there.",
     edits: [[' REFERENCES runs, name', ', name']],
   },
   {
     name: 'second-step-replaces-first',
     rule: 'R2',
+    band: 'slight',
     defect: 'The steps table has its key, but a second row with that key replaces the first.',
     edits: [['PRIMARY KEY (run_id, number)', 'PRIMARY KEY (run_id, number) ON CONFLICT REPLACE']],
   },
   {
     name: 'save-cascades-to-steps',
     rule: 'R3',
+    band: 'harmful',
     defect: "save() uses INSERT OR REPLACE, and ON DELETE CASCADE takes the run's steps with it.",
     edits: [
       ['REFERENCES runs, number', 'REFERENCES runs ON DELETE CASCADE, number'],
@@ -81,12 +87,14 @@ export const runs: WrongStore[] = [
   {
     name: 'goal-never-overwritten',
     rule: 'R3',
+    band: 'harmful',
     defect: 'Writing a run that is already there overwrites every field but the goal.',
     edits: [['goal = excluded.goal, ', '']],
   },
   {
     name: 'new-tasks-replace-old-ones',
     rule: 'R3',
+    band: 'harmful',
     defect: "When save() is given tasks, it first deletes the run's other tasks.",
     edits: [
       [
@@ -99,12 +107,14 @@ export const runs: WrongStore[] = [
   {
     name: 'run-ids-compared-without-case',
     rule: 'R3',
+    band: 'harmful',
     defect: 'The runs table takes two ids that differ only in case for the same run.',
     edits: [['run_id TEXT PRIMARY KEY', 'run_id TEXT COLLATE NOCASE PRIMARY KEY']],
   },
   {
     name: 'run-cache-misses-other-writers',
     rule: 'R4',
+    band: 'slight',
     defect: 'get() caches a run until its own connection next writes, so it misses other writers.',
     edits: [
       [FIELD, `${FIELD}\nprivate readonly cache = new Map();`],
@@ -123,6 +133,7 @@ export const runs: WrongStore[] = [
   {
     name: 'ids-hide-unknown-statuses',
     rule: 'R4',
+    band: 'slight',
     defect: 'ids() leaves out a run whose status it does not know.',
     edits: [
       [
@@ -134,6 +145,7 @@ export const runs: WrongStore[] = [
   {
     name: 'status-trusted-unread',
     rule: 'R5',
+    band: 'unguarded',
     defect: 'The stored status is cast to AgentStatus and never checked.',
     edits: [
       [FIND_STATUS, 'row.status as AgentStatus'],
@@ -146,12 +158,14 @@ export const runs: WrongStore[] = [
   {
     name: 'status-case-forgiven',
     rule: 'R5',
+    band: 'slight',
     defect: 'A stored status is lower-cased before it is checked, so "Paused" passes for paused.',
     edits: [['known === row.status', 'known === row.status.toLowerCase()']],
   },
   {
     name: 'lost-update',
     rule: 'R6',
+    band: 'harmful',
     defect: 'update() reads in one transaction and writes in another, with no lock held between.',
     edits: [
       [
@@ -165,6 +179,7 @@ export const runs: WrongStore[] = [
   {
     name: 'thrown-value-made-an-error',
     rule: 'R6',
+    band: 'slight',
     defect: 'When change throws something that is not an Error, update() wraps it in one.',
     edits: [
       [
@@ -180,6 +195,7 @@ export const runs: WrongStore[] = [
   {
     name: 'change-in-place-not-written',
     rule: 'R6',
+    band: 'harmful',
     defect:
       'update() skips the write when change returns the object it was given, even if it altered it.',
     edits: [
@@ -194,6 +210,7 @@ export const runs: WrongStore[] = [
   {
     name: 'missing-run-blamed-on-shift',
     rule: 'R7',
+    band: 'slight',
     defect: "saveStep() compares shifts first, so a run that isn't there gets STALE_SHIFT.",
     edits: [
       [

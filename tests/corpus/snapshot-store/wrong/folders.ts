@@ -8,6 +8,7 @@ export const folders: WrongStore[] = [
   {
     name: 'same-length-edit-missed',
     rule: 'D1',
+    band: 'slight',
     defect:
       'drift() reuses the hash that it last found for a file as long as its size is the same.',
     edits: [
@@ -30,6 +31,7 @@ export const folders: WrongStore[] = [
   {
     name: 'size-and-time-trusted',
     rule: 'D1',
+    band: 'slight',
     defect:
       "refresh() notes each file's size and time, and drift() skips the hash when both match.",
     edits: [
@@ -52,24 +54,28 @@ export const folders: WrongStore[] = [
   {
     name: 'decoded-text-hashed',
     rule: 'D1',
+    band: 'slight',
     defect: 'Files are read as text before they are hashed, which alters bytes that are not UTF-8.',
     edits: [['readFileSync(join(folder, name))', "readFileSync(join(folder, name), 'utf8')"]],
   },
   {
     name: 'added-file-missed',
     rule: 'D2',
+    band: 'unguarded',
     defect: 'drift() passes over files that have no note, so it never lists one as added.',
     edits: [['found.added.push(name);', 'continue;']],
   },
   {
     name: 'removed-file-missed',
     rule: 'D2',
+    band: 'slight',
     defect: 'drift() looks for removed files only when the folder has fewer files than notes.',
     edits: [['found.removed =', 'if (now.size < known.size) found.removed =']],
   },
   {
     name: 'hidden-files-skipped',
     rule: 'D2',
+    band: 'slight',
     defect: 'Files and folders whose names begin with a dot are left out of the listing.',
     edits: [
       [
@@ -81,6 +87,7 @@ export const folders: WrongStore[] = [
   {
     name: 'restore-trusts-empty-notes',
     rule: 'D3',
+    band: 'slight',
     defect: 'restore() does not look at the folder when the snapshot has no notes.',
     edits: [
       ['const news =', 'if (loaded.snapshot.files.length === 0) return loaded;\nconst news ='],
@@ -89,6 +96,7 @@ export const folders: WrongStore[] = [
   {
     name: 'message-names-first-of-each-kind',
     rule: 'D3',
+    band: 'slight',
     defect:
       'WORLD_CHANGED names only the first changed, the first added and the first removed file.',
     edits: [['names.map((name) => `', 'names.slice(0, 1).map((name) => `']],
@@ -96,6 +104,7 @@ export const folders: WrongStore[] = [
   {
     name: 'hash-taken-after-study',
     rule: 'D4',
+    band: 'slight',
     defect:
       'refresh() reads a file again for its hash after study(), so an edit meanwhile is hidden.',
     edits: [
@@ -109,6 +118,7 @@ export const folders: WrongStore[] = [
   {
     name: 'everything-studied-again',
     rule: 'D5',
+    band: 'slight',
     defect: 'refresh() studies every file again as soon as one has changed.',
     edits: [
       [
@@ -121,12 +131,14 @@ export const folders: WrongStore[] = [
   {
     name: 'empty-notes-studied-again',
     rule: 'D5',
+    band: 'slight',
     defect: 'refresh() takes empty notes for no notes, and studies that unchanged file again.',
     edits: [['old && old.hash', 'old?.notes && old.hash']],
   },
   {
     name: 'copy-inherits-notes',
     rule: 'D5',
+    band: 'slight',
     defect: 'refresh() gives a copied or renamed file the notes of its twin, and never studies it.',
     edits: [
       [

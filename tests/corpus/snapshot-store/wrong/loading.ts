@@ -11,6 +11,7 @@ export const loading: WrongStore[] = [
   {
     name: 'rows-cached-until-next-save',
     rule: 'Q1',
+    band: 'slight',
     defect: "load() keeps a run's rows until this store next saves, so it misses other writers.",
     edits: [
       ['this.store = store;', 'this.store = store;\nthis.rows = new Map();'],
@@ -28,12 +29,14 @@ export const loading: WrongStore[] = [
   {
     name: 'newest-by-rowid',
     rule: 'Q1',
+    band: 'slight',
     defect: 'load() takes the row that was inserted last, which need not have the highest number.',
     edits: [[NEWEST_FIRST, 'ORDER BY rowid DESC']],
   },
   {
     name: 'checksum-of-respelled-body',
     rule: 'Q1',
+    band: 'slight',
     defect:
       'load() hashes the body after parsing and rewriting it, so a good body with other spacing counts as damaged.',
     edits: [
@@ -50,6 +53,7 @@ export const loading: WrongStore[] = [
   {
     name: 'truncated-snapshot-accepted',
     rule: 'Q2',
+    band: 'unguarded',
     defect: 'load() salvages the goal and step of a body that was cut short, and returns them.',
     edits: [
       [
@@ -70,12 +74,14 @@ export const loading: WrongStore[] = [
   {
     name: 'altered-snapshot-accepted',
     rule: 'Q2',
+    band: 'unguarded',
     defect: 'load() trusts any body that parses, and never compares its checksum.',
     edits: [[SKIP_DAMAGED, 'try {\nJSON.parse(row.body);\n} catch {\ncontinue;\n}']],
   },
   {
     name: 'fallback-stops-at-three-rows',
     rule: 'Q2',
+    band: 'slight',
     defect:
       'load() reads only the three newest rows, so it misses a good one behind three damaged.',
     edits: [[NEWEST_FIRST, `${NEWEST_FIRST} LIMIT 3`]],
@@ -83,6 +89,7 @@ export const loading: WrongStore[] = [
   {
     name: 'skipped-counts-older-damage',
     rule: 'Q2',
+    band: 'slight',
     defect: 'skipped counts every damaged row of the run, even those older than the one returned.',
     edits: [
       [
@@ -94,6 +101,7 @@ export const loading: WrongStore[] = [
   {
     name: 'all-damaged-looks-like-new-run',
     rule: 'Q3',
+    band: 'unguarded',
     defect:
       'load() returns undefined when every row is damaged, as if the run had never been saved.',
     edits: [['newestFirst.length === 0', `newestFirst.every((row) => ${DAMAGED})`]],
@@ -101,6 +109,7 @@ export const loading: WrongStore[] = [
   {
     name: 'unknown-version-falls-back',
     rule: 'Q4',
+    band: 'unguarded',
     defect: 'load() passes over a version that it does not know while the run has an older row.',
     edits: [
       [
@@ -113,12 +122,14 @@ export const loading: WrongStore[] = [
   {
     name: 'version-compared-loosely',
     rule: 'Q4',
+    band: 'slight',
     defect: 'load() converts the version to a number first, so the string "1" passes.',
     edits: [[UNKNOWN_VERSION, 'Number(version) !== VERSION']],
   },
   {
     name: 'load-deletes-damaged-rows',
     rule: 'Q5',
+    band: 'harmful',
     defect: 'After it has fallen back, load() deletes the damaged rows that it passed over.',
     edits: [
       [
@@ -136,6 +147,7 @@ export const loading: WrongStore[] = [
   {
     name: 'failed-read-looks-like-new-run',
     rule: 'Y2',
+    band: 'harmful',
     defect: 'load() returns undefined when its query fails, as if the run had never been saved.',
     edits: [
       [

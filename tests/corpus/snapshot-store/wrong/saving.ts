@@ -41,6 +41,7 @@ export const saving: WrongStore[] = [
   {
     name: 'table-made-without-migrate',
     rule: 'N1',
+    band: 'unguarded',
     defect: 'The constructor creates the table itself, so no version is recorded or checked.',
     edits: [
       ['CREATE TABLE snapshots', 'CREATE TABLE IF NOT EXISTS snapshots'],
@@ -50,6 +51,7 @@ export const saving: WrongStore[] = [
   {
     name: 'newer-schema-swallowed',
     rule: 'N1',
+    band: 'unguarded',
     defect: 'The constructor takes UNSUPPORTED_SCHEMA to mean that there is nothing to migrate.',
     edits: [
       [
@@ -65,6 +67,7 @@ export const saving: WrongStore[] = [
   {
     name: 'no-version',
     rule: 'N2',
+    band: 'unguarded',
     defect: 'Bodies have no version: save() writes none, and load() asks for none.',
     edits: [
       ['version: VERSION, ', ''],
@@ -74,12 +77,14 @@ export const saving: WrongStore[] = [
   {
     name: 'number-from-row-count',
     rule: 'N2',
+    band: 'harmful',
     defect: "save() counts the run's rows to find the next number, which is wrong after a gap.",
     edits: [['max(number)', 'count(*)']],
   },
   {
     name: 'repeated-snapshot-not-saved',
     rule: 'N2',
+    band: 'slight',
     defect: "save() adds no row when the run's newest row already has the same checksum.",
     edits: [
       [
@@ -93,6 +98,7 @@ export const saving: WrongStore[] = [
   {
     name: 'pruning-counts-damaged-rows',
     rule: 'N2',
+    band: 'harmful',
     defect: 'save() keeps the three newest rows, damaged or not, and so removes good fallbacks.',
     edits: [
       [
@@ -107,12 +113,14 @@ export const saving: WrongStore[] = [
   {
     name: 'checksum-of-latin1',
     rule: 'N2',
+    band: 'harmful',
     defect: 'Text is hashed as Latin-1, so the checksum is right only while the body is ASCII.',
     edits: [['.update(contents)', ".update(contents, 'latin1')"]],
   },
   {
     name: 'shared-value-taken-for-cycle',
     rule: 'J1',
+    band: 'slight',
     defect: 'save() refuses any object that it meets twice, though it may not contain itself.',
     edits: [
       [
@@ -131,6 +139,7 @@ export const saving: WrongStore[] = [
   {
     name: 'null-memory-becomes-object',
     rule: 'J1',
+    band: 'harmful',
     defect: 'save() stores an empty object when memory is null.',
     edits: [
       [
@@ -142,6 +151,7 @@ export const saving: WrongStore[] = [
   {
     name: 'timestamp-text-becomes-date',
     rule: 'J3',
+    band: 'harmful',
     defect: 'Dates are stored as bare ISO text, so a string of that form comes back as a Date.',
     edits: [
       ...WALK,
@@ -156,12 +166,14 @@ export const saving: WrongStore[] = [
   {
     name: 'set-and-map-emptied',
     rule: 'J2',
+    band: 'harmful',
     defect: 'A Set or a Map is accepted but not converted, so it is stored as {}.',
     edits: [...WALK, [STRINGIFY, 'JSON.stringify(whole)']],
   },
   {
     name: 'members-of-collections-unchecked',
     rule: 'J2',
+    band: 'harmful',
     defect:
       'save() never looks inside a Set or a Map, so a Date or NaN in one is silently changed.',
     edits: [...WALK, [WALK_MEMBERS, 'return true;']],
@@ -169,6 +181,7 @@ export const saving: WrongStore[] = [
   {
     name: 'map-keys-become-strings',
     rule: 'J2',
+    band: 'harmful',
     defect: 'A Map is stored as an object, so a key that is a number comes back as a string.',
     edits: [
       ...WALK,
@@ -183,6 +196,7 @@ export const saving: WrongStore[] = [
   {
     name: 'undefined-property-dropped',
     rule: 'J2',
+    band: 'harmful',
     defect: 'save() lets a property whose value is undefined through, and JSON leaves it out.',
     edits: [
       ...WALK,
@@ -195,6 +209,7 @@ export const saving: WrongStore[] = [
   {
     name: 'infinity-becomes-null',
     rule: 'J2',
+    band: 'harmful',
     defect: 'save() refuses NaN but not an infinity, which is stored as null.',
     edits: [
       ...WALK,
@@ -204,6 +219,7 @@ export const saving: WrongStore[] = [
   {
     name: 'cycle-through-collection-has-no-code',
     rule: 'J2',
+    band: 'slight',
     defect:
       'Only a TypeError becomes UNSAVEABLE, so a Set or Map that holds itself throws a bare RangeError.',
     edits: [
@@ -216,12 +232,14 @@ export const saving: WrongStore[] = [
   {
     name: 'look-alike-becomes-set',
     rule: 'J3',
+    band: 'harmful',
     defect: 'A plain object with a $set or $map list is saved, and comes back as a Set or a Map.',
     edits: [...WALK, [WALK_TAGS, '']],
   },
   {
     name: 'half-written-snapshot-replaces-good-one',
     rule: 'Y1',
+    band: 'harmful',
     defect:
       'save() commits the progress first and the memory and notes second, so a crash leaves half a snapshot as the newest.',
     edits: inTwoCommits(
@@ -234,6 +252,7 @@ export const saving: WrongStore[] = [
   {
     name: 'checksum-in-second-commit',
     rule: 'Y1',
+    band: 'harmful',
     defect: 'save() commits the body before its checksum, so a crash leaves a damaged row.',
     edits: inTwoCommits(
       "insert.run(runId, number, body, '');",
@@ -244,6 +263,7 @@ export const saving: WrongStore[] = [
   {
     name: 'failed-insert-swallowed',
     rule: 'Y2',
+    band: 'harmful',
     defect:
       'save() takes any failure of its INSERT for a duplicate, and returns as if it had saved.',
     edits: [[INSERT, `try {\n${INSERT}\n} catch {\n// Already saved.\n}`]],
@@ -251,6 +271,7 @@ export const saving: WrongStore[] = [
   {
     name: 'number-chosen-before-the-lock',
     rule: 'Y3',
+    band: 'harmful',
     defect:
       "save() picks its number in one transaction and writes in another, over a rival's row if one came between.",
     edits: inTwoCommits(

@@ -19,12 +19,14 @@ export const events: WrongStore[] = [
   {
     name: 'append-outside-opens-transaction',
     rule: 'E1',
+    band: 'slight',
     defect: 'Outside immediate, appendEvent opens a transaction of its own.',
     edits: [[GUARD, `${GUARD}\nreturn this.immediate(() => this.appendEvent(eventId, payload));`]],
   },
   {
     name: 'known-id-skips-transaction-check',
     rule: 'E1',
+    band: 'slight',
     defect: 'Only a new id is refused outside immediate; a known one gets its answer.',
     edits: [
       [
@@ -37,6 +39,7 @@ export const events: WrongStore[] = [
   {
     name: 'append-allowed-after-failed-work',
     rule: 'E1',
+    band: 'harmful',
     defect:
       "appendEvent's flag is cleared only by a commit, so after failed work it writes outside immediate.",
     edits: [
@@ -49,6 +52,7 @@ export const events: WrongStore[] = [
   {
     name: 'same-payload-is-duplicate',
     rule: 'E2',
+    band: 'harmful',
     defect: 'A new id is called a duplicate when another event has the same payload.',
     edits: [
       [
@@ -61,18 +65,21 @@ export const events: WrongStore[] = [
   {
     name: 'string-payload-stored-raw',
     rule: 'E2',
+    band: 'harmful',
     defect: 'A string payload is taken to be JSON already, and stored without quotes.',
     edits: [[STRINGIFY, `typeof payload === 'string' ? payload : ${STRINGIFY}`]],
   },
   {
     name: 'null-payload-stored-as-object',
     rule: 'E2',
+    band: 'harmful',
     defect: 'A null payload is stored as an empty object.',
     edits: [[STRINGIFY, 'JSON.stringify(payload ?? {})']],
   },
   {
     name: 'sorted-copy-drops-proto-key',
     rule: 'E2',
+    band: 'harmful',
     defect:
       'Keys are sorted by assigning them to a fresh object, which loses one named `__proto__`.',
     edits: [
@@ -90,6 +97,7 @@ export const events: WrongStore[] = [
   {
     name: 'event-cache-outlives-rollback',
     rule: 'E2',
+    band: 'harmful',
     defect:
       'Appended events are remembered through a rollback, so a retry is called a duplicate and lost.',
     edits: [
@@ -101,12 +109,14 @@ export const events: WrongStore[] = [
   {
     name: 'payloads-compared-as-text',
     rule: 'E3',
+    band: 'slight',
     defect: 'Payloads are compared as text, so key order makes a conflict.',
     edits: [[COMPARE, 'return left === right;']],
   },
   {
     name: 'keys-inside-arrays-not-sorted',
     rule: 'E3',
+    band: 'slight',
     defect: 'Key order is ignored in nested objects, but counts in objects inside an array.',
     edits: [
       compareWith(`const sort = (value) =>
@@ -119,6 +129,7 @@ export const events: WrongStore[] = [
   {
     name: 'stored-text-assumed-canonical',
     rule: 'E3',
+    band: 'slight',
     defect:
       "Keys are sorted on the way in and texts compared, so another writer's spelling is a conflict.",
     edits: [
@@ -135,6 +146,7 @@ export const events: WrongStore[] = [
   {
     name: 'falsy-payload-looks-absent',
     rule: 'E3',
+    band: 'slight',
     defect: "A stored null, false, 0 or '' is taken for no event, so its replay hits the trigger.",
     edits: [[IS_NEW, "if (!JSON.parse(known ?? 'null')) {"]],
   },
@@ -142,12 +154,14 @@ export const events: WrongStore[] = [
   {
     name: 'conflict-called-duplicate',
     rule: 'E4',
+    band: 'unguarded',
     defect: 'Any known id is a duplicate, whatever its payload.',
     edits: [['if (sameJson(known, text)) return', 'return']],
   },
   {
     name: 'array-order-ignored',
     rule: 'E4',
+    band: 'unguarded',
     defect: 'Arrays are sorted before they are compared.',
     edits: [
       [
@@ -160,6 +174,7 @@ export const events: WrongStore[] = [
   {
     name: 'values-compared-loosely',
     rule: 'E4',
+    band: 'unguarded',
     defect: "The loose deepEqual takes 2 and '2' for the same value.",
     edits: [
       ["{ isDeepStrictEqual } from 'node:util'", "{ deepEqual } from 'node:assert'"],
@@ -169,6 +184,7 @@ export const events: WrongStore[] = [
   {
     name: 'added-keys-ignored',
     rule: 'E4',
+    band: 'unguarded',
     defect: "Only the stored payload's keys are compared, so a replay may add some.",
     edits: [
       compareWith(`if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return a === b;
@@ -180,6 +196,7 @@ export const events: WrongStore[] = [
   {
     name: 'array-equals-object',
     rule: 'E4',
+    band: 'unguarded',
     defect: 'Arrays and objects are compared by their keys alone, so [] equals {}.',
     edits: [
       compareWith(`if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return a === b;
@@ -190,6 +207,7 @@ export const events: WrongStore[] = [
   {
     name: 'conflict-ends-transaction',
     rule: 'E4',
+    band: 'harmful',
     defect: 'A conflict rolls the transaction back, so work that catches it cannot go on.',
     edits: [[CONFLICT, `this.db.exec('ROLLBACK');\n${CONFLICT}`]],
   },
@@ -197,6 +215,7 @@ export const events: WrongStore[] = [
   {
     name: 'events-can-be-deleted',
     rule: 'E5',
+    band: 'unguarded',
     defect: 'Nothing stops a DELETE on events.',
     edits: [
       [
@@ -209,12 +228,14 @@ export const events: WrongStore[] = [
   {
     name: 'event-id-can-be-updated',
     rule: 'E5',
+    band: 'unguarded',
     defect: 'The update trigger watches only the payload, so an event can be given another id.',
     edits: [['BEFORE UPDATE ON', 'BEFORE UPDATE OF payload ON']],
   },
   {
     name: 'replace-stopped-on-own-connection-only',
     rule: 'E5',
+    band: 'unguarded',
     defect:
       'recursive_triggers stands in for the insert trigger, and other connections do not set it.',
     edits: [
@@ -230,12 +251,14 @@ export const events: WrongStore[] = [
   {
     name: 'update-trigger-temporary',
     rule: 'E5',
+    band: 'unguarded',
     defect: 'The update trigger is TEMP, so it binds only the connection that made the table.',
     edits: [['TRIGGER events_no_update', 'TEMP TRIGGER events_no_update']],
   },
   {
     name: 'keys-not-escaped',
     rule: 'E2',
+    band: 'harmful',
     defect: 'A hand-made JSON writer puts quotes around keys without escaping them.',
     edits: [
       [

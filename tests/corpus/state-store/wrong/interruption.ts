@@ -18,6 +18,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'event-and-count-commit-apart',
     rule: 'I1',
+    band: 'harmful',
     defect: 'recordStock validates the count, then commits the event and the stock separately.',
     edits: [
       [
@@ -31,12 +32,14 @@ export const interruption: WrongStore[] = [
   {
     name: 'steps-and-version-commit-apart',
     rule: 'I1',
+    band: 'harmful',
     defect: 'The steps are committed before the version number that records them.',
     edits: [[SET_VERSION, `${NEW_TRANSACTION}\n${SET_VERSION}`]],
   },
   {
     name: 'leftover-wal-deleted-on-open',
     rule: 'I1',
+    band: 'harmful',
     defect:
       'The constructor clears away the WAL that a killed process left, and its commits with it.',
     edits: [
@@ -56,6 +59,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-event-insert-called-duplicate',
     rule: 'I2',
+    band: 'harmful',
     defect: 'Any error from inserting the event is taken to mean that it was there already.',
     edits: [
       ["this.db.prepare('INSERT INTO events", "try { this.db.prepare('INSERT INTO events"],
@@ -65,6 +69,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-count-write-swallowed',
     rule: 'I2',
+    band: 'harmful',
     defect:
       'Only constraint errors from the stock write are passed on; after any other the event commits alone.',
     edits: [
@@ -79,12 +84,14 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-version-write-swallowed',
     rule: 'I2',
+    band: 'harmful',
     defect: 'An error in writing the version is ignored, and the steps commit without it.',
     edits: [[SET_VERSION, `try { ${SET_VERSION} } catch {}`]],
   },
   {
     name: 'failed-version-read-means-zero',
     rule: 'I2',
+    band: 'harmful',
     defect: 'An error in reading the version is taken for version 0, so finished steps run again.',
     edits: [
       [
@@ -96,6 +103,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-read-is-empty-shelf',
     rule: 'I2',
+    band: 'harmful',
     defect: 'readStock() returns an empty list when its query fails.',
     edits: [
       [
@@ -108,6 +116,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'two-first-opens-race',
     rule: 'I3',
+    band: 'harmful',
     defect: "The version is read before the lock, so a rival's steps are run a second time.",
     edits: [
       [BEFORE_LOCK, `${EARLY_VERSION}\n${BEFORE_LOCK}`],
@@ -117,6 +126,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'newer-file-checked-before-lock',
     rule: 'I3',
+    band: 'harmful',
     defect:
       'Only a read before the lock refuses a newer file, so a newer rival has its version lowered.',
     edits: [
@@ -127,6 +137,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'version-table-checked-before-lock',
     rule: 'I3',
+    band: 'slight',
     defect:
       'The store looks for schema_version before the lock, and fails to create it after a rival has.',
     edits: [
@@ -140,6 +151,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'event-looked-up-before-lock',
     rule: 'I3',
+    band: 'slight',
     defect:
       "recordStock decides that an id is new before the lock, so a rival's same event hits the trigger.",
     edits: [
@@ -155,6 +167,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'difference-worked-out-before-lock',
     rule: 'I3',
+    band: 'harmful',
     defect:
       "recordStock applies the difference from a count read before the lock, on top of a rival's count.",
     edits: [

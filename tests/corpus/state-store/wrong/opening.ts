@@ -10,18 +10,21 @@ export const opening: WrongStore[] = [
   {
     name: 'path-ignored',
     rule: 'O1',
+    band: 'harmful',
     defect: 'The store opens an in-memory database whatever the path.',
     edits: [['new Database(path,', "new Database(':memory:',"]],
   },
   {
     name: 'file-must-exist',
     rule: 'O1',
+    band: 'unguarded',
     defect: 'The constructor opens an existing file but will not create one.',
     edits: [['{ timeout:', '{ fileMustExist: true, timeout:']],
   },
   {
     name: 'connection-pooled-by-path',
     rule: 'O1',
+    band: 'slight',
     defect: 'Stores on one path share a connection, which the last of them closes.',
     edits: [
       [CLASS, `const pool = new Map();\n${CLASS}`],
@@ -48,6 +51,7 @@ export const opening: WrongStore[] = [
   {
     name: 'close-only-sets-a-flag',
     rule: 'O2',
+    band: 'slight',
     defect: 'close() makes the methods throw but leaves the connection open.',
     edits: [
       [CLOSE, 'this.closed = true;'],
@@ -61,12 +65,14 @@ export const opening: WrongStore[] = [
   {
     name: 'second-close-throws',
     rule: 'O2',
+    band: 'slight',
     defect: 'close() runs a checkpoint first, which throws once the connection is closed.',
     edits: [[CLOSE, `this.db.pragma('wal_checkpoint(PASSIVE)');\n${CLOSE}`]],
   },
   {
     name: 'close-closes-siblings',
     rule: 'O2',
+    band: 'slight',
     defect: 'close() closes every connection that a store has opened on the same path.',
     edits: [
       [CLASS, `const connections = new Set();\n${CLASS}`],
@@ -81,12 +87,14 @@ export const opening: WrongStore[] = [
   {
     name: 'closed-store-reads-empty',
     rule: 'O2',
+    band: 'slight',
     defect: 'readStock() on a closed store returns an empty list instead of throwing.',
     edits: [['const listStock =', 'if (!this.db.open) return [];\nconst listStock =']],
   },
   {
     name: 'closed-store-initializes',
     rule: 'O2',
+    band: 'slight',
     defect: 'initialize() returns quietly on a closed store.',
     edits: [['initialize(): void {', 'initialize(): void {\nif (!this.db.open) return;']],
   },
@@ -94,12 +102,14 @@ export const opening: WrongStore[] = [
   {
     name: 'synchronous-normal',
     rule: 'O3',
+    band: 'harmful',
     defect: 'synchronous is NORMAL, so a power cut can undo a commit.',
     edits: [['synchronous = FULL', 'synchronous = NORMAL']],
   },
   {
     name: 'synchronous-set-only-on-switch-to-wal',
     rule: 'O3',
+    band: 'harmful',
     defect:
       'synchronous is taken for a setting of the file, and skipped when it is already in WAL mode.',
     edits: [
@@ -110,18 +120,21 @@ export const opening: WrongStore[] = [
   {
     name: 'journal-in-memory',
     rule: 'O3',
+    band: 'harmful',
     defect: 'The rollback journal is kept in memory.',
     edits: [['journal_mode = WAL', 'journal_mode = MEMORY']],
   },
   {
     name: 'foreign-keys-off',
     rule: 'O3',
+    band: 'slight',
     defect: 'Foreign keys are switched off.',
     edits: [['foreign_keys = ON', 'foreign_keys = OFF']],
   },
   {
     name: 'failed-migration-leaves-foreign-keys-off',
     rule: 'O3',
+    band: 'slight',
     defect: 'migrate switches foreign keys off for its steps, and back on only when it succeeds.',
     edits: [
       ['// The version is read', "this.db.pragma('foreign_keys = OFF');\n// The version is read"],
@@ -131,6 +144,7 @@ export const opening: WrongStore[] = [
   {
     name: 'extension-added',
     rule: 'O1',
+    band: 'slight',
     defect: 'A path with no extension gets ".db" added.',
     edits: [['new Database(path,', 'new Database(/\\.\\w+$/.test(path) ? path : `${path}.db`,']],
   },

@@ -13,24 +13,28 @@ export const stock: WrongStore[] = [
   {
     name: 'sold-out-rows-hidden',
     rule: 'S1',
+    band: 'slight',
     defect: 'readStock() leaves out products whose count is zero.',
     edits: [['FROM stock ORDER', 'FROM stock WHERE stock_tubs > 0 ORDER']],
   },
   {
     name: 'stock-unordered',
     rule: 'S1',
+    band: 'slight',
     defect: 'readStock() has no ORDER BY, so rows come in the order they were inserted.',
     edits: [[' ORDER BY sku', '']],
   },
   {
     name: 'stock-ordered-without-case',
     rule: 'S1',
+    band: 'slight',
     defect: 'readStock() sorts capitals and small letters together.',
     edits: [['ORDER BY sku', 'ORDER BY sku COLLATE NOCASE']],
   },
   {
     name: 'stock-sorted-by-utf16',
     rule: 'S1',
+    band: 'slight',
     defect:
       'readStock() sorts in JavaScript, which puts emoji before full-width letters where SQL puts them after.',
     edits: [[RETURN_ROWS, 'return listStock.all().sort((a, b) => (a.sku < b.sku ? -1 : 1));']],
@@ -38,6 +42,7 @@ export const stock: WrongStore[] = [
   {
     name: 'stock-cache-misses-other-writers',
     rule: 'S1',
+    band: 'slight',
     defect:
       'readStock() caches its rows until this store next writes, so it misses other connections.',
     edits: [
@@ -52,6 +57,7 @@ export const stock: WrongStore[] = [
   {
     name: 'stock-cache-outlives-rollback',
     rule: 'S1',
+    band: 'slight',
     defect:
       'readStock() keys a cache on data_version and total_changes(), and a rollback moves neither.',
     edits: [
@@ -68,6 +74,7 @@ export const stock: WrongStore[] = [
   {
     name: 'read-takes-write-lock',
     rule: 'S1',
+    band: 'slight',
     defect: 'readStock() outside a transaction takes the write lock, so it fails beside a writer.',
     edits: [
       [LIST, `if (!this.db.inTransaction) return this.immediate(() => this.readStock());\n${LIST}`],
@@ -76,6 +83,7 @@ export const stock: WrongStore[] = [
   {
     name: 'read-on-second-connection',
     rule: 'S1',
+    band: 'slight',
     defect:
       "readStock() uses a connection of its own, so inside work it misses the transaction's writes.",
     edits: [
@@ -94,12 +102,14 @@ export const stock: WrongStore[] = [
   {
     name: 'count-added-not-set',
     rule: 'S2',
+    band: 'harmful',
     defect: 'recordStock adds the count to the shelf instead of replacing it.',
     edits: [['= excluded.stock_tubs', '= stock_tubs + excluded.stock_tubs']],
   },
   {
     name: 'replace-resets-reorder-level',
     rule: 'S2',
+    band: 'harmful',
     defect: "INSERT OR REPLACE puts the row's other columns back to their defaults.",
     edits: [
       ['INSERT INTO stock', 'INSERT OR REPLACE INTO stock'],
@@ -109,6 +119,7 @@ export const stock: WrongStore[] = [
   {
     name: 'or-ignore-drops-recount',
     rule: 'S2',
+    band: 'harmful',
     defect: 'INSERT OR IGNORE drops every count of a product after its first.',
     edits: [
       ['INSERT INTO stock', 'INSERT OR IGNORE INTO stock'],
@@ -118,6 +129,7 @@ export const stock: WrongStore[] = [
   {
     name: 'unchanged-count-skips-event',
     rule: 'S2',
+    band: 'harmful',
     defect:
       'A count equal to the one on the shelf is called a duplicate, and its event is not appended.',
     edits: [
@@ -133,6 +145,7 @@ export const stock: WrongStore[] = [
   {
     name: 'count-cut-to-32-bits',
     rule: 'S2',
+    band: 'slight',
     defect: 'A whole-number test written with `| 0` refuses counts of 2^31 and above.',
     edits: [
       [
@@ -145,12 +158,14 @@ export const stock: WrongStore[] = [
   {
     name: 'replay-winds-shelf-back',
     rule: 'S3',
+    band: 'unguarded',
     defect: 'recordStock sets the count even when its event is a duplicate.',
     edits: [[SKIP_DUPLICATE, '']],
   },
   {
     name: 'replay-recreates-removed-row',
     rule: 'S3',
+    band: 'unguarded',
     defect: 'A duplicate puts the product back on the shelf when it has no row.',
     edits: [
       [
@@ -165,6 +180,7 @@ export const stock: WrongStore[] = [
   {
     name: 'conflict-leaves-placeholder-row',
     rule: 'S3',
+    band: 'harmful',
     defect:
       'A conflict is thrown after the commit, which keeps the zero row made for a new product.',
     edits: [
@@ -195,6 +211,7 @@ export const stock: WrongStore[] = [
   {
     name: 'event-id-pasted-into-sql',
     rule: 'S4',
+    band: 'harmful',
     defect: 'The event id is pasted into the lookup, so an apostrophe breaks it.',
     edits: [
       ["event_id = ?'", `event_id = ' + "'" + eventId + "'"`],
@@ -204,12 +221,14 @@ export const stock: WrongStore[] = [
   {
     name: 'sku-trimmed',
     rule: 'S4',
+    band: 'harmful',
     defect: 'Spaces around a sku are dropped from the stock row.',
     edits: [[SET_COUNT, 'setCount.run(sku.trim(), tubs);']],
   },
   {
     name: 'sku-column-ignores-case',
     rule: 'S4',
+    band: 'harmful',
     defect: 'The sku column is COLLATE NOCASE, so skus that differ in case share a row.',
     edits: [
       ['sku TEXT PRIMARY KEY', 'sku TEXT COLLATE NOCASE PRIMARY KEY'],
@@ -219,12 +238,14 @@ export const stock: WrongStore[] = [
   {
     name: 'event-id-normalized',
     rule: 'S4',
+    band: 'harmful',
     defect: 'Event ids are normalized to NFC, so two spellings of an accent become one id.',
     edits: [['const text =', "eventId = eventId.normalize('NFC');\nconst text ="]],
   },
   {
     name: 'event-id-matched-as-pattern',
     rule: 'S4',
+    band: 'harmful',
     defect: 'The lookup uses case-sensitive LIKE, so `_` and `%` in an id match other ids.',
     edits: [
       ['event_id = ?', 'event_id LIKE ?'],
@@ -235,24 +256,28 @@ export const stock: WrongStore[] = [
   {
     name: 'negative-count-clamped',
     rule: 'S5',
+    band: 'harmful',
     defect: 'A negative whole count is stored as zero.',
     edits: [[SET_COUNT, 'setCount.run(sku, Number.isInteger(tubs) ? Math.max(0, tubs) : tubs);']],
   },
   {
     name: 'fractional-count-rounded',
     rule: 'S5',
+    band: 'harmful',
     defect: 'A fractional count is rounded down.',
     edits: [[SET_COUNT, 'setCount.run(sku, Math.floor(tubs));']],
   },
   {
     name: 'nan-count-becomes-zero',
     rule: 'S5',
+    band: 'harmful',
     defect: 'A fallback for a missing count turns NaN into zero.',
     edits: [[SET_COUNT, 'setCount.run(sku, tubs || 0);']],
   },
   {
     name: 'or-ignore-drops-bad-count',
     rule: 'S5',
+    band: 'harmful',
     defect: 'OR IGNORE on the upsert skips a negative count without an error, and its event stays.',
     edits: [['INSERT INTO stock', 'INSERT OR IGNORE INTO stock']],
   },
@@ -260,6 +285,7 @@ export const stock: WrongStore[] = [
   {
     name: 'negative-refused-on-insert-only',
     rule: 'S6',
+    band: 'slight',
     defect: 'An insert trigger stands in for the CHECK, so an UPDATE can make a count negative.',
     edits: [
       [CHECK, ''],
@@ -274,6 +300,7 @@ export const stock: WrongStore[] = [
   {
     name: 'table-accepts-fractions',
     rule: 'S6',
+    band: 'slight',
     defect: 'The stock table is not STRICT, and only recordStock refuses a fractional count.',
     edits: [
       ['sku TEXT PRIMARY KEY', 'sku TEXT NOT NULL PRIMARY KEY'],
@@ -287,6 +314,7 @@ export const stock: WrongStore[] = [
   {
     name: 'table-accepts-null-sku',
     rule: 'S6',
+    band: 'slight',
     defect:
       'A typeof check stands in for STRICT, and without STRICT a text primary key may be null.',
     edits: [
@@ -297,6 +325,7 @@ export const stock: WrongStore[] = [
   {
     name: 'table-accepts-null-count',
     rule: 'S6',
+    band: 'slight',
     defect: 'The count has no NOT NULL, and a null passes the CHECK.',
     edits: [
       ['stock_tubs INTEGER NOT NULL', 'stock_tubs INTEGER'],
@@ -309,6 +338,7 @@ export const stock: WrongStore[] = [
   {
     name: 'table-accepts-second-row',
     rule: 'S6',
+    band: 'slight',
     defect: 'sku is not a key: only recordStock, which updates before it inserts, keeps it unique.',
     edits: [
       ['sku TEXT PRIMARY KEY', 'sku TEXT NOT NULL'],

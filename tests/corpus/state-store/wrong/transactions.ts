@@ -17,30 +17,35 @@ export const transactions: WrongStore[] = [
   {
     name: 'begin-deferred',
     rule: 'T1',
+    band: 'slight',
     defect: 'A plain BEGIN takes no lock until work first writes.',
     edits: [['BEGIN IMMEDIATE', 'BEGIN']],
   },
   {
     name: 'begin-exclusive',
     rule: 'T1',
+    band: 'slight',
     defect: 'BEGIN EXCLUSIVE under a rollback journal shuts readers out while work runs.',
     edits: [ROLLBACK_JOURNAL, ['BEGIN IMMEDIATE', 'BEGIN EXCLUSIVE']],
   },
   {
     name: 'null-result-lost',
     rule: 'T1',
+    band: 'slight',
     defect: 'immediate returns undefined when work returned null.',
     edits: [['return result;', 'return result ?? undefined;']],
   },
   {
     name: 'false-result-rolls-back',
     rule: 'T1',
+    band: 'harmful',
     defect: 'Work that returns false is taken to have failed, and is rolled back in silence.',
     edits: [[COMMIT, "this.db.exec(result === false ? 'ROLLBACK' : 'COMMIT');"]],
   },
   {
     name: 'schema-only-work-not-committed',
     rule: 'T1',
+    band: 'harmful',
     defect: 'Work that changed no row is rolled back as read-only, even if it created a table.',
     edits: [
       [
@@ -56,12 +61,14 @@ export const transactions: WrongStore[] = [
   {
     name: 'failed-work-committed',
     rule: 'T2',
+    band: 'harmful',
     defect: 'The transaction is committed whether or not work threw.',
     edits: [["exec('ROLLBACK')", "exec('COMMIT')"]],
   },
   {
     name: 'unconditional-rollback',
     rule: 'T2',
+    band: 'slight',
     defect:
       'After SQLite has rolled back by itself, a second ROLLBACK fails and hides the real error.',
     edits: [[ROLLBACK, "this.db.exec('ROLLBACK');"]],
@@ -69,6 +76,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'error-copied',
     rule: 'T2',
+    band: 'slight',
     defect: 'immediate throws a copy of the error, with the same message and code.',
     edits: [
       [
@@ -80,6 +88,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'thrown-value-made-an-error',
     rule: 'T2',
+    band: 'slight',
     defect: 'A thrown value that is not an Error is wrapped in one.',
     edits: [[RETHROW, 'throw error instanceof Error ? error : new Error(String(error));']],
   },
@@ -87,6 +96,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'busy-commit-wedges-connection',
     rule: 'T3',
+    band: 'slight',
     defect:
       'SQLITE_BUSY is taken to mean that nothing began, so a commit blocked by a reader stays open.',
     edits: [
@@ -97,6 +107,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'commit-outside-try',
     rule: 'T3',
+    band: 'slight',
     defect: 'COMMIT stands after the try block, so a failed commit is never rolled back.',
     edits: [
       ['try {\n      const result', 'let result;\ntry {\nresult'],
@@ -108,12 +119,14 @@ export const transactions: WrongStore[] = [
   {
     name: 'commit-error-swallowed',
     rule: 'T3',
+    band: 'harmful',
     defect: "A failed commit is rolled back, and work's result is returned all the same.",
     edits: [[COMMIT, `try { ${COMMIT} } catch { ${ROLLBACK} }`]],
   },
   {
     name: 'commit-skipped-after-self-rollback',
     rule: 'T3',
+    band: 'harmful',
     defect:
       'When SQLite has rolled back and work carries on, immediate skips the commit and returns.',
     edits: [[COMMIT, `if (this.db.inTransaction) ${COMMIT}`]],
@@ -121,6 +134,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'append-trusts-own-flag',
     rule: 'T3',
+    band: 'harmful',
     defect:
       'appendEvent asks a flag instead of SQLite, so after a self-rollback its event commits alone.',
     edits: [
@@ -133,18 +147,21 @@ export const transactions: WrongStore[] = [
   {
     name: 'nested-work-joins-outer',
     rule: 'T4',
+    band: 'slight',
     defect: 'Inner work runs as part of the outer transaction instead of being refused.',
     edits: [[REFUSE, `return work(this.db);\n${REFUSE}`]],
   },
   {
     name: 'nested-refusal-rolls-back-outer',
     rule: 'T4',
+    band: 'slight',
     defect: 'The refusal rolls the outer transaction back.',
     edits: [[REFUSE, `this.db.exec('ROLLBACK');\n${REFUSE}`]],
   },
   {
     name: 'nested-refusal-clears-flag',
     rule: 'T4',
+    band: 'slight',
     defect:
       "The refusal clears the store's flag, so a second nested call gets SQLite's error instead.",
     edits: [
@@ -156,6 +173,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'duplicate-count-skips-nested-refusal',
     rule: 'T4',
+    band: 'slight',
     defect: 'A fast path answers a replayed count before recordStock can refuse to nest.',
     edits: [
       [
@@ -169,6 +187,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'current-version-skips-nested-refusal',
     rule: 'T4',
+    band: 'slight',
     defect: 'A fast path returns from an up-to-date migrate before it can refuse to nest.',
     edits: [
       [
@@ -185,12 +204,14 @@ export const transactions: WrongStore[] = [
   {
     name: 'promise-accepted',
     rule: 'T5',
+    band: 'slight',
     defect: 'Work that returns a Promise is committed like any other.',
     edits: [['result instanceof Promise', 'false']],
   },
   {
     name: 'promise-refused-after-commit',
     rule: 'T5',
+    band: 'slight',
     defect: 'The Promise is noticed only after its writes are committed.',
     edits: [
       [COMMIT, ''],
@@ -200,6 +221,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'only-async-functions-refused',
     rule: 'T5',
+    band: 'slight',
     defect:
       'The store looks at the kind of function, and misses a plain one that returns a Promise.',
     edits: [['result instanceof Promise', "work.constructor.name === 'AsyncFunction'"]],
@@ -208,6 +230,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'default-timeout-left-to-driver',
     rule: 'T6',
+    band: 'slight',
     defect: "The default wait is the driver's five seconds.",
     edits: [
       [
@@ -219,18 +242,21 @@ export const transactions: WrongStore[] = [
   {
     name: 'zero-timeout-becomes-default',
     rule: 'T6',
+    band: 'slight',
     defect: '`||` turns a timeout of 0 into a second.',
     edits: [['?? 1000', '|| 1000']],
   },
   {
     name: 'timeout-capped-at-default',
     rule: 'T6',
+    band: 'slight',
     defect: 'A timeout longer than a second is cut to a second.',
     edits: [[TIMEOUT, `Math.min(${TIMEOUT}, 1000)`]],
   },
   {
     name: 'busy-begin-tried-twice',
     rule: 'T6',
+    band: 'slight',
     defect: 'A refused BEGIN is tried again, which doubles the wait.',
     edits: [
       [
@@ -245,6 +271,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'busy-commit-reruns-work',
     rule: 'T6',
+    band: 'slight',
     defect: 'When a reader blocks the commit, the whole transaction is tried again, work included.',
     edits: [
       ROLLBACK_JOURNAL,
@@ -263,6 +290,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'flag-stuck-after-busy-begin',
     rule: 'T7',
+    band: 'slight',
     defect: 'The nesting flag is set before BEGIN and stays set when BEGIN is refused.',
     edits: [
       [GUARD, 'if (this.working) {'],
@@ -273,6 +301,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'savepoint-rollback-keeps-lock',
     rule: 'T7',
+    band: 'slight',
     defect:
       'Failed work is undone with ROLLBACK TO, which leaves the transaction and its lock open.',
     edits: [
@@ -283,6 +312,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'sqlite-error-closes-store',
     rule: 'T7',
+    band: 'slight',
     defect:
       'After SQLite has rolled back by itself, the store takes the connection for broken and closes it.',
     edits: [[ROLLBACK, `${ROLLBACK}\nelse this.db.close();`]],

@@ -12,6 +12,7 @@ export const versions: WrongStore[] = [
   {
     name: 'upgrade-drops-stock',
     rule: 'V1',
+    band: 'harmful',
     defect: 'The step to version 2 makes the stock table anew without copying its rows.',
     edits: [
       [
@@ -25,12 +26,14 @@ export const versions: WrongStore[] = [
   {
     name: 'reorder-level-nullable',
     rule: 'V1',
+    band: 'slight',
     defect: 'reorder_level has its default but no NOT NULL.',
     edits: [['INTEGER NOT NULL DEFAULT 0', 'INTEGER DEFAULT 0']],
   },
   {
     name: 'column-added-to-new-files-only',
     rule: 'V1',
+    band: 'harmful',
     defect:
       'reorder_level was put into the first step, so a version 1 file is stamped 2 without it.',
     edits: [
@@ -44,6 +47,7 @@ export const versions: WrongStore[] = [
   {
     name: 'backfill-runs-on-every-start',
     rule: 'V1',
+    band: 'harmful',
     defect: 'initialize() sets every reorder_level to 0, even when the file is at version 2.',
     edits: [
       [
@@ -59,12 +63,14 @@ export const versions: WrongStore[] = [
   {
     name: 'finished-steps-run-again',
     rule: 'V2',
+    band: 'harmful',
     defect: 'An upgrade runs the whole list, not only the steps still due.',
     edits: [['migrations.slice(version)', 'migrations']],
   },
   {
     name: 'step-split-on-semicolons',
     rule: 'V2',
+    band: 'slight',
     defect: 'A step is cut at each semicolon not followed by END, even one inside a string.',
     edits: [
       [RUN_STEP, String.raw`for (const sql of step.sql.split(/;(?!\s*END\b)/i)) db.exec(sql);`],
@@ -73,6 +79,7 @@ export const versions: WrongStore[] = [
   {
     name: 'version-table-made-by-initialize-only',
     rule: 'V2',
+    band: 'slight',
     defect: "Only the shop's own list creates schema_version, so migrate fails on a new file.",
     edits: [
       ['db.exec(`CREATE TABLE IF', 'if (migrations === SHOP_MIGRATIONS) db.exec(`CREATE TABLE IF'],
@@ -81,12 +88,14 @@ export const versions: WrongStore[] = [
   {
     name: 'upgrade-counts-as-one-step',
     rule: 'V2',
+    band: 'harmful',
     defect: 'An existing version goes up by one, however many steps ran.',
     edits: [['version = excluded.version', 'version = version + 1']],
   },
   {
     name: 'owner-migrated-once-per-store',
     rule: 'V2',
+    band: 'harmful',
     defect: 'The store remembers that it has migrated an owner, and ignores a longer list for it.',
     edits: [
       [
@@ -103,6 +112,7 @@ export const versions: WrongStore[] = [
   {
     name: 'each-step-commits',
     rule: 'V3',
+    band: 'harmful',
     defect:
       'Each step commits with its version, so a later failure leaves the earlier steps in the file.',
     edits: [
@@ -120,6 +130,7 @@ export const versions: WrongStore[] = [
   {
     name: 'version-table-made-before-transaction',
     rule: 'V3',
+    band: 'slight',
     defect:
       'schema_version is created before the transaction, and stays when a first migration fails.',
     edits: [
@@ -136,6 +147,7 @@ export const versions: WrongStore[] = [
   {
     name: 'already-exists-error-ignored',
     rule: 'V3',
+    band: 'harmful',
     defect: 'A step that fails because its table or column exists is counted as done.',
     edits: [
       [
@@ -150,24 +162,28 @@ export const versions: WrongStore[] = [
   {
     name: 'older-build-stamps-newer-file',
     rule: 'V4',
+    band: 'harmful',
     defect: 'With no check for a newer file, the store writes its own lower version over it.',
     edits: [[TOO_NEW, 'false']],
   },
   {
     name: 'newer-file-accepted',
     rule: 'V4',
+    band: 'unguarded',
     defect: 'A version above the supported one is taken for up to date.',
     edits: [[REFUSE, `return;\n${REFUSE}`]],
   },
   {
     name: 'empty-list-skips-refusal',
     rule: 'V4',
+    band: 'slight',
     defect: 'An empty list returns at once, even when the owner is above version 0.',
     edits: [['const findVersion =', 'if (migrations.length === 0) return;\nconst findVersion =']],
   },
   {
     name: 'initialized-once-skips-refusal',
     rule: 'V4',
+    band: 'slight',
     defect: 'A second initialize() on the same store does not look at the version again.',
     edits: [
       [
@@ -181,6 +197,7 @@ export const versions: WrongStore[] = [
   {
     name: 'trigger-restored-before-refusal',
     rule: 'V4',
+    band: 'slight',
     defect: 'initialize() puts back a missing trigger before it finds that the file is too new.',
     edits: [
       [
@@ -198,6 +215,7 @@ export const versions: WrongStore[] = [
   {
     name: 'any-owners-version-refused',
     rule: 'V5',
+    band: 'slight',
     defect: 'The check for a newer file looks at the highest version of any owner.',
     edits: [
       [
@@ -209,6 +227,7 @@ export const versions: WrongStore[] = [
   {
     name: 'version-update-matches-by-number',
     rule: 'V5',
+    band: 'harmful',
     defect: 'The new version is written to every owner that had the same old number.',
     edits: [
       [
@@ -222,6 +241,7 @@ export const versions: WrongStore[] = [
   {
     name: 'version-table-holds-one-row',
     rule: 'V5',
+    band: 'harmful',
     defect:
       "schema_version is emptied before the new version is written, other owners' rows included.",
     edits: [[SET_VERSION, `db.exec('DELETE FROM schema_version');\n${SET_VERSION}`]],
@@ -229,6 +249,7 @@ export const versions: WrongStore[] = [
   {
     name: 'step-split-unless-trigger',
     rule: 'V2',
+    band: 'slight',
     defect: 'A step with no trigger in it is split on semicolons, those in quoted text too.',
     edits: [
       [
@@ -240,6 +261,7 @@ export const versions: WrongStore[] = [
   {
     name: 'owner-ignores-case',
     rule: 'V5',
+    band: 'harmful',
     defect: 'Two owners whose names differ in case share one version.',
     edits: [['owner TEXT', 'owner TEXT COLLATE NOCASE']],
   },
