@@ -6,12 +6,13 @@ import { HandInError } from './hand-in/problem.ts';
 import { checksOf } from './harness/check.ts';
 import type { Chapter, NumberedCheck } from './harness/check.ts';
 import { runControl } from './harness/control.ts';
+import type { Verdict } from './harness/judge.ts';
 import { openLane } from './harness/lane.ts';
 import type { Setting } from './harness/lane.ts';
 import { expectToLoad } from './harness/load.ts';
 import type { Pool } from './harness/pool.ts';
-import type { Verdict } from './harness/run-check.ts';
 import { runChecks } from './harness/run-checks.ts';
+import { CEILINGS, markOf } from './mark.ts';
 import { REPORT_FORMAT } from './results.ts';
 import type { CheckResult, Problem, Report } from './results.ts';
 
@@ -25,6 +26,8 @@ export interface Job {
   file: string;
   chapter: Chapter;
   checks: readonly NumberedCheck[];
+  /** The checks were chosen by step. Even if they are all there, no ceiling applies. */
+  isByStep?: boolean;
   seed: number;
   withoutTransaction: boolean;
   /** The project's folder. */
@@ -71,7 +74,7 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
   const fellShort = new Set(
     checks.filter((_, index) => verdicts[index]?.status !== 'passed').map(({ id }) => id),
   );
-  return checks.map(({ id, step, rules, claim, points, needs }, index) => {
+  return checks.map(({ id, step, rules, claim, points, needs, promise }, index) => {
     const verdict = verdicts[index] as Verdict;
     const score = verdict.status === 'passed' ? points : 0;
     const result = {
@@ -82,22 +85,22 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
       claim,
       score,
       maxScore: points,
+      ...(verdict.status === 'blocked' && { breach: promise }),
       ...verdict,
     };
     if (verdict.status !== 'failed' || !needs || !fellShort.has(needs)) return result;
-    return {
-      ...result,
-      status: 'blocked',
-      message: `Needs the check "${needs}" to pass.`,
-      evidence: undefined,
-    };
+    const message = `Needs the check "${needs}" to pass.`;
+    // A check that may set the ceiling has to be able to show why.
+    if (verdict.breach?.band === 'harmful') return result;
+    if (verdict.breach)
+      return { ...result, status: 'blocked', message: `${message} ${verdict.message}` };
+    return { ...result, status: 'blocked', message, evidence: undefined };
   });
 }
 
-function nextAfter({ chapter, checks }: Job): Report['next'] {
-  const next = CHAPTERS.find(({ number }) => number === chapter.number + 1);
-  if (!next || checks.length < checksOf(chapter).length) return undefined;
-  return { chapter: next.number, title: next.title, fileName: next.fileName };
+function nextAfter({ number }: Chapter): Report['next'] {
+  const next = CHAPTERS.find((each) => each.number === number + 1);
+  return next && { chapter: next.number, title: next.title, fileName: next.fileName };
 }
 
 export async function supportOf(
@@ -121,15 +124,20 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
   };
   const checks = toResults(job, control.caught ? verdicts : verdicts.map(() => untrusted));
 
-  const failed = checks.filter(({ status }) => status === 'failed');
-  const tornState = failed.find(({ id }) => withoutTransaction && id === chapter.tornStateCheck);
+  const isWhole = checks.length === checksOf(chapter).length;
+  const mark = markOf(
+    checks,
+    isWhole && !job.isByStep && !withoutTransaction ? CEILINGS : undefined,
+  );
+  const tornState = checks.find(
+    ({ id, status }) => withoutTransaction && id === chapter.tornStateCheck && status === 'failed',
+  );
   if (tornState?.evidence) tornState.evidence.advice = NOTHING_TO_MEND;
   const passed = checks.length > 0 && checks.every(({ status }) => status === 'passed');
   return {
     format: REPORT_FORMAT,
     passed,
-    score: checks.reduce((sum, check) => sum + check.score, 0),
-    maxScore: checks.reduce((sum, check) => sum + check.maxScore, 0),
+    ...mark,
     seed,
     chapter: chapter.number,
     file: displayPath(job.file, job.cwd),
@@ -137,9 +145,9 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
     steps: chapter.steps
       .map(({ title }, index) => ({ step: index + 1, title }))
       .filter(({ step }) => checks.some((check) => check.step === step)),
-    fixFirst: (tornState ?? failed[0])?.id,
+    fixFirst: tornState?.id ?? mark.fixFirst,
     problem,
-    next: passed ? nextAfter(job) : undefined,
+    next: passed && isWhole ? nextAfter(chapter) : undefined,
     control,
     checks,
   };

@@ -37,6 +37,16 @@ export interface Evidence {
   read: string;
 }
 
+/** `harmful`: it was seen to do harm in ordinary use. `unguarded`: it lacks a central promise. */
+export type Band = 'harmful' | 'unguarded';
+
+/** Why a store can't be trusted. */
+export interface Breach {
+  band: Band;
+  /** Completes "held to 50, because…". */
+  because: string;
+}
+
 export interface CheckResult {
   id: string;
   chapter: number;
@@ -47,6 +57,8 @@ export interface CheckResult {
   score: number;
   maxScore: number;
   message: string;
+  /** The promise that this check shows to be broken, if any. */
+  breach?: Breach;
   evidence?: Evidence;
   /** The start of what the learner's code printed during this check. */
   printed?: string;
@@ -58,18 +70,30 @@ export interface Problem {
   at?: SourceLine;
 }
 
-export interface Report {
-  format: typeof REPORT_FORMAT;
-  passed: boolean;
+export interface Mark {
+  /** The lower of `points` and `ceiling`. */
   score: number;
   maxScore: number;
+  /** What the checks that passed are worth. */
+  points: number;
+  /** The most that a store with `brokenPromise` can score. Without one, it is `maxScore`. */
+  ceiling: number;
+  /** The gravest breach, and the id of the check that shows it. */
+  brokenPromise?: Breach & { check: string };
+  /** Where the ceiling is below the points: "92 points, held to 50, because…". */
+  held?: string;
+  /** The id of the check to fix first, when any has failed. */
+  fixFirst?: string;
+}
+
+export interface Report extends Mark {
+  format: typeof REPORT_FORMAT;
+  passed: boolean;
   seed: number;
   chapter: number;
   file: string;
   withoutTransaction: boolean;
   steps: { step: number; title: string }[];
-  /** The id of the check to fix first, when any fell short. */
-  fixFirst?: string;
   problem?: Problem;
   /** Where to go on, once a whole chapter has been passed. */
   next?: { chapter: number; title: string; fileName: string };

@@ -6,6 +6,7 @@ import { locateHandIn } from '../hand-in/locate.ts';
 import { Pool } from '../harness/pool.ts';
 import { exitStatus, REPORT_FORMAT } from '../results.ts';
 import type { Report } from '../results.ts';
+import { retried } from '../retry.ts';
 import { renderReport } from '../views/terminal.ts';
 import { HELP, parseOptions, UsageError } from './options.ts';
 import type { Options } from './options.ts';
@@ -32,18 +33,21 @@ function warmPool({ puppet }: Installation): Pool {
   return pool;
 }
 
-async function check(
+/** After a fault of ours it starts again, with new processes and a new scratch folder. */
+function check(
   options: Options,
   { root, cwd }: Installation,
-  pool: Pool,
+  nextPool: () => Pool,
   watcher?: Watcher,
 ): Promise<Report> {
   const file = locateHandIn(options.path, options.chapter.fileName);
-  try {
-    return await grade({ ...options, file, root, cwd, consult: watcher?.add }, pool);
-  } finally {
-    pool.dispose();
+  async function attempt(): Promise<Report> {
+    const pool = nextPool();
+    return grade({ ...options, file, root, cwd, consult: watcher?.add }, pool).finally(
+      pool.dispose,
+    );
   }
+  return retried(attempt, (report) => exitStatus(report) === 2);
 }
 
 function format(report: Report, { json, watch }: Options): string {
@@ -59,9 +63,14 @@ async function watchForever(options: Options, installation: Installation): Promi
   let spare: Pool | undefined;
   for (;;) {
     const watcher = new Watcher();
-    const pool = spare ?? warmPool(installation);
-    spare = undefined;
-    const run = check(options, installation, pool, watcher);
+    let pool: Pool | undefined;
+    let isStale = false;
+    const nextPool = (): Pool => {
+      if (isStale) throw new Error('The run was called off.');
+      [pool, spare] = [spare ?? warmPool(installation), undefined];
+      return pool;
+    };
+    const run = check(options, installation, nextPool, watcher);
     const saved = watcher.changed();
     const report = await Promise.race([run, saved]);
     if (report) {
@@ -70,7 +79,8 @@ async function watchForever(options: Options, installation: Installation): Promi
       await saved;
     } else {
       // A save during a run makes its verdict stale. Don't sit out an endless loop for it.
-      pool.dispose();
+      isStale = true;
+      pool?.dispose();
       run.catch(() => {});
     }
   }
@@ -108,7 +118,7 @@ export async function main(args: string[], installation: Installation): Promise<
       return 0;
     }
     if (options.watch) return await watchForever(options, installation);
-    const report = await check(options, installation, warmPool(installation));
+    const report = await check(options, installation, () => warmPool(installation));
     stdout.write(format(report, options));
     return exitStatus(report);
   } catch (error) {

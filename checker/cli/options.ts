@@ -44,6 +44,7 @@ export interface Options {
   path: string;
   chapter: Chapter;
   checks: NumberedCheck[];
+  isByStep: boolean;
   seed: number;
   watch: boolean;
   json: boolean;
@@ -130,6 +131,7 @@ export function parseOptions(args: string[], surroundings: Surroundings): Option
         steps.includes(check.step) ||
         (withoutTransaction && check.id === chapter.tornStateCheck),
     ),
+    isByStep: steps !== undefined,
     seed: wholeNumber('seed', String(values.seed ?? DEFAULT_SEED), 0, LARGEST_SEED),
     watch: values.watch === true,
     json: values.json === true,

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import type { SourceMapPayload } from 'node:module';
 import { dirname, join } from 'node:path';
-import { build } from 'esbuild';
+import { build, stop } from 'esbuild';
 import type { BuildFailure } from 'esbuild';
 import type { SourceLine } from '../results.ts';
 import { displayPath } from './locate.ts';
@@ -72,9 +72,14 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
     outfile: 'bundle.js',
     write: false,
     logLevel: 'silent',
-  }).catch((failure: Partial<BuildFailure>) => {
+  }).catch(async (failure: Partial<BuildFailure>) => {
     const first = failure.errors?.[0];
-    if (!first) throw failure;
+    if (!first) {
+      await stop(); // esbuild's own process has died. The next attempt gets a new one.
+      throw failure;
+    }
+    // What the plugin threw is the machine's trouble, unless it is about the hand-in.
+    if (first.detail instanceof Error && !(first.detail instanceof HandInError)) throw first.detail;
     const at = first.location ? sourceLine(first.location.file, first.location.line) : undefined;
     throw new HandInError(first.pluginName ? first.text : `Syntax error: ${first.text}`, at);
   });

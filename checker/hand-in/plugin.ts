@@ -1,8 +1,9 @@
 // Finds and reads a hand-in's files for esbuild. Doing this ourselves keeps the import rule, and
 // keeps any tsconfig.json or package.json that happens to lie nearby from changing a mark.
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, extname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Loader, OnLoadResult, OnResolveResult, Plugin } from 'esbuild';
 import { importRule, isBeside } from './import-rule.ts';
@@ -45,6 +46,19 @@ function refuse(text: string): OnResolveResult {
   return { errors: [{ text }] };
 }
 
+/** Windows and macOS ignore capitals in a name, so an import that works there has to work here. */
+function withItsCapitals(path: string, files: Files): string {
+  if (statOf(path) || !files.allows(dirname(path))) return path;
+  const folder = withItsCapitals(dirname(path), files);
+  const names = statOf(folder)?.isDirectory() ? readdirSync(folder).toSorted() : [];
+  const name = names.find((each) => each.toLowerCase() === basename(path).toLowerCase());
+  return name ? join(folder, name) : path;
+}
+
+function statOf(path: string): Stats | undefined {
+  return existsSync(path) ? statSync(path) : undefined;
+}
+
 function resolveFile(files: Files, specifier: string, importer: string): OnResolveResult {
   const notAllowed = refuse(`"${specifier}" can't be imported. ${importRule(files.packages)}`);
   const path = resolve(dirname(importer), specifier);
@@ -52,9 +66,10 @@ function resolveFile(files: Files, specifier: string, importer: string): OnResol
     return notAllowed;
 
   const spellings = [path, path.replace(/js$/, 'ts'), `${path}.ts`, `${path}.js`];
-  for (const candidate of [...spellings, join(path, 'index.ts'), join(path, 'index.js')]) {
+  const exact = [...spellings, join(path, 'index.ts'), join(path, 'index.js')];
+  for (const candidate of [...exact, ...exact.map((each) => withItsCapitals(each, files))]) {
     files.consult(candidate);
-    if (!statSync(candidate, { throwIfNoEntry: false })?.isFile()) continue;
+    if (!statOf(candidate)?.isFile()) continue;
     const real = realpathSync(candidate);
     if (!files.allows(real)) return notAllowed;
     if (!LOADERS[extname(real)])

@@ -32,7 +32,8 @@ export function readSourceText(path: string, name: string): string {
   try {
     bytes = readFileSync(path);
   } catch (error) {
-    throw new HandInError(`${name} could not be read (${(error as NodeJS.ErrnoException).code}).`);
+    if ((error as NodeJS.ErrnoException).code !== 'EACCES') throw error;
+    throw new HandInError(`${name} could not be read (EACCES).`);
   }
   const text = decodeText(bytes);
   if (text.includes('\0')) throw new HandInError(`${name} is not a text file.`);

@@ -1,3 +1,4 @@
+import type { Breach } from '../results.ts';
 import type { Lab } from './lab.ts';
 
 /** One claim about a hand-in, and the experiment that tests it. */
@@ -6,7 +7,11 @@ export interface Check {
   rules: string[];
   claim: string;
   points: number;
-  /** The likely cause of a failure, for when the experiment has nothing more exact to say. */
+  /** The central promise that a store lacks for as long as it doesn't pass. */
+  promise?: Breach;
+  /** It misuses the store, or tries a guard, so a wrong file here is not harm in ordinary use. */
+  seesNoHarm?: boolean;
+  /** What a store does to pass. It is shown when the evidence names no cause, so it guesses none. */
   hint: string;
   /** Where to read: a page of this project and a heading in it. */
   read: string;

@@ -1,23 +1,29 @@
 // A connection of the checker's own to a file that the hand-in has had its hands on.
 import { lstatSync } from 'node:fs';
-import Database from 'better-sqlite3';
+import type { Action, Answer, Row } from '../observer/protocol.ts';
 import { oneLine } from '../puppet/sql-text.ts';
 import { CheckFailure } from './failures.ts';
-import { recursiveParts, rehearse } from './rehearsal.ts';
-
-export type Row = Record<string, unknown>;
+import type { Lane } from './lane.ts';
+import type { ObserverProcess } from './observer-process.ts';
 
 export const FILE_SUFFIXES = ['', '-journal', '-wal'];
 const MOST_FILE_MB = 32;
-/** These say that the machine is in trouble, which is never the learner's fault. */
-const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM)/;
+const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN)/;
+const CPU_MS = 1000;
+/** One costly trigger meets the same statement in dozens of checks. */
+const CPU_MS_AFTER_AN_OVERRUN = 60;
+
+const COSTLY_ADVICE =
+  'The statement itself is a small one. Look at what your tables make it do: the triggers that it fires, and any view, CHECK or generated column that it uses.';
 
 export const LOCK_ADVICE =
-  'A transaction was left open. Does every way out of it, a failed COMMIT too, end in COMMIT or ROLLBACK?';
+  'The store holds a lock that it should not. A lock lasts until its transaction ends in COMMIT or ROLLBACK, or its iterate() reaches the end.';
 
 /** SQLite refused the checker. Unless the check was hoping for that, the check fails. */
 export class Refused extends CheckFailure {
   readonly isBusy: boolean;
+  /** SQLite's own words. */
+  readonly reason: string;
 
   constructor(sql: string, { code, message }: { code: string; message: string }) {
     const isBusy = code.startsWith('SQLITE_BUSY');
@@ -25,8 +31,12 @@ export class Refused extends CheckFailure {
     else if (message.startsWith('no such')) super(`The observer found ${message}.`);
     else super(`The observer's own SQL failed with "${message}": ${oneLine(sql)}`);
     this.isBusy = isBusy;
+    this.reason = message;
   }
 }
+
+/** One of the observer's statements used up its time, its memory or the disk. */
+export class TooCostly extends CheckFailure {}
 
 export function expectOrdinaryFile(path: string): void {
   for (const suffix of FILE_SUFFIXES) {
@@ -42,63 +52,85 @@ export function expectOrdinaryFile(path: string): void {
   }
 }
 
+let connectionsMade = 0;
+
 export class Connection {
-  private readonly db: Database.Database;
+  inTransaction = false;
+
+  private readonly id = ++connectionsMade;
+  private readonly path: string;
+  private readonly lane: Lane;
+  private readonly process: ObserverProcess;
   private readonly inode: number;
-  private recursive: string[] | undefined;
+  private isOpen = true;
 
-  constructor(path: string) {
+  constructor(path: string, lane: Lane) {
     expectOrdinaryFile(path);
+    this.path = path;
+    this.lane = lane;
+    this.process = lane.pool.observer();
     this.inode = lstatSync(path).ino;
-    // It never waits: whoever holds a lock is standing still until the harness lets it go on.
-    this.db = refusalsAsFailures('opening the file', () => new Database(path, { timeout: 0 }));
-  }
-
-  get inTransaction(): boolean {
-    return this.db.inTransaction;
   }
 
   /** False once it is closed, or its file has been deleted from under it. */
   get isUsable(): boolean {
-    return this.db.open && lstatSync(this.db.name, { throwIfNoEntry: false })?.ino === this.inode;
+    const inode = lstatSync(this.path, { throwIfNoEntry: false })?.ino;
+    return this.isOpen && this.process.alive && inode === this.inode;
   }
 
-  /** Lets go of every lock, and of what it knew of the schema: the hand-in has the next move. */
+  /** It was holding a lock when the observer's process ended, through no doing of its own. */
+  get wasCutOff(): boolean {
+    return this.inTransaction && !this.process.alive;
+  }
+
+  /** Lets go of every lock. */
   rest(): void {
-    if (this.db.inTransaction) this.db.exec('ROLLBACK');
-    this.recursive = undefined;
+    if (this.inTransaction && this.process.alive) this.run('ROLLBACK');
   }
 
   all(sql: string, ...params: unknown[]): Row[] {
-    return this.guard(sql, params, () => this.db.prepare(sql).all(...params) as Row[]);
+    return this.perform({ op: 'all', sql, params }) as Row[];
   }
 
   /** Without parameters, `sql` may hold several statements. */
   run(sql: string, ...params: unknown[]): void {
-    this.guard(sql, params, () =>
-      params.length > 0 ? this.db.prepare(sql).run(...params) : this.db.exec(sql),
-    );
+    this.perform(params.length > 0 ? { op: 'run', sql, rows: [params] } : { op: 'exec', sql });
+  }
+
+  runForEach(sql: string, rows: unknown[][]): void {
+    if (rows.length > 0) this.perform({ op: 'run', sql, rows });
   }
 
   close(): void {
-    this.db.close();
+    if (!this.isOpen || !this.process.alive) return;
+    this.ask({ op: 'close' }, CPU_MS);
+    this.isOpen = false;
+    this.inTransaction = false;
   }
 
-  private guard<T>(sql: string, params: unknown[], action: () => T): T {
-    return refusalsAsFailures(sql, () => {
-      this.recursive ??= recursiveParts(this.db);
-      if (this.recursive.length > 0) rehearse(this.db.name, this.recursive, sql, params);
-      return action();
+  private ask(action: Action, cpuMs: number): Answer | undefined {
+    return this.process.ask({ ...action, connection: this.id, path: this.path, cpuMs });
+  }
+
+  private perform(action: Action & { sql: string }): Row[] | undefined {
+    const { sql } = action;
+    const { overruns } = this.lane;
+    const answer = this.ask(action, overruns.has(sql) ? CPU_MS_AFTER_AN_OVERRUN : CPU_MS);
+    this.inTransaction = answer?.inTransaction ?? false;
+    if (!answer) {
+      overruns.set(sql, 1);
+      throw new TooCostly(
+        `On your file, this statement of the observer's cost too much, and was stopped: ${oneLine(sql)}`,
+        { advice: COSTLY_ADVICE },
+      );
+    }
+    const { error, rows } = answer;
+    if (!error) return rows;
+    if (!error.code.startsWith('SQLITE_')) throw new Error(error.message);
+    if (!MACHINE_TROUBLE.test(error.code)) throw new Refused(sql, error);
+    throw new TooCostly(`The observer's own SQL met "${error.message}": ${oneLine(sql)}`, {
+      advice: COSTLY_ADVICE,
+      mayBeTheMachine: true,
     });
-  }
-}
-
-function refusalsAsFailures<T>(sql: string, action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof Database.SqliteError && !MACHINE_TROUBLE.test(error.code))
-      throw new Refused(sql, error);
-    throw error;
   }
 }

@@ -1,6 +1,12 @@
 // Sees one command through to its reply, dealing with the statements and callbacks on the way.
-import type { Site } from '../hand-in/bundle.ts';
-import type { Command, Ending, Fault, PausePoint, Statement } from '../puppet/protocol.ts';
+import type {
+  Command,
+  Ending,
+  Fault,
+  Leftovers,
+  PausePoint,
+  Statement,
+} from '../puppet/protocol.ts';
 import { CheckFailure } from './failures.ts';
 import type { PuppetProcess } from './puppet-process.ts';
 import { Remote, Thrown } from './remote.ts';
@@ -21,7 +27,7 @@ export interface Exchange extends StatementHook {
   callbacks: ReadonlyMap<number, Callback>;
 }
 
-export interface Reply {
+export interface Reply extends Leftovers {
   ending: Ending;
   elapsedMs: number;
   /** The connection that ran the command's last statement. */
@@ -36,6 +42,7 @@ async function runCallback(callback: Callback, args: Remote[], story: Story): Pr
     return { returned: returned?.value ?? {} };
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
+    story.markCall({ didCallbackThrow: true });
     story.add('fault', () => `${name} throws ${error.thrown}`);
     return { threw: error.thrown.value };
   }
@@ -44,8 +51,7 @@ async function runCallback(callback: Callback, args: Remote[], story: Story): Pr
 export async function converse(exchange: Exchange): Promise<Reply> {
   const { process, story, command, callbacks, pauseAt, onStatement } = exchange;
   let connection: number | undefined;
-  const addSql = (sql: string, site: Site | undefined): void =>
-    story.add('sql', sql, command.op === 'sql' ? undefined : site);
+  const isWorks = command.op === 'sql';
   process.send({ kind: 'command', command, pauseAt });
   for (;;) {
     const message = await process.next();
@@ -56,14 +62,19 @@ export async function converse(exchange: Exchange): Promise<Reply> {
         const { statement, paused } = message;
         connection = statement.connection;
         const fault = onStatement?.(statement) ?? undefined;
-        addSql(statement.sql, statement.site);
+        story.addStatement({ ...statement, site: isWorks ? undefined : statement.site });
         if (paused) process.send({ kind: 'resume', fault });
         break;
       }
-      case 'statement-failed':
-        if (message.unread) addSql(message.unread, message.site);
-        story.markLastStatement(message.code);
+      case 'statement-done':
+        story.markLastStatement({ rows: message.rows });
         break;
+      case 'statement-failed': {
+        const { code, source, unread, site } = message;
+        if (unread) story.addStatement({ sql: unread, source, site: isWorks ? undefined : site });
+        story.markLastStatement({ error: code });
+        break;
+      }
       case 'callback': {
         const callback = callbacks.get(message.callback);
         if (!callback)

@@ -1,16 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Comparison } from '../results.ts';
 import { compare } from './facts.ts';
-import type { Facts } from './facts.ts';
 import { CheckFailure } from './failures.ts';
+import type { FailureDetails } from './failures.ts';
+import { asCorner, FALSE_SUCCESS } from './promises.ts';
 import { settle, Thrown } from './remote.ts';
 import type { Remote, Result } from './remote.ts';
 import { show } from './show.ts';
+import { compareParts } from './value-parts.ts';
 
-const MISSING_RETURN =
-  'Is a return missing? What work returns comes out of immediate(), and has to be returned again.';
-
-export function ensure(condition: boolean, message: string, advice?: string): asserts condition {
-  if (!condition) throw new CheckFailure(message, { advice });
+/** `details` may be just the advice. */
+export function ensure(
+  condition: boolean,
+  message: string,
+  details?: string | FailureDetails,
+): asserts condition {
+  if (!condition)
+    throw new CheckFailure(message, typeof details === 'string' ? { advice: details } : details);
 }
 
 /** A call's ending in a few words: `returned 'appended'`, or `threw EVENT_CONFLICT`. */
@@ -18,25 +24,27 @@ export function endingOf(result: Result): string {
   return result instanceof Thrown ? `threw ${result.code ?? result.thrown}` : `returned ${result}`;
 }
 
-function asFacts(ending: string): Facts {
-  return new Map([['the call', ending]]);
+function compareEndings(expected: string, result: Result): Comparison {
+  return compare({
+    expected: new Map([['the call', expected]]),
+    'your store': new Map([['the call', endingOf(result)]]),
+  });
 }
 
 function wrongEnding(
   message: string,
   expected: string,
   result: Result,
-  advice?: string,
+  details?: FailureDetails,
 ): CheckFailure {
   return new CheckFailure(message, {
-    advice,
-    comparison: compare({ expected: asFacts(expected), 'your store': asFacts(endingOf(result)) }),
-    site: result instanceof Thrown ? result.thrown.value.site : undefined,
+    comparison: compareEndings(expected, result),
+    ...(result instanceof Thrown && {
+      site: result.thrown.value.site,
+      thrown: { text: String(result.thrown), isWanted: true },
+    }),
+    ...details,
   });
-}
-
-function numbered(rows: unknown[]): Facts {
-  return new Map(Array.from(rows, (row, index) => [`row ${index + 1}`, show(row)]));
 }
 
 /** Inside work, a wrong ending fails the check there and then. It is not thrown into the store. */
@@ -45,22 +53,18 @@ export async function expectReturn(
   expected: unknown,
 ): Promise<Remote> {
   const result = await settle(call);
-  if (result instanceof Thrown)
-    throw new CheckFailure(result.message, { site: result.thrown.value.site });
-  if (result.value.description === undefined && isDeepStrictEqual(result.data, expected))
-    return result;
-  if (Array.isArray(expected) && Array.isArray(result.data)) {
-    throw new CheckFailure('The call returned the wrong rows.', {
-      comparison: compare({ expected: numbered(expected), 'your store': numbered(result.data) }),
-    });
-  }
-  const advice = String(result) === 'undefined' ? MISSING_RETURN : undefined;
-  throw wrongEnding(
-    'The call returned the wrong value.',
-    `returned ${show(expected)}`,
-    result,
-    advice,
-  );
+  if (result instanceof Thrown) throw result.asFailure();
+  const { data, description } = result.value;
+  if (description === undefined && isDeepStrictEqual(data, expected)) return result;
+  throw new CheckFailure('The call returned the wrong value.', {
+    comparison:
+      compareParts(expected, data) ?? compareEndings(`returned ${show(expected)}`, result),
+    ...(description === undefined && { values: { expected, returned: data } }),
+    ...(description === 'a Promise' && {
+      advice:
+        'The call returned a Promise, where it has to return the value itself. It may not be async.',
+    }),
+  });
 }
 
 /** Without a `code`, any error will do. SQLite's extended codes count as their plain ones. */
@@ -71,7 +75,20 @@ export async function expectThrow(call: Promise<Remote> | Result, code?: string)
     throw wrongEnding('The call returned, where it had to throw.', expected, result);
   const isExtended = code?.startsWith('SQLITE_') && result.code?.startsWith(`${code}_`);
   if (code === undefined || result.code === code || isExtended) return;
-  throw wrongEnding(`The call threw something without the code ${code}.`, expected, result);
+  const isUncoded = result.code === undefined && String(result.thrown).includes(code);
+  throw wrongEnding(`The call threw something without the code ${code}.`, expected, result, {
+    ...(isUncoded && {
+      advice: `${code} is in the error's message, and has to be its code property.`,
+    }),
+  });
+}
+
+/** For a call whose work could not be saved. To return is to report a success that isn't so. */
+export async function expectFailure(call: Promise<Remote> | Result, code?: string): Promise<void> {
+  const result = await settle(call);
+  if (result instanceof Thrown) return expectThrow(result, code);
+  const message = 'The call could not do its work, yet it returned as if all were well.';
+  throw wrongEnding(message, `threw ${code ?? 'an error'}`, result, { breach: FALSE_SUCCESS });
 }
 
 export async function expectRethrow(
@@ -80,10 +97,20 @@ export async function expectRethrow(
 ): Promise<void> {
   const result = await settle(call);
   const original = value();
-  if (original && result instanceof Thrown && result.thrown.is(original)) return;
-  const message =
-    result instanceof Thrown
-      ? 'The call threw something other than the very value that work threw.'
-      : 'work threw, yet the call returned as if all were well.';
-  throw wrongEnding(message, `threw ${original ?? 'what work throws'}`, result);
+  const expected = `threw ${original ?? 'what the callback throws'}`;
+  if (!(result instanceof Thrown)) {
+    throw wrongEnding(
+      'The callback threw, yet the call returned as if all were well.',
+      expected,
+      result,
+      {
+        breach: FALSE_SUCCESS,
+        advice:
+          'The exception was caught, and not thrown again. End the catch block with `throw error`.',
+      },
+    );
+  }
+  if (original && result.thrown.is(original)) return;
+  const message = 'The call threw something other than the very value that the callback threw.';
+  throw asCorner(wrongEnding(message, expected, result));
 }

@@ -1,12 +1,13 @@
 // A state of the file, flattened to labelled lines of text so that any two can be laid side by side.
 import type { Comparison } from '../results.ts';
 import { CheckFailure } from './failures.ts';
+import type { FailureDetails } from './failures.ts';
 
 export type Facts = Map<string, string>;
 
 export const OBSERVED = 'the observer saw';
 const AND = ' and also ';
-const ABSENT = '(none)';
+export const ABSENT = '(none)';
 const MOST_ROWS_SHOWN = 8;
 
 /** A label that comes up twice, as in a table that has lost its key, shows both of its values. */
@@ -19,6 +20,14 @@ export function sameFacts(left: Facts, right: Facts): boolean {
   return (
     left.size === right.size && [...left].every(([label, value]) => right.get(label) === value)
   );
+}
+
+/** A table or a trigger that was made too early has done nothing to the data. */
+export function hasOnlyGainedSchema(before: Facts, now: Facts): boolean {
+  const rest = [...now].filter(
+    ([label, value]) => before.has(label) || !value.startsWith('CREATE'),
+  );
+  return sameFacts(new Map(rest), before);
 }
 
 /** Rows that differ always come before rows that are shown only for context. */
@@ -42,11 +51,11 @@ export function expectFacts(
   expected: Facts,
   observed: Facts,
   message: string,
-  advice?: string,
+  details?: FailureDetails,
 ): void {
   if (sameFacts(expected, observed)) return;
   throw new CheckFailure(message, {
-    advice,
+    ...details,
     comparison: compare({ expected, [OBSERVED]: observed }),
   });
 }

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Lane } from './lane.ts';
-import type { Connection } from './connection.ts';
-import { removeFolder } from './pool.ts';
+import { Connection } from './connection.ts';
+import { removeScratch } from './pool.ts';
 import { Puppet } from './puppet.ts';
 import type { CallListener } from './puppet.ts';
 import { Story } from './story.ts';
@@ -13,15 +13,18 @@ export class Lab {
   readonly story = new Story();
   readonly puppet: Puppet;
   readonly seed: number;
-  /** The checker's own connections. They are closed however the experiment ends. */
-  readonly connections: Connection[] = [];
+  /** A lock that this check was holding was lost, because another check stopped the observer. */
+  wasDisturbed = false;
 
+  private readonly lane: Lane;
+  private readonly connections: Connection[] = [];
   private readonly folder: string;
   private readonly checkId: string;
   private files = 0;
   private draws = 0;
 
   constructor(lane: Lane, checkId: string, seed: number, listener: CallListener) {
+    this.lane = lane;
     this.puppet = new Puppet(lane, this.story, listener);
     this.folder = mkdtempSync(join(lane.pool.folder, 'check-'));
     this.checkId = checkId;
@@ -49,6 +52,13 @@ export class Lab {
     await this.puppet.load();
   }
 
+  /** A connection of the checker's own. It is closed however the experiment ends. */
+  connect(path: string): Connection {
+    const connection = new Connection(path, this.lane);
+    this.connections.push(connection);
+    return connection;
+  }
+
   newPath(name: string): string {
     return join(this.folder, `${++this.files}-${name}`);
   }
@@ -68,10 +78,13 @@ export class Lab {
   async tidyUp(): Promise<void> {
     this.release();
     await this.puppet.closeConnections();
-    removeFolder(this.folder);
+    removeScratch(this.folder);
   }
 
   private release(): void {
-    for (const connection of this.connections.splice(0)) connection.close();
+    for (const connection of this.connections.splice(0)) {
+      this.wasDisturbed ||= connection.wasCutOff;
+      connection.close();
+    }
   }
 }

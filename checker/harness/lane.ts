@@ -13,11 +13,13 @@ export interface Lane {
   process?: PuppetProcess;
   /** Left by lanes that have finished with the same program. No other program may have them. */
   spares: PuppetProcess[];
+  /** How often each method, and each statement of the observer's, has had to be stopped in any lane. */
+  overruns: Map<string, number>;
 }
 
 export function openLane(pool: Pool, bundle: Bundle, setting: Setting): Lane {
   const program = { code: bundle.code, folder: bundle.folder, ...setting };
-  return { pool, bundle, program, spares: [] };
+  return { pool, bundle, program, spares: [], overruns: new Map() };
 }
 
 export function nextProcess({ spares, pool }: Lane): PuppetProcess {

@@ -1,5 +1,6 @@
 import { Blocked } from './failures.ts';
-import type { Attempt, Verdict } from './run-check.ts';
+import type { Verdict } from './judge.ts';
+import type { Attempt } from './run-check.ts';
 
 /**
  * Gives up on a method that has stopped its process twice and has never come back. Checks finish
@@ -24,7 +25,8 @@ export class Ledger {
 
   private enter({ verdict, called, cameBack, stoppedIn }: Attempt): Verdict {
     const hopeless = [...called].find(this.isHopeless);
-    if (hopeless) return { status: 'blocked', message: new Blocked(hopeless).message };
+    if (hopeless && verdict.status !== 'error')
+      return { status: 'blocked', message: new Blocked(hopeless).message };
     for (const method of cameBack) this.cameBack.add(method);
     if (stoppedIn) this.stops.set(stoppedIn, (this.stops.get(stoppedIn) ?? 0) + 1);
     return verdict;

@@ -1,19 +1,16 @@
-// The only witness of what is stored: the checker's own connections, in the checker's process,
+// The only witness of what is stored: the checker's own connections, out of the hand-in's reach,
 // running the checker's own SQL.
 import { copyFileSync, existsSync } from 'node:fs';
+import type { Row } from '../observer/protocol.ts';
 import { oneLine } from '../puppet/sql-text.ts';
-import {
-  Connection,
-  expectOrdinaryFile,
-  FILE_SUFFIXES,
-  LOCK_ADVICE,
-  Refused,
-} from './connection.ts';
-import type { Row } from './connection.ts';
-import { addFact, expectFacts } from './facts.ts';
+import { expectOrdinaryFile, FILE_SUFFIXES, LOCK_ADVICE, Refused } from './connection.ts';
+import type { Connection } from './connection.ts';
+import { addFact, expectFacts, hasOnlyGainedSchema } from './facts.ts';
 import type { Facts } from './facts.ts';
 import { CheckFailure } from './failures.ts';
+import type { FailureDetails } from './failures.ts';
 import type { Lab } from './lab.ts';
+import { WRONG_DATA } from './promises.ts';
 import { show } from './show.ts';
 
 export const MOST_ROWS = 5000;
@@ -33,7 +30,7 @@ export class Observer {
   connect<T>(use: (connection: Connection) => T): T {
     if (!this.connection?.isUsable) {
       this.stepAside();
-      this.connection = this.newConnection();
+      this.connection = this.lab.connect(this.path);
     }
     try {
       return use(this.connection);
@@ -68,7 +65,7 @@ export class Observer {
 
   /** Opens a transaction with `sql`. Its locks are held until the connection is closed. */
   hold(sql: string): Connection {
-    const connection = this.newConnection();
+    const connection = this.lab.connect(this.path);
     connection.run(sql);
     return connection;
   }
@@ -80,10 +77,7 @@ export class Observer {
     });
   }
 
-  /**
-   * The files as they would be if the hand-in's process died now. Copying a file drops the locks
-   * that this process has on it, so don't call this while holding one.
-   */
+  /** The files as they would be if the hand-in's process died now. */
   crashImage(): Observer {
     this.stepAside();
     expectOrdinaryFile(this.path);
@@ -121,13 +115,9 @@ export class Observer {
     });
   }
 
-  expectUnchanged(before: Facts, message: string, advice?: string): void {
-    expectFacts(before, this.snapshot(), message, advice);
-  }
-
-  private newConnection(): Connection {
-    const connection = new Connection(this.path);
-    this.lab.connections.push(connection);
-    return connection;
+  expectUnchanged(before: Facts, message: string, details?: FailureDetails): void {
+    const now = this.snapshot();
+    const breach = hasOnlyGainedSchema(before, now) ? undefined : WRONG_DATA;
+    expectFacts(before, now, message, { breach, ...details });
   }
 }

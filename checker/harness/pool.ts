@@ -1,14 +1,19 @@
 // Owns every process and temporary file of one run, so that one call can clear them all away.
-import { mkdtempSync, rmSync, statfsSync } from 'node:fs';
+import { mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { MachineFault } from './failures.ts';
 import { PLAIN_LAUNCHER } from './launcher.ts';
 import type { Launcher } from './launcher.ts';
+import { ObserverProcess } from './observer-process.ts';
 import { PuppetProcess } from './puppet-process.ts';
 
 const PREFIX = 'store-check-';
 const MEMORY_DISK = '/dev/shm';
-const ROOMY_BYTES = 2 ** 30;
+const MB = 2 ** 20;
+const ROOMY_BYTES = 1024 * MB;
+/** More than any one check of a right store writes. */
+const ENOUGH_BYTES = 100 * MB;
 
 /** A run commits about a thousand times. On a disk held in memory, none of them has to wait. */
 function makeScratchFolder(): string {
@@ -22,9 +27,16 @@ function makeScratchFolder(): string {
   return mkdtempSync(join(tmpdir(), PREFIX));
 }
 
-export function removeFolder(folder: string): void {
-  // A process that has just been killed may still be finishing a write.
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 20 });
+/** A scratch folder that can't be removed is left behind. It has no bearing on the mark. */
+export function removeScratch(folder: string): void {
+  for (let tries = 1; tries <= 2; tries++) {
+    try {
+      // A process that has just been killed may still be finishing a write.
+      return rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 20 });
+    } catch {
+      // Node's own retries don't cover a folder that is busy at the first try.
+    }
+  }
 }
 
 export class Pool {
@@ -40,6 +52,27 @@ export class Pool {
     this.launcher = launcher;
     this.script = puppetScript;
     process.on('exit', this.dispose);
+    this.observer();
+  }
+
+  observer(): ObserverProcess {
+    return ObserverProcess.running(join(dirname(this.script), 'observer.cjs'));
+  }
+
+  /** Throws if the scratch folder has gone, or takes no more files. */
+  expectWritable(bytes = 1): void {
+    const probe = join(this.folder, 'probe');
+    rmSync(probe, { force: true });
+    writeFileSync(probe, Buffer.alloc(bytes), { flag: 'wx' });
+    rmSync(probe);
+  }
+
+  /** Throws unless a right store would have had all the room that it needs. */
+  expectRoom(): void {
+    const { bavail, bsize } = statfsSync(this.folder);
+    if (bavail * bsize < ENOUGH_BYTES)
+      throw new MachineFault(`The disk that holds ${this.folder} is full, or nearly so.`);
+    this.expectWritable(8 * MB);
   }
 
   /** Starts processes ahead of need, so that they boot while other work goes on. */
@@ -62,6 +95,6 @@ export class Pool {
     this.disposed = true;
     process.off('exit', this.dispose);
     for (const each of this.started) each.stop();
-    removeFolder(this.folder);
+    removeScratch(this.folder);
   };
 }

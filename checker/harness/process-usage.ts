@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 export interface Usage {
   cpuMs: number;
   memoryMb: number;
-  /** Waiting by its own choice, as opposed to waiting for a core or for the disk. */
+  /** Waiting by its own choice, as opposed to waiting for a core or the disk, or being suspended. */
   asleep: boolean;
 }
 
@@ -19,7 +19,7 @@ function fromProc(pid: number): Usage {
   return {
     cpuMs: (Number(fields[11]) + Number(fields[12])) * MS_PER_CLOCK_TICK,
     memoryMb: Number(residentKb ?? 0) / 1024,
-    asleep: fields[0] !== 'R' && fields[0] !== 'D',
+    asleep: fields[0] === 'S',
   };
 }
 
@@ -32,7 +32,7 @@ export function fromPs(pid: number): Usage {
   return {
     cpuMs: seconds * 1000,
     memoryMb: Number(residentKb) / 1024,
-    asleep: !/^[RDU]/.test(state),
+    asleep: /^[SI]/.test(state),
   };
 }
 
@@ -45,6 +45,10 @@ export function usageOf(pid: number): Usage | undefined {
     return undefined;
   }
 }
+
+/** A dying process gives up its memory before its locks, and long before its parent is told. */
+export const isDying = (pid: number): boolean =>
+  process.platform === 'linux' && !usageOf(pid)?.memoryMb;
 
 /** How long the process has so far stood ready to run with no core free. 0 where unknown. */
 export function starvedMs(pid: number): number {

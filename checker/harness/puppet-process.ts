@@ -1,27 +1,36 @@
 // One child process: its channel, its printed output, its limits and its death.
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { constants } from 'node:os';
 import type { Duplex } from 'node:stream';
 import type { Site } from '../hand-in/bundle.ts';
-import { toFrame } from '../puppet/frame.ts';
+import { frameReader, toFrame } from '../puppet/frame.ts';
 import { CHANNEL_FD, TOKEN_BYTES } from '../puppet/protocol.ts';
-import type { FromPuppet, ToPuppet } from '../puppet/protocol.ts';
-import { Stopped } from './failures.ts';
-import { frameReader } from './frame-reader.ts';
+import type { FromPuppet, ToPuppet, Trouble } from '../puppet/protocol.ts';
+import { MachineFault, Stopped } from './failures.ts';
 import type { Launcher } from './launcher.ts';
-import { starvedMs } from './process-usage.ts';
+import { isDying, starvedMs } from './process-usage.ts';
 import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 // Windows won't tell the watchdog about memory, so there V8 has to enforce the limit itself.
 const NODE_FLAGS = IS_WINDOWS ? [`--max-old-space-size=${LIMITS.memoryMb}`] : [];
-const LOOP_ADVICE = 'Look for a loop, in TypeScript or in SQL, that has no way out.';
+/** Nothing that a store does by mistake ends its process with one of these. */
+const OUTSIDE_SIGNALS = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGBUS'];
+const LOOP_ADVICE =
+  'Look for a loop with no way out, or for SQL that has far too much to do. That includes any trigger that the last statement fires.';
 const EXIT_ADVICE = 'A store reports trouble by throwing. It must leave the process running.';
+
+const ENDED_FROM_OUTSIDE = {
+  message: "The store's process was ended from outside. The machine may be short of memory.",
+  isCertain: true,
+};
 
 export class PuppetProcess {
   /** Settles once the process is dead, and so has let go of its locks. */
   readonly gone: Promise<void>;
   onPrint: (bytes: Buffer) => void = () => {};
+  onTrouble: (trouble: Trouble) => void = () => {};
 
   private readonly launcher: Launcher;
   private readonly child: ChildProcess;
@@ -29,9 +38,11 @@ export class PuppetProcess {
   private readonly token = randomBytes(TOKEN_BYTES);
   private readonly ticker = setInterval(() => this.tick(), TICK_MS).unref();
   private readonly inbox: FromPuppet[] = [];
-  private allowance = new Allowance(0);
+  private allowance = new Allowance();
   private wake: (() => void) | undefined;
-  private exitSite: Site | undefined;
+  private hasEntered = false;
+  private lastWords = '';
+  private exiting: { site: Site | undefined } | undefined;
   private end: Error | undefined;
 
   constructor(script: string, folder: string, launcher: Launcher) {
@@ -48,14 +59,11 @@ export class PuppetProcess {
       this.child.on('exit', () => resolve(this.killGroup()));
     });
     // 'close' comes after the last of its messages and output have been read.
-    this.child.on('close', (code, signal) => {
-      const how = signal ? `signal ${signal}` : `exit code ${code}`;
-      this.stop(
-        new Stopped(`ended its process (${how})`, { advice: EXIT_ADVICE, site: this.exitSite }),
-      );
-    });
+    this.child.on('close', (code, signal) => this.alive && this.stop(this.death(code, signal)));
 
-    const read = frameReader(this.token, (message) => this.accept(message));
+    const read = frameReader(this.token, (messages: FromPuppet[]) =>
+      messages.forEach((message) => this.accept(message)),
+    );
     this.channel = this.child.stdio?.[CHANNEL_FD] as Duplex | undefined;
     this.channel?.on('error', () => {}); // A broken channel means a dead process: 'close' says how.
     this.channel?.on('data', (chunk: Buffer) => {
@@ -67,6 +75,7 @@ export class PuppetProcess {
     });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.on('data', (bytes: Buffer) => {
+        if (!this.hasEntered) this.lastWords = (this.lastWords + bytes).slice(0, 1000);
         this.onPrint(bytes);
         this.stopFor(this.allowance.print(bytes.length));
       });
@@ -81,8 +90,19 @@ export class PuppetProcess {
     return starvedMs(this.pid);
   }
 
-  renewAllowance(waitMs: number): void {
-    this.allowance = new Allowance(waitMs);
+  /** How long it was seen to sleep in the latest call. */
+  get asleepMs(): number {
+    return this.allowance.asleepMs;
+  }
+
+  renewAllowance(waitMs?: number, cpuMs?: number): void {
+    this.allowance = new Allowance(waitMs, cpuMs);
+  }
+
+  /** Ends a call that nobody will finish. If the process was dead already, the check was misled. */
+  abandon(): void {
+    if (this.alive && isDying(this.pid)) this.onTrouble(ENDED_FROM_OUTSIDE);
+    this.stop();
   }
 
   send(message: ToPuppet): void {
@@ -109,12 +129,32 @@ export class PuppetProcess {
     this.wake?.();
   }
 
+  /** Whose doing it was that the process ended by itself. */
+  private death(code: number | null, signal: string | null): Error {
+    // A wrapper passes on the signal that ended its child as 128 plus the signal's number.
+    const [name] =
+      Object.entries(constants.signals).find(([, number]) => code === 128 + number) ?? [];
+    const by = signal ?? (this.launcher.innerPid && name);
+    const how = by ? `signal ${by}` : `exit code ${code}`;
+    if (!this.hasEntered)
+      return new MachineFault(
+        `The store's process could not start (${how}). ${this.lastWords}`.trim(),
+      );
+    if (by && !this.exiting)
+      this.onTrouble(
+        OUTSIDE_SIGNALS.includes(by) ? ENDED_FROM_OUTSIDE : { message: how, isCertain: false },
+      );
+    return new Stopped(`ended its process (${how})`, {
+      advice: EXIT_ADVICE,
+      site: this.exiting?.site,
+    });
+  }
+
   private accept(message: FromPuppet): void {
     if (!this.alive) return;
-    if (message.kind === 'exiting') {
-      this.exitSite = message.site;
-      return;
-    }
+    if (message.kind === 'exiting') return void (this.exiting = message);
+    if (message.kind === 'entering') return void (this.hasEntered = true);
+    if (message.kind === 'trouble') return this.onTrouble(message);
     if (message.kind === 'callback' || (message.kind === 'statement' && message.paused)) {
       this.stopFor(this.allowance.handOver());
     }
@@ -124,7 +164,10 @@ export class PuppetProcess {
 
   /** The clock runs only while the harness is waiting for the puppet. */
   private tick(): void {
-    if (this.wake) this.stopFor(this.allowance.tick(this.pid));
+    if (!this.wake) return;
+    if (this.allowance.isHeldUp())
+      this.stop(new MachineFault("The store's process was kept from running."));
+    else if (this.hasEntered) this.stopFor(this.allowance.tick(this.pid));
   }
 
   private stopFor(reason: string | undefined): void {

@@ -5,6 +5,7 @@ import type {
   ModuleName,
   OpenConnection,
   PromiseState,
+  Trouble,
 } from '../puppet/protocol.ts';
 import { converse } from './conversation.ts';
 import type { Reply, StatementHook } from './conversation.ts';
@@ -15,12 +16,14 @@ import type { PuppetProcess } from './puppet-process.ts';
 import { Callback, Remote, Thrown } from './remote.ts';
 import { show } from './show.ts';
 import type { Story } from './story.ts';
+import { LIMITS } from './watchdog.ts';
 
 export interface CallListener {
   /** May throw, to keep the call from being made. */
   calling(method: string): void;
   cameBack(method: string): void;
   printed(bytes: Buffer): void;
+  troubled(trouble: Trouble): void;
 }
 
 export interface CallOptions extends StatementHook {
@@ -68,19 +71,14 @@ export class Puppet {
     const isNew = !this.lane.process?.alive;
     if (isNew) this.lane.process = nextProcess(this.lane);
     this.process.onPrint = (bytes) => this.listener.printed(bytes);
+    this.process.onTrouble = (trouble) => this.listener.troubled(trouble);
     const program = isNew ? this.lane.program : undefined;
     if (program?.packages[0]) await this.preload(program.packages[0]);
     return (await this.invoke(TOP_LEVEL, { op: 'evaluate', program })).data as string[];
   }
 
   async preload(name: string): Promise<void> {
-    await this.with({ waitMs: PRELOAD_MS }, () => this.request({ op: 'preload', name })).catch(
-      (error: unknown) => {
-        throw error instanceof Thrown
-          ? new Error(`${name} could not be loaded: ${error.thrown}`)
-          : error;
-      },
-    );
+    await this.with({ waitMs: PRELOAD_MS }, () => this.request({ op: 'preload', name }));
   }
 
   /** A process that can't even do this is of no further use, and is replaced. */
@@ -101,7 +99,7 @@ export class Puppet {
   }
 
   construct(name: string, args: unknown[], label: string): Promise<Remote> {
-    this.story.add('call', label);
+    this.story.beginCall(label, args);
     return this.narrate(`new ${name}()`, {
       op: 'construct',
       of: 'hand-in',
@@ -132,7 +130,7 @@ export class Puppet {
   }
 
   async call(target: Remote, method: string, args: unknown[], prefix = ''): Promise<Remote> {
-    this.story.add('call', () => `${prefix}${method}(${args.map(showArgument).join(', ')})`);
+    this.story.beginCall(() => `${prefix}${method}(${args.map(showArgument).join(', ')})`, args);
     const sent = args.map((argument) => this.toArgument(argument));
     try {
       return await this.narrate(`${method}()`, {
@@ -187,17 +185,23 @@ export class Puppet {
   }
 
   private async narrate(method: string, command: Command): Promise<Remote> {
-    this.story.depth += 1;
     try {
       const returned = await this.invoke(method, command);
+      this.story.markCall({ ending: 'returned', leftovers: this.latest });
       const isSilent = returned.value.description === undefined && returned.data === undefined;
       if (!isSilent) this.story.add('ending', () => `returned ${returned}`);
       return returned;
     } catch (error) {
-      if (error instanceof Thrown) this.story.add('ending', () => `threw ${error.thrown}`);
+      if (!(error instanceof Thrown)) throw error;
+      this.story.markCall({
+        ending: 'threw',
+        thrown: String(error.thrown),
+        leftovers: this.latest,
+      });
+      this.story.add('ending', () => `threw ${error.thrown}`);
       throw error;
     } finally {
-      this.story.depth -= 1;
+      this.story.endCall();
     }
   }
 
@@ -216,11 +220,14 @@ export class Puppet {
 
   private async request(command: Command, by = "The store's connection"): Promise<Remote> {
     const { process, story, callbacks, options } = this;
-    if (this.commandsOpen++ === 0) process.renewAllowance(options.waitMs ?? 0);
+    const { overruns } = this.lane;
+    const cpuMs = (overruns.get(by) ?? 0) >= 2 ? LIMITS.cpuMsAfterOverruns : LIMITS.cpuMs;
+    if (this.commandsOpen++ === 0) process.renewAllowance(options.waitMs, cpuMs);
     try {
       this.latest = await converse({ ...options, process, story, command, callbacks });
     } catch (error) {
-      process.stop(); // It stands in the middle of a call that nobody will finish.
+      if (error instanceof Stopped) overruns.set(by, (overruns.get(by) ?? 0) + 1);
+      process.abandon();
       throw error;
     } finally {
       this.commandsOpen -= 1;

@@ -1,7 +1,14 @@
 import * as fc from 'fast-check';
+import { TooCostly } from './connection.ts';
 import { CheckFailure, Stopped } from './failures.ts';
 import type { Lab } from './lab.ts';
 import { Thrown } from './remote.ts';
+
+/** Whatever had to be stopped would take seconds to repeat for each smaller story. */
+function isWorthShrinking(error: unknown): boolean {
+  if (error instanceof Stopped || error instanceof TooCostly) return false;
+  return error instanceof Thrown || error instanceof CheckFailure;
+}
 
 /** Plays seeded random stories. A failure is shrunk, then played again to fail the check. */
 export async function searchForFailure<Story>(
@@ -10,13 +17,11 @@ export async function searchForFailure<Story>(
   count: number,
   play: (lab: Lab, story: Story) => Promise<void>,
 ): Promise<void> {
-  // A hang would take seconds to repeat for each smaller story, so it ends the search as it is.
   let fatal: { error: unknown } | undefined;
   const property = fc.asyncProperty(stories, async (story) => {
     if (fatal) return;
     await play(lab, story).catch((error: unknown) => {
-      if (error instanceof Thrown || (error instanceof CheckFailure && !(error instanceof Stopped)))
-        throw error;
+      if (isWorthShrinking(error)) throw error;
       fatal = { error };
     });
   });

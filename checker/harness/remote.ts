@@ -1,5 +1,6 @@
 // How the harness holds on to values that live in the puppet.
 import type { ThrownValue } from '../puppet/protocol.ts';
+import { CheckFailure } from './failures.ts';
 import { show } from './show.ts';
 
 export class Remote {
@@ -38,6 +39,15 @@ export class Thrown extends Error {
 
   get code(): string | undefined {
     return this.thrown.value.code;
+  }
+
+  /** For a call that had no business throwing. */
+  asFailure(message = this.message): CheckFailure {
+    const { site } = this.thrown.value;
+    return new CheckFailure(message, {
+      site,
+      thrown: { text: String(this.thrown), isWanted: false },
+    });
   }
 }
 

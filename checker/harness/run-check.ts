@@ -1,21 +1,13 @@
-// Runs one check, and turns however it ended into data.
-import type { Evidence, Status } from '../results.ts';
+// Runs one check, and makes sure that its verdict is about the hand-in and not about the machine.
+import type { Trouble } from '../puppet/protocol.ts';
 import type { NumberedCheck } from './check.ts';
-import { Refused } from './connection.ts';
 import { Blocked, CheckFailure, Stopped } from './failures.ts';
-import { adviceFor } from './known-mistakes.ts';
+import { judge, ourFault } from './judge.ts';
+import type { Verdict } from './judge.ts';
 import { Lab } from './lab.ts';
 import type { Lane } from './lane.ts';
-import { Thrown } from './remote.ts';
 
 const MOST_PRINTED_BYTES = 2000;
-
-export interface Verdict {
-  status: Status;
-  message: string;
-  evidence?: Evidence;
-  printed?: string;
-}
 
 /** A verdict, and how the hand-in's methods fared on the way to it. */
 export interface Attempt {
@@ -25,48 +17,24 @@ export interface Attempt {
   stoppedIn?: string;
 }
 
-/** Undefined when the error is not the hand-in's doing. */
-export function asFailure(error: unknown): CheckFailure | undefined {
-  if (error instanceof Stopped) {
-    return new CheckFailure(`${error.method ?? 'Your code'} ${error.message}.`, error.details);
-  }
-  if (error instanceof Thrown)
-    return new CheckFailure(error.message, { site: error.thrown.value.site });
-  return error instanceof CheckFailure ? error : undefined;
+export interface Trial {
+  check: NumberedCheck;
+  lane: Lane;
+  seed: number;
+  isHopeless(method: string): boolean;
 }
 
-function judge(error: unknown, check: NumberedCheck, lab: Lab, { bundle }: Lane): Verdict {
-  if (error instanceof Blocked) return { status: 'blocked', message: error.message };
-  const failure = asFailure(error);
-  if (!failure) return { status: 'error', message: `The checker itself failed: ${String(error)}` };
+export const attemptWith = (verdict: Verdict): Attempt => ({
+  verdict,
+  called: new Set(),
+  cameBack: new Set(),
+});
 
-  const { advice, comparison, site } = failure.details;
-  const story = lab.story.tell(bundle);
-  // Known mistakes are errors that the hand-in met, and not those that the observer did.
-  const thrown = site ? `${failure.message}\n${story.at(-1)?.text}` : failure.message;
-  const known = failure instanceof Refused ? undefined : adviceFor(thrown, check.mistakes);
-  const evidence = {
-    story,
-    comparison,
-    at: bundle.lineAt(site),
-    advice: advice ?? known ?? check.hint,
-    read: check.read,
-  };
-  return { status: 'failed', message: failure.message, evidence };
-}
-
-export async function runCheck(
-  check: NumberedCheck,
-  lane: Lane,
-  seed: number,
-  isHopeless: (method: string) => boolean,
-): Promise<Attempt> {
-  const attempt: Attempt = {
-    verdict: { status: 'passed', message: '' },
-    called: new Set(),
-    cameBack: new Set(),
-  };
+async function tryOnce(trial: Trial): Promise<Attempt & { trouble?: Trouble }> {
+  const { check, lane, seed, isHopeless } = trial;
+  const attempt = attemptWith({ status: 'passed', message: '' });
   let printed = Buffer.alloc(0);
+  let trouble: Trouble | undefined;
   const lab = new Lab(lane, check.id, seed, {
     calling(method) {
       attempt.called.add(method);
@@ -76,19 +44,41 @@ export async function runCheck(
     printed(bytes) {
       if (printed.length <= MOST_PRINTED_BYTES) printed = Buffer.concat([printed, bytes]);
     },
+    troubled(news) {
+      if (!trouble?.isCertain) trouble = news;
+    },
   });
 
   try {
     await check.run(lab);
   } catch (error) {
-    attempt.verdict = judge(error, check, lab, lane);
+    attempt.verdict = judge(error, check, lab.story, lane.bundle);
     if (error instanceof Stopped) attempt.stoppedIn = error.method;
+    if (error instanceof CheckFailure && error.details.mayBeTheMachine)
+      trouble ??= { message: error.message, isCertain: false };
   }
   await lab.tidyUp();
+  if (lab.wasDisturbed) return tryOnce(trial);
 
   if (printed.length > 0) {
     const rest = printed.length > MOST_PRINTED_BYTES ? '\n[and more]' : '';
     attempt.verdict.printed = printed.toString('utf8', 0, MOST_PRINTED_BYTES) + rest;
   }
-  return attempt;
+  return { ...attempt, trouble };
+}
+
+/** A full disk or a crash is the hand-in's doing only if it happens twice on a healthy machine. */
+export async function runCheck(trial: Trial): Promise<Attempt> {
+  const { pool } = trial.lane;
+  try {
+    for (let tries = 1; ; tries++) {
+      const { trouble, ...attempt } = await tryOnce(trial);
+      if (trouble?.isCertain) return attemptWith(ourFault(trouble.message));
+      if (trouble) pool.expectRoom();
+      else if (attempt.verdict.status === 'failed') pool.expectWritable();
+      if (!trouble || tries === 2) return attempt;
+    }
+  } catch (error) {
+    return attemptWith(ourFault(error));
+  }
 }

@@ -1,9 +1,9 @@
 // Shares a list of checks out among processes.
 import type { NumberedCheck } from './check.ts';
+import type { Verdict } from './judge.ts';
 import type { Lane } from './lane.ts';
 import { Ledger } from './ledger.ts';
-import { runCheck } from './run-check.ts';
-import type { Verdict } from './run-check.ts';
+import { attemptWith, runCheck } from './run-check.ts';
 
 /** Below this, a second process takes longer to start than it saves. */
 const CHECKS_WORTH_SHARING = 25;
@@ -21,11 +21,18 @@ export async function runChecks(
   const waiting = [...checks.entries()].filter(([, check]) => check.waits);
   const others = [...checks.entries()].filter(([, check]) => !check.waits);
 
+  // After one fault of ours there will be no mark, so nothing more is run.
+  let fault: Verdict | undefined;
+
   async function work(next: () => Entry | undefined, index: number): Promise<void> {
     const lane = index === 0 ? first : { ...first, process: undefined };
     for (let entry = next(); entry; entry = next()) {
       const [position, check] = entry;
-      ledger.record(position, await runCheck(check, lane, seed, ledger.isHopeless));
+      const attempt = fault
+        ? attemptWith(fault)
+        : await runCheck({ check, lane, seed, isHopeless: ledger.isHopeless });
+      if (attempt.verdict.status === 'error') fault = attempt.verdict;
+      ledger.record(position, attempt);
     }
     if (lane.process?.alive) lane.spares.push(lane.process);
   }

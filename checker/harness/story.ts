@@ -1,12 +1,36 @@
 // Everything that happened in the current experiment, kept in case it has to be told.
 import type { Bundle, Site } from '../hand-in/bundle.ts';
+import type { Leftovers } from '../puppet/protocol.ts';
 import { asWritten } from '../puppet/sql-text.ts';
 import type { StoryLine } from '../results.ts';
 
-interface Entry extends Omit<StoryLine, 'at' | 'text'> {
+export interface StatementRecord {
+  sql: string;
+  /** It has none when the check's own work ran it. */
+  site: Site | undefined;
+  inTransaction?: boolean;
+  /** How many it changed, or fetched. */
+  rows?: number;
+  error?: string;
+  /** The whole text that it came from, if it could not be compiled. */
+  source?: string;
+}
+
+/** A call into the hand-in, as the advice needs it. An outer call also lists its inner calls' statements. */
+export interface CallRecord {
+  args: unknown[];
+  isInner: boolean;
+  statements: StatementRecord[];
+  ending?: 'returned' | 'threw';
+  thrown?: string;
+  didCallbackThrow?: boolean;
+  leftovers?: Leftovers;
+}
+
+interface Entry extends Omit<StoryLine, 'at' | 'text' | 'error'> {
   /** Most stories are never told, so a line may put off making its text. */
   text: string | (() => string);
-  site?: Site;
+  statement?: StatementRecord;
 }
 
 const MOST_SCENES = 8;
@@ -35,20 +59,41 @@ function shortened(entries: Entry[]): Entry[] {
 }
 
 export class Story {
-  depth = 0;
+  calls: CallRecord[] = [];
+  private underWay: CallRecord[] = [];
   private entries: Entry[] = [];
 
   get length(): number {
     return this.entries.length;
   }
 
-  add(kind: Entry['kind'], text: Entry['text'], site?: Site): void {
-    this.entries.push({ kind, text, site, depth: this.depth });
+  add(kind: Entry['kind'], text: Entry['text'], statement?: StatementRecord): void {
+    this.entries.push({ kind, text, statement, depth: this.underWay.length });
   }
 
-  markLastStatement(error: string): void {
-    const last = this.entries.at(-1);
-    if (last?.kind === 'sql') last.error = error;
+  beginCall(text: Entry['text'], args: unknown[]): void {
+    this.add('call', text);
+    const call = { args, isInner: this.underWay.length > 0, statements: [] };
+    this.calls.push(call);
+    this.underWay.push(call);
+  }
+
+  /** Adds to the record of the innermost call that is under way. */
+  markCall(news: Partial<CallRecord>): void {
+    Object.assign(this.underWay.at(-1) ?? {}, news);
+  }
+
+  endCall(): void {
+    this.underWay.pop();
+  }
+
+  addStatement(statement: StatementRecord): void {
+    this.add('sql', statement.sql, statement);
+    for (const call of this.underWay) call.statements.push(statement);
+  }
+
+  markLastStatement(outcome: Pick<StatementRecord, 'rows' | 'error'>): void {
+    Object.assign(this.entries.at(-1)?.statement ?? {}, outcome);
   }
 
   /** Ends the story after its first `length` lines, with a fault in the middle of a call. */
@@ -63,7 +108,8 @@ export class Story {
 
   clear(): void {
     this.entries = [];
-    this.depth = 0;
+    this.calls = [];
+    this.underWay = [];
   }
 
   /** The end of the story. Only the last call keeps all of its SQL. */
@@ -77,15 +123,16 @@ export class Story {
     const latest = this.entries.slice(Math.max(from, lastCall));
     const told = [
       ...(from > 0 ? [gap('earlier calls', 0)] : []),
-      ...shortened(earlier.filter(({ kind, site }) => kind !== 'sql' || !site)).map(brief),
+      ...shortened(earlier.filter(({ statement }) => !statement?.site)).map(brief),
       ...shortened(latest),
     ];
-    return told.map(({ site, text, ...rest }) => {
+    return told.map(({ statement, text, ...rest }) => {
       const whole = textOf(text);
       return {
         ...rest,
         text: rest.kind === 'sql' ? asWritten(whole) : whole,
-        at: bundle.lineAt(site),
+        error: statement?.error,
+        at: bundle.lineAt(statement?.site),
       };
     });
   }

@@ -4,8 +4,10 @@ import { usageOf } from './process-usage.ts';
 
 export const LIMITS = {
   cpuMs: 2000,
+  /** For a method that has been stopped twice already. It may meet the same fault in dozens of checks. */
+  cpuMsAfterOverruns: 200,
   asleepMs: 3000,
-  /** Stands behind the other two, for a process that neither computes nor sleeps. */
+  /** A process that neither computes nor sleeps for this long is being held up by the machine. */
   wallMs: 120_000,
   memoryMb: 256,
   outputMb: 16,
@@ -16,16 +18,26 @@ export const LIMITS = {
 export const TICK_MS = 50;
 
 export class Allowance {
+  /** Never more than it really slept: a tick that comes late still counts as one. */
+  asleepMs = 0;
+
   private cpuAtStart: number | undefined;
-  private asleepMs = 0;
   private wallMs = 0;
   private outputBytes = 0;
   private handovers = 0;
+  private hasJustResumed = true;
   private readonly waitMs: number;
+  private readonly cpuMs: number;
 
   /** `waitMs` is how long the call may rightly wait for a lock, by sleeping or by spinning. */
-  constructor(waitMs: number) {
+  constructor(waitMs = 0, cpuMs = LIMITS.cpuMs) {
     this.waitMs = waitMs;
+    this.cpuMs = cpuMs + waitMs;
+  }
+
+  /** Called at each tick. */
+  isHeldUp(): boolean {
+    return (this.wallMs += TICK_MS) > LIMITS.wallMs + this.waitMs;
   }
 
   // Each of these returns the reason to stop the process, once there is one.
@@ -33,15 +45,14 @@ export class Allowance {
   tick(pid: number): string | undefined {
     const usage = usageOf(pid) ?? { cpuMs: 0, memoryMb: 0, asleep: true };
     this.cpuAtStart ??= usage.cpuMs;
-    this.wallMs += TICK_MS;
-    if (usage.asleep) this.asleepMs += TICK_MS;
+    // At the first tick it may only be waiting for a slow harness to read its answer.
+    if (usage.asleep && !this.hasJustResumed) this.asleepMs += TICK_MS;
+    this.hasJustResumed = false;
     if (usage.memoryMb > LIMITS.memoryMb) return `used more than ${LIMITS.memoryMb} MB of memory`;
-    const cpuLimit = LIMITS.cpuMs + this.waitMs;
-    if (usage.cpuMs - this.cpuAtStart > cpuLimit)
-      return `was still computing after ${cpuLimit / 1000} s`;
-    if (this.asleepMs > LIMITS.asleepMs + this.waitMs || this.wallMs > LIMITS.wallMs) {
-      return `was still waiting after ${Math.round(this.wallMs / 1000)} s`;
-    }
+    if (usage.cpuMs - this.cpuAtStart > this.cpuMs)
+      return 'was still computing when its time was up';
+    if (this.asleepMs > LIMITS.asleepMs + this.waitMs)
+      return `was still waiting after ${Math.round(this.asleepMs / 1000)} s`;
     return undefined;
   }
 
@@ -53,6 +64,7 @@ export class Allowance {
   }
 
   handOver(): string | undefined {
+    this.hasJustResumed = true;
     this.handovers += 1;
     return this.handovers > LIMITS.handovers
       ? `was still going after ${LIMITS.handovers} statements`

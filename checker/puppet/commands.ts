@@ -1,7 +1,7 @@
 // Carries out one command, and sends the reply.
 import Database from 'better-sqlite3';
 import { receive, send } from './channel.ts';
-import { closeConnections, openConnections, readPragma } from './connections.ts';
+import { closeConnections, leftovers, openConnections, readPragma } from './connections.ts';
 import { switchMeter } from './meter.ts';
 import { exportsOf, loadPackage } from './program.ts';
 import type { Argument, Command, Ending, PromiseState, Value } from './protocol.ts';
@@ -112,7 +112,7 @@ function perform(command: Command): Value {
 }
 
 function reply(ending: Ending, start: bigint): void {
-  send({ kind: 'reply', ending, elapsedMs: Number(clock() - start) / 1e6 });
+  send({ kind: 'reply', ending, elapsedMs: Number(clock() - start) / 1e6, ...leftovers() });
 }
 
 export function obey(command: Command): void {

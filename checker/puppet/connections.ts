@@ -2,13 +2,14 @@
 import Database from 'better-sqlite3';
 import { receive, send, sendLater } from './channel.ts';
 import { weigh } from './meter.ts';
-import type { OpenConnection, PausePoint, Statement } from './protocol.ts';
+import type { Leftovers, OpenConnection, PausePoint, Statement } from './protocol.ts';
 import { currentSite } from './sites.ts';
 import { behindTheScenes, hookDatabase } from './sql-hook.ts';
 import { commitEarly, rememberOpener } from './without-transaction.ts';
 
 /** A store that polls for a lock can run thousands of statements. The first ones tell the story. */
 const MOST_TRACED = 200;
+const DISK_OR_MEMORY = /^SQLITE_(FULL|NOMEM|IOERR|CANTOPEN)/;
 
 export const tracing = {
   pauseAt: undefined as PausePoint | undefined,
@@ -18,7 +19,19 @@ export const tracing = {
 
 const connections: Database.Database[] = [];
 const seen = new Set<string>();
+const neverRun = new Set<Database.Statement>();
+let injected: Error | undefined;
 let rollbackIsDue = false;
+
+export function startTracing(pauseAt: PausePoint | undefined): void {
+  Object.assign(tracing, { pauseAt, statements: 0 });
+  neverRun.clear();
+}
+
+export function leftovers(): Leftovers {
+  const [statement] = neverRun;
+  return { inTransaction: connections.some((db) => db.inTransaction), neverRun: statement?.source };
+}
 
 function isNew({ site, sql }: Statement): boolean {
   return seen.size < seen.add(`${site?.line} ${sql.slice(0, 24)}`).size;
@@ -48,22 +61,36 @@ export const HookedDatabase = hookDatabase({
     const answer = receive();
     if (answer.kind !== 'resume' || !answer.fault) return;
     rollbackIsDue = answer.fault.rollsBack ?? false;
-    throw new Database.SqliteError(answer.fault.message, answer.fault.code);
+    injected = new Database.SqliteError(answer.fault.message, answer.fault.code);
+    throw injected;
   },
 
   afterWrite(db) {
     if (tracing.withoutTransaction) commitEarly(db);
   },
 
+  prepared(statement) {
+    const isWrite = /^\s*(INSERT|UPDATE|DELETE|REPLACE|CREATE)/i.test(statement.source);
+    if (isWrite && neverRun.size < MOST_TRACED) neverRun.add(statement);
+  },
+
+  ran(statement, rows) {
+    neverRun.delete(statement);
+    if (tracing.statements <= MOST_TRACED) sendLater({ kind: 'statement-done', rows });
+  },
+
   fetched: weigh,
 
-  failed(db, error, unread) {
+  failed(db, error, source, unread) {
     // The connection is busy during the pause itself, so the rollback has to wait until here.
     if (rollbackIsDue && db.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
     rollbackIsDue = false;
-    if (error instanceof Database.SqliteError && tracing.statements <= MOST_TRACED) {
-      sendLater({ kind: 'statement-failed', code: error.code, unread, site: currentSite() });
-    }
+    if (!(error instanceof Database.SqliteError)) return;
+    const { code, message } = error;
+    if (error !== injected && DISK_OR_MEMORY.test(code))
+      send({ kind: 'trouble', message, isCertain: false });
+    if (tracing.statements <= MOST_TRACED || unread)
+      sendLater({ kind: 'statement-failed', code, source, unread, site: currentSite() });
   },
 });
 

@@ -4,7 +4,7 @@ import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 import { receive, send, writeAll } from './channel.ts';
 import { obey, obeyAndAwait } from './commands.ts';
-import { tracing } from './connections.ts';
+import { startTracing } from './connections.ts';
 import { evaluate } from './program.ts';
 import { currentSite } from './sites.ts';
 
@@ -23,8 +23,7 @@ async function serve(): Promise<never> {
   for (;;) {
     const message = receive();
     if (message.kind !== 'command') continue;
-    tracing.pauseAt = message.pauseAt;
-    tracing.statements = 0;
+    startTracing(message.pauseAt);
     const { command } = message;
     if (command.op === 'evaluate')
       send({ kind: 'reply', ending: await evaluate(command.program), elapsedMs: 0 });
@@ -39,4 +38,12 @@ setFlagsFromString('--no-opt'); // The process is gone before the optimizing com
 Error.stackTraceLimit = 16; // Deep enough to get past the hooks to the hand-in's own line.
 process.on('unhandledRejection', () => {}); // The checks hand a rejected promise to the store.
 process.on('exit', () => send({ kind: 'exiting', site: currentSite() }));
+// A death that has not been announced is taken for the machine's.
+for (const name of ['kill', 'abort'] as const) {
+  const original = process[name].bind(process) as (...args: unknown[]) => never;
+  process[name] = (...args: unknown[]) => {
+    send({ kind: 'exiting', site: currentSite() });
+    return original(...args);
+  };
+}
 void serve();

@@ -4,6 +4,7 @@ import Module, { createRequire, isBuiltin } from 'node:module';
 import { dirname, resolve, sep } from 'node:path';
 import { Script } from 'node:vm';
 import { importRule, isBeside } from '../hand-in/import-rule.ts';
+import { send } from './channel.ts';
 import { closeConnections, HookedDatabase, tracing } from './connections.ts';
 import type { Ending, ModuleName, Program } from './protocol.ts';
 import { PROGRAM_NAME } from './sites.ts';
@@ -21,7 +22,12 @@ export const exportsOf: Record<ModuleName, Exports> = { 'hand-in': {}, support: 
 
 /** Looks for the package beside the checker, and not beside the hand-in. */
 export function loadPackage(name: string): unknown {
-  return nodeLoad(createRequire(import.meta.url).resolve(name));
+  try {
+    return nodeLoad(createRequire(import.meta.url).resolve(name));
+  } catch (error) {
+    send({ kind: 'trouble', message: `${name} could not be loaded. ${error}`, isCertain: true });
+    throw error;
+  }
 }
 
 /** The bundler has vetted every import it could see. This vets those made at run time. */
@@ -53,6 +59,7 @@ async function install(program: Program): Promise<void> {
   loader._load = load;
   tracing.withoutTransaction = withoutTransaction;
   if (support) await compile('support', support, load)();
+  send({ kind: 'entering' });
   runTopLevel = compile('hand-in', code, load);
 }
 

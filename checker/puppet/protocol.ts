@@ -84,9 +84,29 @@ export interface OpenConnection {
   file: string;
 }
 
+/** What a command has left unfinished. */
+export interface Leftovers {
+  inTransaction?: boolean;
+  /** A write that was prepared, and not run. */
+  neverRun?: string;
+}
+
+/** A sign that the machine is failing. Unless it is certain, a hand-in could have caused it too. */
+export interface Trouble {
+  message: string;
+  isCertain: boolean;
+}
+
 export type FromPuppet =
-  | { kind: 'reply'; ending: Ending; elapsedMs: number }
+  | ({ kind: 'reply'; ending: Ending; elapsedMs: number } & Leftovers)
   | { kind: 'statement'; statement: Statement; paused: boolean }
-  | { kind: 'statement-failed'; code: string; unread: string | undefined; site: Site | undefined }
+  /** How many rows the last statement changed, or fetched. */
+  | { kind: 'statement-done'; rows: number }
+  /** `source` is the text that could not be compiled, and `unread` the statement in it. */
+  | { kind: 'statement-failed'; code: string; source?: string; unread?: string; site?: Site }
   | { kind: 'callback'; callback: number; args: Value[] }
+  /** Nothing before this was the hand-in's doing. */
+  | { kind: 'entering' }
+  | ({ kind: 'trouble' } & Trouble)
+  /** The hand-in is about to end its own process. */
   | { kind: 'exiting'; site: Site | undefined };

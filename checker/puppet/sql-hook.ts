@@ -8,9 +8,12 @@ export interface SqlListener {
   /** Runs before each statement, those inside `exec` included. Throwing fails the statement. */
   beforeStatement(db: Database.Database, sql: string): void;
   afterWrite(db: Database.Database): void;
+  prepared(statement: Database.Statement): void;
+  /** `rows` counts those that it changed, or else those that it fetched. */
+  ran(statement: Database.Statement, rows: number): void;
   fetched(rows: unknown): void;
-  /** `unread` is SQL that SQLite could not compile, and so never began to run. */
-  failed(db: Database.Database, error: unknown, unread?: string): void;
+  /** `unread` is the part of `source` that SQLite could not compile, and so never began to run. */
+  failed(db: Database.Database, error: unknown, source?: string, unread?: string): void;
 }
 
 type Method<This> = (this: This, ...args: unknown[]) => unknown;
@@ -23,6 +26,12 @@ const statementMethods = Object.getPrototypeOf(probe.prepare('SELECT 1')) as Rec
 >;
 const { all, iterate } = statementMethods;
 probe.close();
+
+const ROWS_IN = {
+  run: (result: unknown): number => Number((result as Database.RunResult).changes),
+  get: (row: unknown): number => (row === undefined ? 0 : 1),
+  all: (rows: unknown): number => (rows as unknown[]).length,
+};
 
 let muted = false;
 
@@ -64,7 +73,8 @@ export function hookDatabase(listener: SqlListener): typeof Database {
       if (writes) listener.afterWrite(db);
       return result;
     } catch (error) {
-      listener.failed(db, error, unreadPart(sql, latest, error));
+      const unread = unreadPart(sql, latest, error);
+      listener.failed(db, error, unread && sql, unread);
       throw error;
     }
   }
@@ -73,6 +83,7 @@ export function hookDatabase(listener: SqlListener): typeof Database {
     const original = statementMethods[name];
     statementMethods[name] = function (...args) {
       const result = watch(this.database, !this.readonly, () => original.apply(this, args));
+      listener.ran(this, ROWS_IN[name](result));
       listener.fetched(result);
       return result;
     };
@@ -95,7 +106,9 @@ export function hookDatabase(listener: SqlListener): typeof Database {
     return watch(this, true, () => exec.call(this, sql), sql) as Database.Database;
   };
   Database.prototype.prepare = function (this: Database.Database, sql: string) {
-    return watch(this, false, () => prepare.call(this, sql), sql);
+    const statement = watch(this, false, () => prepare.call(this, sql), sql);
+    listener.prepared(statement as Database.Statement);
+    return statement;
   } as typeof prepare;
 
   function open([file, options]: unknown[], newTarget: Function): Database.Database {

@@ -25,7 +25,7 @@ function drawProgress(page: Page, report: Report): void {
   for (const { step, title } of report.steps) {
     const checks = report.checks.filter((check) => check.step === step);
     const total = (key: 'score' | 'maxScore'): number =>
-      checks.reduce((sum, check) => sum + check[key], 0);
+      Number(checks.reduce((sum, check) => sum + check[key], 0).toFixed(2));
     const [mark, style] = MARKS[statusOf(checks)];
     const points = `${String(total('score')).padStart(2)}/${total('maxScore')}`;
     page.line(`  ${page.paint(style, mark)} Step ${step}  ${title.padEnd(widest)}  ${points}`);
@@ -42,6 +42,10 @@ function drawProgress(page: Page, report: Report): void {
 }
 
 function drawFindings(page: Page, report: Report): void {
+  if (report.held) {
+    page.paragraph('! ', report.held, 'yellow');
+    page.line();
+  }
   const first = report.checks.find(({ id }) => id === report.fixFirst);
   if (first) drawFailure(page, first);
   const chatty = report.checks.find(({ printed }) => printed);
@@ -54,6 +58,7 @@ function summary(report: Report): string {
   const short = report.checks.filter(({ status }) => status !== 'passed').length;
   const score = `Score: ${report.score}/${report.maxScore}.`;
   if (report.problem) return `${score} No check can run until the file loads.`;
+  if (report.held) return `${score} ${report.held} Mend that first.`;
   if (short === 0) return `${score} Every check passed.`;
   if (short === 1 || report.withoutTransaction)
     return `${score} ${short} of ${report.checks.length} checks fell short.`;

@@ -16,6 +16,7 @@ function builtIn(folder) {
     folder,
     cli: join(folder, 'cli.cjs'),
     puppet: join(folder, 'puppet.cjs'),
+    observer: join(folder, 'observer.cjs'),
     worker: join(folder, 'worker.cjs'),
   };
 }
@@ -44,6 +45,7 @@ export async function ensureBuilt() {
     entryPoints: {
       cli: 'checker/cli/main.ts',
       puppet: 'checker/puppet/main.ts',
+      observer: 'checker/observer/main.ts',
       worker: 'tools/grade/sandbox/worker.ts',
       ...Object.fromEntries(PROGRAMS.map((name) => [name, `tools/agent/${name}.ts`])),
     },

@@ -1,10 +1,11 @@
 // The observer, taught the four tables.
 import type { Connection } from '../../harness/connection.ts';
-import { addFact, expectFacts } from '../../harness/facts.ts';
+import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import { MOST_ROWS } from '../../harness/observer.ts';
+import { WRONG_DATA } from '../../harness/promises.ts';
 import { show } from '../../harness/show.ts';
-import { DatabaseFile } from '../shared/database-file.ts';
+import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
 import { insertInto } from '../shared/on-a-store.ts';
 import { HOUR_MS } from './samples.ts';
@@ -60,10 +61,14 @@ export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
 
 /** `threads` first, for tables with foreign keys. The rest go in newest first, to be no guide to order. */
 export function replaceRows(db: Connection, rows: readonly Row[]): void {
-  for (const [table] of TABLES.toReversed()) db.run(`DELETE FROM ${table}`);
+  db.run(
+    TABLES.map(([table]) => `DELETE FROM ${table};`)
+      .toReversed()
+      .join(''),
+  );
   for (const [table] of TABLES) {
-    for (const [, ...values] of rows.filter(([name]) => name === table).toReversed())
-      db.run(insertInto(CHECKPOINTS, table), ...values);
+    const own = rows.filter(([name]) => name === table).map(([, ...values]) => values);
+    db.runForEach(insertInto(CHECKPOINTS, table), own.toReversed());
   }
 }
 
@@ -80,8 +85,11 @@ export class CheckpointsFile extends DatabaseFile {
     this.transaction((db) => replaceRows(db, rows));
   }
 
-  expect(rows: readonly Row[], message = 'The file does not hold what it should.'): void {
-    expectFacts(factsOf(rows), factsOf(rowsIn(this)), message);
+  expect(rows: readonly Row[], message = NOT_AS_IT_SHOULD_BE): void {
+    const [expected, observed] = [factsOf(rows), factsOf(rowsIn(this))];
+    // A value that is stored again, or a thread that outlives a sweep, takes room and harms nothing.
+    const isLoss = [...expected].some(([label, value]) => observed.get(label) !== value);
+    this.expectRows(expected, observed, message, isLoss ? WRONG_DATA : undefined);
   }
 
   pragma(name: string): number {

@@ -21,7 +21,7 @@ export function drawThread(lab: Lab): string {
   return `order-${1 + lab.draw(90)}`;
 }
 
-const idOf = (number: number): string => `c${String(number).padStart(3, '0')}`;
+const idOf = (number: number): string => `c${String(number).padStart(4, '0')}`;
 
 /** Step `step` of a thread in which `tubs` changes every time, and `menu` never does. */
 export function pointAt(thread: string, step: number, changes: Partial<Point> = {}): Point {

@@ -16,6 +16,9 @@ export type Retention = {
   vacuum?: boolean;
 };
 
+/** A listing that never ends is a wrong answer, and must not be read for ever. */
+const MOST_LISTED = 100;
+
 const CONFIG = fields({
   configurable: fields({ thread_id: asItIs, checkpoint_ns: asItIs, checkpoint_id: asItIs }),
 });
@@ -73,6 +76,7 @@ export class Saver {
 
   /** `changed` names the channels in newVersions. */
   async put(point: Point, changed?: string[]): Promise<Remote> {
+    this.file.bystanders?.allowRewriting(point.thread);
     const checkpoint = brief(checkpointOf(point), `checkpoint ${point.id}`);
     const metadata = brief(metadataOf(point), 'metadata');
     const versions = versionsOf(point, changed);
@@ -83,6 +87,7 @@ export class Saver {
   }
 
   async putWrites(point: Point, writes: Write[], task: string, ...path: string[]): Promise<Remote> {
+    this.file.bystanders?.allowRewriting(point.thread);
     return tidied(
       await this.call('putWrites', where(point, point.id), writes, task, ...path),
       ignored,
@@ -103,7 +108,38 @@ export class Saver {
     return tidied(await this.call('list', config, options), listOf(TUPLE));
   }
 
+  /**
+   * Takes a listing's first tuple, and runs `meanwhile` while the listing stands open. Then it
+   * reads on to the end, unless `meanwhile` says to leave it.
+   */
+  async listAround(
+    config: object,
+    options: object,
+    meanwhile: () => Promise<'leave it' | void>,
+  ): Promise<Remote> {
+    const { puppet } = this.file.lab;
+    const listing = await puppet.call(
+      this.remote,
+      'list',
+      [config, options],
+      `listing = ${this.name}.`,
+    );
+    const tuples: unknown[] = [];
+    while (tuples.length <= MOST_LISTED) {
+      const next = await puppet.with({ awaits: true }, () =>
+        puppet.call(listing, 'next', [], 'await listing.'),
+      );
+      const { done, value } = (next.data ?? { done: true }) as IteratorResult<unknown>;
+      if (done) break;
+      if (tuples.push(TUPLE(value)) > 1) continue;
+      this.file.expectNoLock();
+      if (await meanwhile()) break;
+    }
+    return new Remote({ data: tuples });
+  }
+
   async deleteThread(thread: string): Promise<Remote> {
+    this.file.bystanders?.allowRewriting(thread);
     return tidied(await this.call('deleteThread', thread), ignored);
   }
 

@@ -3,6 +3,7 @@ import { endingOf } from '../../harness/expect.ts';
 import { expectFacts, sameFacts } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import type { Observer } from '../../harness/observer.ts';
+import { TORN } from '../../harness/promises.ts';
 import { Remote } from '../../harness/remote.ts';
 import type { Aftermath, Race } from '../../harness/sweeps/rival.ts';
 import type { Stage } from '../../harness/sweeps/scene.ts';
@@ -45,6 +46,7 @@ export function racing({ before, act, rival, yoursFirst, rivalFirst }: Contest):
             factsOf(yoursFirst.between),
             found,
             'Another program got the write lock, and found the call half done.',
+            { breach: TORN },
           );
         replaceRows(db, isFirst ? rivalFirst.between : yoursFirst.finally);
         return 'done';

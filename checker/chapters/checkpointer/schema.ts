@@ -34,4 +34,5 @@ export const CHECKPOINTS: Owner = {
       'bytes',
     ],
   },
+  keys: { threads: ['thread_id'], checkpoints: ['thread_id', 'ns', 'checkpoint_id'] },
 };

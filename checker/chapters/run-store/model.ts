@@ -29,6 +29,10 @@ export type Call =
 
 export type Outcome = { after: Stored[]; answer?: unknown; refusal?: string };
 
+export function idIn([, subject = '']: Call): string {
+  return typeof subject === 'string' ? subject : subject.id;
+}
+
 export function changed(run: Run, changes: Partial<Run>): Run {
   return { ...run, shift: run.shift + 1, ...changes };
 }
@@ -47,7 +51,7 @@ function withProgress({ run, steps, tasks }: Stored, { step, state, attempt }: P
 
 export function outcomeOf(file: Stored[], call: Call): Outcome {
   if (call[0] === 'ids') return { after: file, answer: file.map(({ run }) => run.id) };
-  const id = call[0] === 'save' ? call[1].id : call[1];
+  const id = idIn(call);
   const known = file.find(({ run }) => run.id === id);
   const refuse = (refusal: string): Outcome => ({ after: file, refusal });
   const keep = (stored: Stored): Outcome => ({

@@ -1,10 +1,11 @@
 // The observer, taught the three tables.
 import type { Connection } from '../../harness/connection.ts';
-import { addFact, expectFacts } from '../../harness/facts.ts';
+import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import { MOST_ROWS } from '../../harness/observer.ts';
+import { WRONG_DATA } from '../../harness/promises.ts';
 import { show } from '../../harness/show.ts';
-import { DatabaseFile } from '../shared/database-file.ts';
+import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
 import { insertInto } from '../shared/on-a-store.ts';
 import type { Stored } from './model.ts';
@@ -64,10 +65,9 @@ export function observedFacts(file: Pick<Connection, 'all'>): Facts {
 
 /** Newest first, so that the order of insertion is no guide to the order of the steps. */
 export function replaceRows(db: Connection, file: readonly Stored[]): void {
-  for (const table of TABLES.toReversed()) db.run(`DELETE FROM ${table}`);
+  db.run('DELETE FROM steps; DELETE FROM tasks; DELETE FROM runs');
   const rows = rowsOf(file);
-  for (const table of TABLES)
-    for (const row of rows[table].toReversed()) db.run(insertInto(RUNS, table), ...row);
+  for (const table of TABLES) db.runForEach(insertInto(RUNS, table), rows[table].toReversed());
 }
 
 function describe({ run, steps, tasks }: Stored): string {
@@ -83,7 +83,7 @@ export class RunsFile extends DatabaseFile {
     this.transaction((db) => replaceRows(db, file));
   }
 
-  expect(file: readonly Stored[], message = 'The file does not hold what it should.'): void {
-    expectFacts(expectedFacts(file), observedFacts(this), message);
+  expect(file: readonly Stored[], message = NOT_AS_IT_SHOULD_BE): void {
+    this.expectRows(expectedFacts(file), observedFacts(this), message, WRONG_DATA);
   }
 }

@@ -14,7 +14,7 @@ import {
 } from '../shared/answers.ts';
 import type { Tidy } from '../shared/answers.ts';
 import { construct, createAtVersionOne } from '../shared/on-a-store.ts';
-import { changed, outcomeOf } from './model.ts';
+import { changed, idIn, outcomeOf } from './model.ts';
 import type { Call, Run, Stored } from './model.ts';
 import { RunsFile } from './runs-file.ts';
 import { RUNS } from './schema.ts';
@@ -65,7 +65,7 @@ export class Runs {
     return runs;
   }
 
-  private async reopen(name: string): Promise<void> {
+  async reopen(name: string): Promise<void> {
     this.remote = await construct(this.file, RUNS, name);
     this.name = name;
   }
@@ -93,6 +93,7 @@ export class Runs {
       const result = await change(run, given);
       return result instanceof Remote ? result : new Remote({ data: result });
     };
+    this.file.bystanders?.allowRewriting(id);
     const returned = await this.call('update', id, new Callback(body, false, 'change'));
     ensure(calls === 1, 'update() returned without having called change.');
     return returned;
@@ -100,6 +101,7 @@ export class Runs {
 
   /** Makes the call, and judges nothing. */
   async make(call: Call, tidy = tidyFor(call)): Promise<Remote> {
+    if (!(call[0] in READS)) this.file.bystanders?.allowRewriting(idIn(call));
     const answer =
       call[0] === 'update'
         ? await this.update(call[1], (run) => changed(run, call[2]))

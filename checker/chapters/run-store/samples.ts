@@ -1,5 +1,6 @@
 // Runs, steps and tasks from the seed. No two numbers in one run are alike, so a mix-up shows.
 import type { Lab } from '../../harness/lab.ts';
+import { upTo } from '../shared/edges.ts';
 import type { Progress, Run, Step, Stored, Task } from './model.ts';
 
 export const TASKS: Task[] = [
@@ -8,6 +9,16 @@ export const TASKS: Task[] = [
   { name: 'mint', criteria: 'at least 5 tubs', status: 'open', attempts: 0 },
 ];
 export const ALL_DONE: Task[] = TASKS.map((task) => ({ ...task, status: 'done' }));
+
+/** All but the last are done, and it is the last by name too. */
+export function tasksNumbered(count: number): Task[] {
+  return upTo(count).map((number) => ({
+    name: `task ${String(number).padStart(4, '0')}`,
+    criteria: 'one tub',
+    status: number === count ? 'open' : 'done',
+    attempts: number % 3,
+  }));
+}
 
 export function stepNumbered(number: number, salt = 0): Step {
   return {

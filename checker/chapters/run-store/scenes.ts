@@ -1,6 +1,7 @@
 // Calls that are ready to be interrupted, or raced. The model says what each should leave.
 import { endingOf, ensure } from '../../harness/expect.ts';
 import { expectFacts, sameFacts } from '../../harness/facts.ts';
+import { TORN } from '../../harness/promises.ts';
 import { Remote, Thrown } from '../../harness/remote.ts';
 import type { Aftermath, Race } from '../../harness/sweeps/rival.ts';
 import type { Stage } from '../../harness/sweeps/scene.ts';
@@ -58,7 +59,8 @@ export function racing(holds: Stored[], yours: Call, ...theirs: Call[]): Stage<R
       file.transaction((db) => {
         const found = observedFacts(db);
         const isFirst = sameFacts(found, expectedFacts(holds));
-        if (!isFirst) expectFacts(expectedFacts(mine.after), found, HALF_A_CHANGE);
+        if (!isFirst)
+          expectFacts(expectedFacts(mine.after), found, HALF_A_CHANGE, { breach: TORN });
         const move = isFirst ? beforeMine : afterMine;
         replaceRows(db, move.after);
         return move.ending;

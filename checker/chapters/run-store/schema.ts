@@ -20,6 +20,7 @@ export const RUNS: Owner = {
     tasks: ['run_id', 'name', 'criteria', 'status', 'attempts'],
     steps: ['run_id', 'number', 'action', 'result', 'tokens', 'duration_ms'],
   },
+  keys: { runs: ['run_id'] },
 };
 
 export type Table = 'runs' | 'tasks' | 'steps';

@@ -1,7 +1,12 @@
 // An observer that can also prepare its file, and says so in the story.
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Connection } from '../../harness/connection.ts';
+import { expectFacts } from '../../harness/facts.ts';
+import type { Facts } from '../../harness/facts.ts';
 import { Observer } from '../../harness/observer.ts';
+import type { Breach } from '../../results.ts';
+import { Bystanders, bystandersTables } from './bystanders.ts';
+import type { Keys } from './bystanders.ts';
 
 export type Journal = 'WAL' | 'DELETE';
 export const JOURNALS: readonly Journal[] = ['DELETE', 'WAL'];
@@ -12,7 +17,29 @@ export const VERSION_TABLE =
 /** A sweep starts from the same file many times, and copying it is quicker than making it. */
 const madeBefore = new Map<string, Buffer>();
 
+export const NOT_AS_IT_SHOULD_BE = 'The file does not hold what it should.';
+
 export class DatabaseFile extends Observer {
+  /** Only a file made from the contract's tables has them: another's keys may be anything. */
+  bystanders: Bystanders | undefined;
+
+  /** Makes a file that the store shares with another owner, whose rows refer to these tables. */
+  createShared(journal: Journal, description: string, sql: string, keys: Keys): void {
+    this.create(journal, `${description}, shared with another owner`, sql + bystandersTables(keys));
+    this.bystanders = new Bystanders(keys);
+  }
+
+  /** Every look at the store's rows also looks at the other owner's. */
+  protected expectRows(
+    expected: Facts,
+    observed: Facts,
+    message: string,
+    breach: Breach | undefined,
+  ): void {
+    expectFacts(expected, observed, message, { breach });
+    this.bystanders?.expectSpared(this);
+  }
+
   /** Makes the file before any store has seen it. `description` completes "The file is …". */
   create(journal: Journal, description = 'empty', sql = ''): void {
     const recipe = `PRAGMA journal_mode = ${journal}; BEGIN; ${sql}; COMMIT`;
@@ -33,11 +60,12 @@ export class DatabaseFile extends Observer {
     this.run(sql, ...params);
   }
 
-  /** If `work` throws, connect() rolls back. */
+  /** Writes as another program would. If `work` throws, connect() rolls back. */
   transaction<T>(work: (db: Connection) => T): T {
     return this.connect((db) => {
       db.run('BEGIN IMMEDIATE');
       const result = work(db);
+      this.bystanders?.referToEveryRow(db);
       db.run('COMMIT');
       return result;
     });

@@ -2,6 +2,7 @@
 import type { KnownMistake } from '../../harness/check.ts';
 import type { Observer } from '../../harness/observer.ts';
 import type { Remote } from '../../harness/remote.ts';
+import type { Keys } from './bystanders.ts';
 import { VERSION_TABLE } from './database-file.ts';
 import type { DatabaseFile } from './database-file.ts';
 
@@ -13,6 +14,8 @@ export interface Owner {
   /** The contract's own statements. */
   tables: string;
   columns: Record<string, string[]>;
+  /** The tables that another owner's rows refer to. */
+  keys: Keys;
 }
 
 export const MISTAKES_ON_A_STORE: KnownMistake[] = [
@@ -28,15 +31,22 @@ export const MISTAKES_ON_A_STORE: KnownMistake[] = [
     /of undefined \(reading '(immediate|migrate)'\)/,
     'The store was never kept. In the constructor: this.store = store.',
   ],
-  [/already exists/, 'Let migrate() make the tables. It runs a step only if the file needs it.'],
+  [
+    /already exists/,
+    'A table was made a second time. Give each CREATE to migrate() once: it runs a step only if the file needs it.',
+  ],
+  [
+    /migrations\.\w+ is not a function|migrations is not iterable/,
+    'migrate() takes a list of steps, even when there is only one: [{ from: 0, sql }].',
+  ],
 ];
 
 export function versionRow(owner: string, version: number): string {
   return `${VERSION_TABLE} INSERT INTO schema_version VALUES ('${owner}', ${version});`;
 }
 
-export function createAtVersionOne(file: DatabaseFile, { name, tables }: Owner): void {
-  file.create('WAL', 'at version 1', versionRow(name, 1) + tables);
+export function createAtVersionOne(file: DatabaseFile, { name, tables, keys }: Owner): void {
+  file.createShared('WAL', 'at version 1', versionRow(name, 1) + tables, keys);
 }
 
 /** It takes a value for each of the contract's columns, in their order. */

@@ -1,9 +1,12 @@
 // The checks of a constructor that brings its owner's tables to version 1.
 import type { Check } from '../../harness/check.ts';
-import { expectThrow } from '../../harness/expect.ts';
+import { ensure, expectThrow } from '../../harness/expect.ts';
 import { expectFacts } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import type { Lab } from '../../harness/lab.ts';
+import { centralPromise, WRONG_DATA } from '../../harness/promises.ts';
+import { settle } from '../../harness/remote.ts';
+import { bystandersRows, bystandersTables } from './bystanders.ts';
 import { DatabaseFile } from './database-file.ts';
 import { construct, versionRow } from './on-a-store.ts';
 import type { Owner } from './on-a-store.ts';
@@ -58,7 +61,16 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
   async function expectTablesMade(file: DatabaseFile, others = {}): Promise<void> {
     await construct(file, owner, name);
     const expected = layout({ ...others, [name]: 1 }, owner.columns);
-    expectFacts(expected, observedLayout(file, owner), 'The file is not laid out as it should be.');
+    const observed = observedLayout(file, owner);
+    const unmade = Object.keys(owner.columns).filter(
+      (table) => observed.get(`columns of ${table}`) === 'none',
+    );
+    const isMigrated = observed.has(`version of ${name}`) && unmade.length > 0;
+    expectFacts(expected, observed, 'The file is not laid out as it should be.', {
+      advice: isMigrated
+        ? `migrate() ran, and the SQL that it was given does not create ${unmade.join(' or ')}.`
+        : undefined,
+    });
   }
   const shared = { rules: [rule], read, needs: `${name}-tables-made` };
   return [
@@ -73,6 +85,9 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
         await expectTablesMade(await newFile(lab));
         const file = await newFile(lab, "Lucy's shop", SHOP);
         await expectTablesMade(file, { shop: 2 });
+        ensure(file.snapshot().get("stock 'vanilla'") === '2', "The shop's stock has changed.", {
+          breach: WRONG_DATA,
+        });
       },
     },
     {
@@ -83,11 +98,14 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
       hint: 'The constructor runs at every start. It should call migrate(), and write nothing else.',
       async run(lab) {
         await expectTablesMade(await newFile(lab));
-        const sql = versionRow(name, 1) + owner.tables + someRows;
+        const bystanders = bystandersTables(owner.keys) + bystandersRows(owner.keys);
+        const sql = versionRow(name, 1) + owner.tables + someRows + bystanders;
         const file = await newFile(lab, `at version 1, with rows in it`, sql);
         const before = file.snapshot();
         await construct(file, owner, name);
-        expectFacts(rowsOf(before), rowsOf(file.snapshot()), 'Opening the file changed its rows.');
+        expectFacts(rowsOf(before), rowsOf(file.snapshot()), 'Opening the file changed its rows.', {
+          breach: WRONG_DATA,
+        });
       },
     },
     {
@@ -95,14 +113,16 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
       id: `${name}-from-the-future`,
       claim: `A file whose ${name} are at version 2 is refused, and left as it was`,
       points: 2,
+      promise: centralPromise('a newer file is refused'),
       hint: 'migrate() refuses such a file by itself. Call it first, with exactly one step, and let its error out.',
       async run(lab) {
         await expectTablesMade(await newFile(lab));
         for (const tables of [owner.tables + someRows, '']) {
           const file = await newFile(lab, 'at version 2', versionRow(name, 2) + tables);
           const before = file.snapshot();
-          await expectThrow(construct(file, owner, name), 'UNSUPPORTED_SCHEMA');
-          file.expectUnchanged(before, 'The file was refused, and yet it has changed.');
+          const result = await settle(construct(file, owner, name));
+          file.expectUnchanged(before, "A newer program's file has been changed.");
+          await expectThrow(result, 'UNSUPPORTED_SCHEMA');
         }
       },
     },

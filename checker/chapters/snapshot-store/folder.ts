@@ -7,6 +7,7 @@ import type { Lab } from '../../harness/lab.ts';
 import { Callback, Remote } from '../../harness/remote.ts';
 import { show } from '../../harness/show.ts';
 import { fields, inAnyOrder, tidied } from '../shared/answers.ts';
+import { upTo } from '../shared/edges.ts';
 import { hashOf } from './samples.ts';
 import type { FileNote } from './samples.ts';
 import { NOTES } from './snapshots.ts';
@@ -18,6 +19,9 @@ const DRIFT = fields({ changed: inAnyOrder(), added: inAnyOrder(), removed: inAn
 /** Every file gets this time unless a check says otherwise, so a time gives no edit away. */
 const LONG_AGO = new Date(2020, 0, 1);
 
+const inBrief = (names: string[]): string =>
+  names.length > 12 ? `${names.length} files` : names.join(', ');
+
 export class Folder {
   private readonly lab: Lab;
   private readonly path: string;
@@ -28,7 +32,7 @@ export class Folder {
     this.path = lab.newPath("Lucy's files");
     mkdirSync(this.path);
     for (const [name, contents] of files) this.place(name, contents, LONG_AGO);
-    lab.note(`The folder holds ${files.map(([name]) => name).join(', ') || 'nothing'}.`);
+    lab.note(`The folder holds ${inBrief(files.map(([name]) => name)) || 'nothing'}.`);
   }
 
   /** The path, which the story calls "folder": the real one differs from run to run. */
@@ -92,7 +96,7 @@ export class Folder {
 
   private async call(name: string, notes: FileNote[], ...rest: unknown[]): Promise<Remote> {
     const { puppet } = this.lab;
-    const names = notes.map((note) => note?.name).join(', ');
+    const names = inBrief(notes.map((note) => note?.name));
     const given = new Remote({ data: notes, description: `notes on [${names}]` });
     return puppet.call(await puppet.exportsOf('hand-in'), name, [given, this.argument, ...rest]);
   }
@@ -107,6 +111,13 @@ export class Folder {
     utimesSync(path, time, time);
     this.files.set(name, contents);
   }
+}
+
+export function folderOfSize(lab: Lab, count: number): Folder {
+  return new Folder(
+    lab,
+    upTo(count).map((number) => [`day-${1000 + number}.txt`, `${number}`]),
+  );
 }
 
 export function shopFolder(lab: Lab, ...more: [string, Contents][]): Folder {

@@ -1,15 +1,16 @@
 // The observer, taught the snapshots table.
 import type { Connection } from '../../harness/connection.ts';
-import { addFact, expectFacts } from '../../harness/facts.ts';
+import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import { MOST_ROWS } from '../../harness/observer.ts';
+import { WRONG_DATA } from '../../harness/promises.ts';
 import { show } from '../../harness/show.ts';
-import { DatabaseFile } from '../shared/database-file.ts';
+import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { canonicalJson } from '../shared/json.ts';
 import { insertInto } from '../shared/on-a-store.ts';
 import type { Owner } from '../shared/on-a-store.ts';
-import { hashOf } from './samples.ts';
-import type { Row } from './samples.ts';
+import { hashOf, rowOf } from './samples.ts';
+import type { Row, Snapshot } from './samples.ts';
 
 export const SNAPSHOTS: Owner = {
   name: 'snapshots',
@@ -18,6 +19,7 @@ export const SNAPSHOTS: Owner = {
     run_id TEXT NOT NULL, number INTEGER NOT NULL, body TEXT NOT NULL, checksum TEXT NOT NULL,
     PRIMARY KEY (run_id, number)) STRICT;`,
   columns: { snapshots: ['run_id', 'number', 'body', 'checksum'] },
+  keys: { snapshots: ['run_id', 'number'] },
 };
 
 const BODY_FIELDS = ['version', 'goal', 'step', 'steps', 'memory', 'files'];
@@ -55,9 +57,13 @@ export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
   return file.all(sql) as Row[];
 }
 
-export function insert(db: Connection, { runId, number, body, checksum }: Row): void {
-  db.run(insertInto(SNAPSHOTS, 'snapshots'), runId, number, body, checksum);
+export function insert(db: Connection, rows: readonly Row[]): void {
+  const values = rows.map(({ runId, number, body, checksum }) => [runId, number, body, checksum]);
+  db.runForEach(insertInto(SNAPSHOTS, 'snapshots'), values);
 }
+
+export const newestFirst = (rows: readonly Row[], runId: string): Row[] =>
+  rows.filter((row) => row.runId === runId).toSorted((left, right) => right.number - left.number);
 
 function describe(row: Row): string {
   const body = parsedBody(row);
@@ -73,11 +79,26 @@ export class SnapshotsFile extends DatabaseFile {
     this.lab.note(`The observer stores ${summary}.`);
     this.transaction((db) => {
       db.run('DELETE FROM snapshots');
-      for (const row of rows) insert(db, row);
+      insert(db, rows);
     });
   }
 
-  expect(rows: readonly Row[], message = 'The file does not hold what it should.'): void {
-    expectFacts(factsOf(rows), factsOf(rowsIn(this)), message);
+  expect(rows: readonly Row[], message = NOT_AS_IT_SHOULD_BE): void {
+    this.expectRows(factsOf(rows), factsOf(rowsIn(this)), message, WRONG_DATA);
+  }
+
+  /** After a save, which may have removed what N2 lets it. Returns the rows that are left. */
+  expectSaved(before: readonly Row[], runId: string, snapshot: Snapshot): Row[] {
+    const added = rowOf(runId, (newestFirst(before, runId)[0]?.number ?? 0) + 1, snapshot);
+    const all = [...before, added];
+    const needed = newestFirst(all, runId)
+      .filter((row) => !isDamaged(row))
+      .slice(0, 3);
+    const left = rowsIn(this);
+    const numbers = new Set(newestFirst(left, runId).map(({ number }) => number));
+    this.expect(
+      all.filter((row) => row.runId !== runId || needed.includes(row) || numbers.has(row.number)),
+    );
+    return left;
   }
 }

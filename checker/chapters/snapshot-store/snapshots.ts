@@ -20,19 +20,21 @@ const LOADED = fields({
   skipped: asItIs,
 });
 
-export function expectLoaded(
+export async function expectLoaded(
   call: Promise<Remote>,
   snapshot: Snapshot,
-  skipped = 0,
+  skipped: number | 'any' = 0,
 ): Promise<Remote> {
-  return expectReturn(call, LOADED({ snapshot, skipped }));
+  const answer = await call;
+  const count = skipped === 'any' ? (answer.data as { skipped?: unknown })?.skipped : skipped;
+  return expectReturn(answer, LOADED({ snapshot, skipped: count }));
 }
 
 export class Snapshots {
   readonly file: SnapshotsFile;
 
   private remote = new Remote({});
-  private name = 'snapshots';
+  private name = '';
 
   private constructor(file: SnapshotsFile) {
     this.file = file;
@@ -48,15 +50,19 @@ export class Snapshots {
     const snapshots = new Snapshots(new SnapshotsFile(lab, lab.newPath('snapshots.db')));
     const { file } = snapshots;
     if (table === 'contract') createAtVersionOne(file, SNAPSHOTS);
-    snapshots.remote = await construct(file, SNAPSHOTS, snapshots.name);
+    await snapshots.reopen('snapshots');
     if (rows.length > 0) file.put(rows);
     return snapshots;
   }
 
   async restart(): Promise<void> {
     await this.file.lab.restart();
-    this.name = 'inNewProcess';
-    this.remote = await construct(this.file, SNAPSHOTS, this.name);
+    await this.reopen('inNewProcess');
+  }
+
+  async reopen(name: string): Promise<void> {
+    this.name = name;
+    this.remote = await construct(this.file, SNAPSHOTS, name);
   }
 
   async save(runId: string, snapshot: Snapshot): Promise<Remote> {

@@ -4,6 +4,7 @@ import type { Lab } from '../../harness/lab.ts';
 import type { Remote } from '../../harness/remote.ts';
 import { Model } from './model.ts';
 import type { Verdict } from './model.ts';
+import { PROMISES } from './promises.ts';
 import { rivalCount } from './rival.ts';
 import { SET_TUBS } from './shop-file.ts';
 import { stockRows } from './shop-state.ts';
@@ -46,12 +47,12 @@ export async function playStory(lab: Lab, moves: readonly Move[]): Promise<void>
 
   for (const move of moves) {
     switch (move.kind) {
-      case 'count':
-        await expectVerdict(
-          store.recordStock(move.id, move.sku, move.tubs),
-          model.record(move.id, move.sku, move.tubs),
-        );
+      case 'count': {
+        const verdict = model.record(move.id, move.sku, move.tubs);
+        await expectVerdict(store.recordStock(move.id, move.sku, move.tubs), verdict);
+        if (verdict === 'duplicate') file.expect(model.state, undefined, PROMISES.replay);
         break;
+      }
       case 'rival count': {
         const rival = rivalCount(file, move.id, move.sku, move.tubs);
         lab.note(`Another program ${rival.description}.`);

@@ -2,6 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { ensure } from '../../harness/expect.ts';
 import { CheckFailure } from '../../harness/failures.ts';
+import { NO_JOURNAL, NO_WAIT } from '../../harness/promises.ts';
+import type { Breach } from '../../results.ts';
 import { withValues } from '../shared/database-file.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';
@@ -10,12 +12,12 @@ import type { Shop } from './shop.ts';
 type Write = [sql: string, ...params: unknown[]];
 
 /** A table may refuse with an error or in silence. All that counts is that nothing changes. */
-export function expectRefused(file: ShopFile, writes: readonly Write[]): void {
+export function expectRefused(file: ShopFile, writes: readonly Write[], breach?: Breach): void {
   const before = file.snapshot();
   for (const [sql, ...params] of writes) {
     if (!file.attempt(sql, ...params)) continue;
     file.lab.note(`The observer runs: ${withValues(sql, params)}`);
-    file.expectUnchanged(before, 'The table let that statement through.');
+    file.expectUnchanged(before, 'The table let that statement through.', { breach });
   }
 }
 
@@ -70,23 +72,39 @@ export async function expectConnections(file: ShopFile, expected: number): Promi
   );
 }
 
-/** No kill can reveal `synchronous = OFF`, so we have to ask the connection itself. */
-export async function expectDurableSettings({ file, store }: Shop): Promise<void> {
+const SETTING_FOR: Record<string, string> = {
+  synchronous: 'FULL',
+  journal_mode: 'WAL',
+  foreign_keys: 'ON',
+};
+const HARM_OF: Record<string, Breach> = { synchronous: NO_WAIT, journal_mode: NO_JOURNAL };
+
+/**
+ * No kill can reveal `synchronous = OFF`, so we have to ask the connection itself. A weak setting is
+ * harm only on a file of the store's own making: on another's, SQLite's defaults give one too.
+ */
+export async function expectDurableSettings(
+  { file, store }: Shop,
+  isOwnFile = false,
+): Promise<void> {
   const { puppet } = file.lab;
   await store.immediate(async (sql) => {
     await sql('SELECT count(*) FROM sqlite_schema');
     const connection = puppet.latest?.connection;
     ensure(connection !== undefined, 'work was not handed a better-sqlite3 connection.');
     const wanted = {
-      journal_mode: ['wal', 'delete', 'truncate', 'persist'],
       synchronous: [2, 3],
+      journal_mode: ['wal', 'delete', 'truncate', 'persist'],
       foreign_keys: [1],
     };
     for (const [name, allowed] of Object.entries<unknown[]>(wanted)) {
       const value = await puppet.pragma(connection, name);
       if (allowed.includes(value)) continue;
       const shown = name === 'synchronous' ? ['OFF', 'NORMAL'][Number(value)] : value || 'OFF';
-      throw new CheckFailure(`On the connection handed to work, ${name} is ${shown}.`);
+      throw new CheckFailure(`On the connection handed to work, ${name} is ${shown}.`, {
+        breach: isOwnFile ? HARM_OF[name] : undefined,
+        advice: `In the constructor, on every connection, run this.db.pragma('${name} = ${SETTING_FOR[name]}'), and leave it so. A misspelt pragma does nothing, and gives no error.`,
+      });
     }
   });
 }

@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
-import type { InnerMove, Move } from './moves.ts';
 import type { Json } from '../shared/json.ts';
+import type { InnerMove, Move } from './moves.ts';
+
+export { playStory as play } from './moves.ts';
 
 // Few ids, products and counts, so that moves keep running into one another.
 const id = fc.constantFrom('e1', 'e2', 'e3', 'e4', 'E1');

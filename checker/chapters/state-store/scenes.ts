@@ -3,6 +3,8 @@ import { ensure } from '../../harness/expect.ts';
 import type { Remote } from '../../harness/remote.ts';
 import { Thrown } from '../../harness/remote.ts';
 import type { Scene, Stage } from '../../harness/sweeps/scene.ts';
+import type { Breach } from '../../results.ts';
+import { PROMISES } from './promises.ts';
 import { listOf, loggedStep } from './schema.ts';
 import { agreedFacts, newFile, SET_TUBS } from './shop-file.ts';
 import type { Journal } from '../shared/database-file.ts';
@@ -19,6 +21,7 @@ function scene(
   act: () => Promise<Remote>,
   done: ShopState,
   refusal?: string,
+  breach?: Breach,
 ): Scene {
   return {
     file,
@@ -30,7 +33,7 @@ function scene(
         !refusal || result instanceof Thrown,
         `The call returned, where it had to throw ${refusal}.`,
       );
-      file.expect(done);
+      file.expect(done, undefined, breach);
     },
   };
 }
@@ -94,7 +97,13 @@ export function counting(
     const rows = { stock: { [old.sku]: 1 }, events: { [old.id]: old.event } };
     file.put(rows);
     if (kind === 'replay')
-      return scene(file, () => store.recordStock(old.id, old.sku, old.tubs), rows);
+      return scene(
+        file,
+        () => store.recordStock(old.id, old.sku, old.tubs),
+        rows,
+        undefined,
+        PROMISES.replay,
+      );
     if (kind === 'conflict')
       return scene(file, () => store.recordStock(old.id, old.sku, 0), rows, 'EVENT_CONFLICT');
     if (kind === 'vetoed') {

@@ -1,9 +1,10 @@
 // The observer, taught the shop's tables.
-import { expectFacts } from '../../harness/facts.ts';
+import { sameFacts } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import type { Lab } from '../../harness/lab.ts';
 import type { Observer } from '../../harness/observer.ts';
-import { DatabaseFile } from '../shared/database-file.ts';
+import { WRONG_DATA } from '../../harness/promises.ts';
+import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { AGREED_COLUMNS } from './schema.ts';
 import { expectedFacts, observedFacts, partsOf } from './shop-state.ts';
 import type { Part, ShopState } from './shop-state.ts';
@@ -11,6 +12,9 @@ import type { Part, ShopState } from './shop-state.ts';
 export const SET_TUBS = 'UPDATE stock SET stock_tubs = ? WHERE sku = ?';
 export const ADD_STOCK = 'INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)';
 export const ADD_EVENT = 'INSERT INTO events (event_id, payload) VALUES (?, ?)';
+
+const withoutShopVersion = (facts: Facts): Facts =>
+  new Map([...facts].filter(([label]) => label !== "version of 'shop'"));
 
 export class ShopFile extends DatabaseFile {
   /** Adds rows, as another program would. */
@@ -20,10 +24,12 @@ export class ShopFile extends DatabaseFile {
       `The observer stores ${facts.length > 4 ? `${facts.length} rows` : facts.join(', ')}.`,
     );
     this.transaction((connection) => {
-      for (const row of Object.entries(state.stock ?? {})) connection.run(ADD_STOCK, ...row);
-      for (const [id, payload] of Object.entries(state.events ?? {})) {
-        connection.run(ADD_EVENT, id, JSON.stringify(payload));
-      }
+      const events = Object.entries(state.events ?? {});
+      connection.runForEach(ADD_STOCK, Object.entries(state.stock ?? {}));
+      connection.runForEach(
+        ADD_EVENT,
+        events.map(([id, payload]) => [id, JSON.stringify(payload)]),
+      );
       for (const [sku, level] of Object.entries(state.reorderLevels ?? {})) {
         connection.run('UPDATE stock SET reorder_level = ? WHERE sku = ?', level, sku);
       }
@@ -34,8 +40,11 @@ export class ShopFile extends DatabaseFile {
     return this.connect((connection) => observedFacts(connection, parts));
   }
 
-  expect(state: ShopState, message = 'The file does not hold what it should.'): void {
-    expectFacts(expectedFacts(state), this.facts(partsOf(state)), message);
+  expect(state: ShopState, message = NOT_AS_IT_SHOULD_BE, breach = WRONG_DATA): void {
+    const [expected, observed] = [expectedFacts(state), this.facts(partsOf(state))];
+    // A shop that has yet to reach version 2 is unfinished, and has harmed nothing.
+    const isHarmless = sameFacts(withoutShopVersion(expected), withoutShopVersion(observed));
+    this.expectRows(expected, observed, message, isHarmless ? undefined : breach);
   }
 }
 

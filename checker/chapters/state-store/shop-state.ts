@@ -4,6 +4,7 @@ import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import { MOST_ROWS } from '../../harness/observer.ts';
 import { show } from '../../harness/show.ts';
+import { AUDIT } from '../shared/bystanders.ts';
 import { canonicalJson, showPayload } from '../shared/json.ts';
 import type { Json } from '../shared/json.ts';
 
@@ -59,7 +60,7 @@ export function observedFacts(connection: Connection, parts: readonly Part[]): F
     const { label, query } = PARTS[part];
     for (const { key, value } of connection.all(`${query} LIMIT ${MOST_ROWS}`)) {
       // An owner at version 0 may have a row or not: the two mean the same.
-      if (part === 'versions' && value === 0) continue;
+      if (part === 'versions' && (value === 0 || key === AUDIT)) continue;
       addFact(facts, `${label} ${show(key)}`, part === 'events' ? showPayload(value) : show(value));
     }
   }

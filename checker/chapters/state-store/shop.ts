@@ -80,7 +80,8 @@ export async function stockedShop(lab: Lab, setting?: Setting): Promise<StockedS
 /** A new experiment, around a file made from exactly the contract's statements. */
 export async function contractFile(lab: Lab, version: number, journal: Journal): Promise<ShopFile> {
   const file = await newFile(lab);
-  file.create(journal, `a shop at version ${version}`, shopAtVersion(version));
+  const keys = { stock: ['sku'], events: ['event_id'] };
+  file.createShared(journal, `a shop at version ${version}`, shopAtVersion(version), keys);
   return file;
 }
 

@@ -83,6 +83,7 @@ export class Store {
   }
 
   recordStock(eventId: string, sku: string, tubs: number): Promise<Remote> {
+    this.file.bystanders?.allowRewriting(sku);
     return this.call('recordStock', eventId, sku, tubs);
   }
 

@@ -3,6 +3,7 @@ import { ensure } from '../expect.ts';
 import { expectFacts } from '../facts.ts';
 import type { Lab } from '../lab.ts';
 import type { Observer } from '../observer.ts';
+import { FALSE_SUCCESS } from '../promises.ts';
 import { dryRun, expectWhole } from './scene.ts';
 import type { Act, Stage } from './scene.ts';
 
@@ -28,6 +29,7 @@ export async function crashAtEveryStatement(lab: Lab, stage: Stage): Promise<voi
     run.after,
     scene.factsOf(scene.file.crashImage()),
     'The call had returned, yet a crash undoes it.',
+    { breach: FALSE_SUCCESS },
   );
 }
 

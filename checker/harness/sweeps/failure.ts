@@ -3,6 +3,7 @@ import { firstKeyword } from '../../puppet/sql-text.ts';
 import { endingOf, ensure } from '../expect.ts';
 import { expectFacts, sameFacts } from '../facts.ts';
 import type { Lab } from '../lab.ts';
+import { FALSE_SUCCESS } from '../promises.ts';
 import { settle, Thrown } from '../remote.ts';
 import type { Result } from '../remote.ts';
 import { dryRun, expectWhole } from './scene.ts';
@@ -27,15 +28,19 @@ export function failAtStatement(lab: Lab, act: Act, target: number, fault: Fault
 }
 
 async function expectHonest(lab: Lab, scene: Scene, run: DryRun, result: Result): Promise<void> {
-  scene.file.expectNoLock();
   const observed = scene.factsOf(scene.file);
   if (!(result instanceof Thrown)) {
-    expectFacts(run.after, observed, "The call reported a success that the file doesn't show.");
+    expectFacts(run.after, observed, "The call reported a success that the file doesn't show.", {
+      breach: FALSE_SUCCESS,
+    });
     const ending = endingOf(result);
-    ensure(ending === run.ending, `Undisturbed, the call ${run.ending}. This time it ${ending}.`);
-    return;
+    ensure(ending === run.ending, `Undisturbed, the call ${run.ending}. This time it ${ending}.`, {
+      breach: FALSE_SUCCESS,
+    });
+    return scene.file.expectNoLock();
   }
   expectWhole(run, observed);
+  scene.file.expectNoLock();
   if (!sameFacts(observed, run.before)) return;
   lab.note('The fault has passed, and the same call is made again.');
   scene.expectDone(await settle(scene.act()));

@@ -5,12 +5,14 @@ import { compare, OBSERVED, sameFacts } from '../facts.ts';
 import type { Facts } from '../facts.ts';
 import { CheckFailure } from '../failures.ts';
 import type { Lab } from '../lab.ts';
+import { WRONG_DATA } from '../promises.ts';
 import { settle, Thrown } from '../remote.ts';
 import type { Result } from '../remote.ts';
 import type { Act, Stage } from './scene.ts';
 
 export const READ_UNDER_THE_LOCK =
-  'The store acted on something it had read before it held the write lock. Read after BEGIN IMMEDIATE, not before.';
+  'Read whatever you act on, and then write, inside one transaction that holds the write lock from its start.';
+const NOT_UNDER_THE_LOCK = `Another writer got in between two of this call's statements, where it held no lock, and that changed the result. ${READ_UNDER_THE_LOCK}`;
 
 export interface Rival {
   description: string;
@@ -49,24 +51,32 @@ function tryRival(lab: Lab, rival: Rival): string | undefined {
   }
 }
 
-function expectSerial(race: Race, result: Result, rival: string): void {
+function expectSerial(race: Race, result: Result, rival: string, wasMidCall: boolean): void {
+  const advice = wasMidCall ? NOT_UNDER_THE_LOCK : undefined;
   const yours = endingOf(result);
   const isPossible = yours === race.yoursFirst.yours || yours === race.rivalFirst.yours;
   // The file may be in no state to be read, and the error is the better clue anyway.
   if (result instanceof Thrown && !isPossible) {
-    throw new CheckFailure(`The call ${yours}, which neither order of the two calls would give.`, {
-      site: result.thrown.value.site,
-      advice: READ_UNDER_THE_LOCK,
-    });
+    const failure = result.asFailure(
+      `The call ${yours}, which neither order of the two calls would give.`,
+    );
+    failure.details.advice = advice;
+    throw failure;
   }
-  const observed = asFacts({ yours, rival, facts: race.observe() });
+  const facts = race.observe();
+  const observed = asFacts({ yours, rival, facts });
   const orders = {
     'yours first': asFacts(race.yoursFirst),
     'rival first': asFacts(race.rivalFirst),
   };
-  if (Object.values(orders).some((facts) => sameFacts(facts, observed))) return;
+  if (Object.values(orders).some((order) => sameFacts(order, observed))) return;
+  const isFileSound = [race.yoursFirst, race.rivalFirst].some((order) =>
+    sameFacts(order.facts, facts),
+  );
   throw new CheckFailure('The two calls ended in a way that neither order of them would give.', {
     comparison: compare({ ...orders, [OBSERVED]: observed }),
+    breach: wasMidCall && !isFileSound ? WRONG_DATA : undefined,
+    advice,
     site: result instanceof Thrown ? result.thrown.value.site : undefined,
   });
 }
@@ -84,6 +94,8 @@ export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>, from =
     if (ending !== undefined) gotIn = { index, ending };
   };
   const result = await lab.puppet.with({ pauseAt: 'every', onStatement }, () => settle(race.act()));
-  expectSerial(race, result, gotIn?.ending ?? tryRival(lab, race.rival) ?? 'is still locked out');
+  const rival = gotIn?.ending ?? tryRival(lab, race.rival) ?? 'is still locked out';
+  // A rival that gets in before the first statement has simply gone first, and no lock could help.
+  expectSerial(race, result, rival, Boolean(gotIn?.index));
   if (gotIn) await rivalAtEveryStatement(lab, stage, gotIn.index + 1);
 }

@@ -2,11 +2,12 @@
 // runs, whatever those are, and so needs to know nothing about how the call is written.
 import type { PausePoint, Statement } from '../../puppet/protocol.ts';
 import { endingOf } from '../expect.ts';
-import { compare, OBSERVED, sameFacts } from '../facts.ts';
+import { compare, hasOnlyGainedSchema, OBSERVED, sameFacts } from '../facts.ts';
 import type { Facts } from '../facts.ts';
 import { CheckFailure } from '../failures.ts';
 import type { Lab } from '../lab.ts';
 import type { Observer } from '../observer.ts';
+import { TORN } from '../promises.ts';
 import { settle } from '../remote.ts';
 import type { Remote, Result } from '../remote.ts';
 
@@ -67,6 +68,7 @@ export function expectWhole({ before, after }: DryRun, observed: Facts): void {
     'The file holds half a change: neither the state before the call nor the one after.',
     {
       comparison: compare({ before, after, [OBSERVED]: observed }),
+      breach: hasOnlyGainedSchema(before, observed) ? undefined : TORN,
     },
   );
 }

@@ -59,7 +59,7 @@ export function whyNoSandbox(): string | undefined {
 }
 
 /** The command that starts a worker inside the wall. */
-export function containedWorker(built: { worker: string; puppet: string }): string[] {
+export function containedWorker(built: Record<'worker' | 'puppet' | 'observer', string>): string[] {
   const [bwrap = 'bwrap', prlimit = 'prlimit'] = [onPath('bwrap'), onPath('prlimit')];
 
   return [
@@ -87,6 +87,7 @@ export function containedWorker(built: { worker: string; puppet: string }): stri
       readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`),
     ),
     readOnly(built.worker, `${INSIDE.app}/worker.cjs`),
+    readOnly(built.observer, `${INSIDE.app}/observer.cjs`),
     readOnly(built.puppet, `${INSIDE.app}/puppet.cjs`),
     [readOnly(bwrap, INSIDE.bwrap), readOnly(prlimit, INSIDE.prlimit)].flat(),
     [

@@ -1,5 +1,5 @@
 // Grades one hand-in after another, with the same checker as `npm run check`.
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -7,7 +7,7 @@ import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { grade } from '../../../checker/grade.ts';
 import { checksOf } from '../../../checker/harness/check.ts';
 import type { Chapter } from '../../../checker/harness/check.ts';
-import { Pool, removeFolder } from '../../../checker/harness/pool.ts';
+import { Pool, removeScratch } from '../../../checker/harness/pool.ts';
 import type { Report } from '../../../checker/results.ts';
 import { innerWall } from './inner-wall.ts';
 import type { FromWorker, Request } from './protocol.ts';
@@ -28,6 +28,8 @@ function send(message: FromWorker): void {
 }
 
 async function gradeOne({ code, chapter: number, seed, support, only }: Request): Promise<Report> {
+  // If the last student's files can't be removed, this fails, and a new worker takes over.
+  rmSync(folder, { recursive: true, force: true });
   for (const [path, contents] of Object.entries(code.files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), contents, 'base64');
@@ -50,7 +52,6 @@ async function gradeOne({ code, chapter: number, seed, support, only }: Request)
     );
   } finally {
     pool.dispose();
-    removeFolder(folder);
   }
 }
 
@@ -66,7 +67,7 @@ async function serve(): Promise<void> {
 }
 
 // Leaving through process.exit lets the pool clear away its processes and files.
-process.on('exit', () => removeFolder(home));
+process.on('exit', () => removeScratch(home));
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
 process.stdin.on('end', () => process.exit());
 process.stdout.on('error', () => process.exit());

@@ -4,6 +4,7 @@ import { ensure, expectReturn } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import { Callback, Remote } from '../../../harness/remote.ts';
 import { show } from '../../../harness/show.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawThread } from '../samples.ts';
 import { Saver } from '../saver.ts';
@@ -94,7 +95,7 @@ async function replay(lab: Lab): Promise<void> {
 }
 
 const OWN_VERSIONS =
-  'Two branches count up from the same version. Add a random fraction to the next whole number.';
+  'Two branches of a thread count up from the same version, and must not meet. Add a random fraction to the next whole number.';
 
 export const graphChecks: Check[] = [
   {
@@ -103,8 +104,9 @@ export const graphChecks: Check[] = [
     claim:
       'A real graph is killed, and then interrupted, and finishes without running a node twice',
     points: 4,
+    promise: PROMISES.graph,
     needs: 'latest-tuple',
-    hint: 'A node that finished in a step that did not is known only by its pending writes. Are they stored, and returned with the tuple?',
+    hint: 'A node that finished in a step that did not is known only by its pending writes. They have to be stored, and returned with the tuple.',
     read: READ.graph,
     run: killAndResume,
   },
@@ -144,6 +146,7 @@ export const graphChecks: Check[] = [
     rules: ['G5', 'K4'],
     claim: 'A replay from an old checkpoint keeps its own values, and leaves the old branch alone',
     points: 3,
+    promise: PROMISES.graph,
     needs: 'graph-resumes',
     hint: OWN_VERSIONS,
     read: READ.branches,

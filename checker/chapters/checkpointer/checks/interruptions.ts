@@ -1,11 +1,13 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
+import { FALSE_SUCCESS } from '../../../harness/promises.ts';
 import { Thrown } from '../../../harness/remote.ts';
 import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
 import { DISK_FULL, failAtStatement, failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import {
   drawThread,
@@ -52,7 +54,7 @@ export const interruptionChecks: Check[] = [
     claim: 'Whichever statement the process dies at, the file holds all of a change or none',
     points: 4,
     needs: 'checkpoint-put',
-    hint: 'Something was committed before the rest. Every write of one call belongs in one immediate().',
+    hint: 'Every write of one call belongs in one immediate().',
     read: READ.graph,
     async run(lab) {
       for (const stage of changes(drawThread(lab))) await crashAtEveryStatement(lab, stage);
@@ -65,7 +67,7 @@ export const interruptionChecks: Check[] = [
       'Whichever statement fails, there is no false success, no false answer and no half change',
     points: 2,
     needs: 'latest-tuple',
-    hint: 'Look for a catch that takes an error for an answer. A failed read is not an empty thread.',
+    hint: 'Let every error out, and never take one for an answer. A failed read is not an empty thread.',
     read: READ.graph,
     async run(lab) {
       const thread = drawThread(lab);
@@ -83,7 +85,7 @@ export const interruptionChecks: Check[] = [
     claim: 'A write whose commit failed cannot be read back, and does not ride in with the next',
     points: 3,
     needs: 'latest-tuple',
-    hint: 'Something was remembered before it had been committed. Keep nothing in memory, and read from the file.',
+    hint: 'Remember nothing before it has been committed. Best of all, keep nothing in memory, and read from the file.',
     read: READ.graph,
     async run(lab) {
       const thread = drawThread(lab);
@@ -99,7 +101,9 @@ export const interruptionChecks: Check[] = [
         [() => saver.putWrites(second, WRITES, 'a'), writesCommit],
       ] as const) {
         const result = await failAtStatement(lab, act, commit, DISK_FULL);
-        ensure(result instanceof Thrown, 'Its commit failed, and yet the call resolved.');
+        ensure(result instanceof Thrown, 'Its commit failed, and yet the call resolved.', {
+          breach: FALSE_SUCCESS,
+        });
         await saver.expectLatest(second);
       }
       await saver.put(pointAt(`${thread}0`, 1));
@@ -113,6 +117,7 @@ export const interruptionChecks: Check[] = [
     rules: ['Z3'],
     claim: "Two savers on one file see each other's threads, and a new process finds them all",
     points: 4,
+    promise: PROMISES.saved,
     needs: 'latest-tuple',
     hint: 'Each saver has to write only its own rows, and read the file afresh every time.',
     read: READ.graph,

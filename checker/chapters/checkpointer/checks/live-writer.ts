@@ -1,7 +1,10 @@
 import type { Check } from '../../../harness/check.ts';
+import { showing } from '../../../harness/promises.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { ignored, tidied } from '../../shared/answers.ts';
+import { randomStoryCheck } from '../../shared/random-stories.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import {
   drawThread,
@@ -22,6 +25,8 @@ export const liveChecks: Check[] = [
     claim:
       'If a running thread is removed, its next checkpoint is whole, and nothing older comes back',
     points: 3,
+    seesNoHarm: true,
+    promise: PROMISES.whole,
     needs: 'latest-tuple',
     hint: 'A checkpoint has lost its parent if it names one, and no such checkpoint is in that thread and namespace.',
     read: READ.live,
@@ -46,11 +51,14 @@ export const liveChecks: Check[] = [
       'Whichever statement of that put() fails, it leaves no half checkpoint, and claims no success',
     points: 1,
     needs: 'whole-after-a-sweep',
-    hint: 'Look for a catch around the saving of all the values. Let the error out.',
+    hint: 'Save all the values in one transaction, and let any error out.',
     read: READ.live,
     async run(lab) {
       const third = pointAt(drawThread(lab), 3);
       const after = [threadRow(third.thread), ...pointRows(third)];
+      const undisturbed = await Saver.open(lab);
+      await undisturbed.put(third, ['tubs']);
+      await showing(PROMISES.whole, () => undisturbed.file.expect(after));
       await failEveryStatement(
         lab,
         calling([], (saver) => saver.put(third, ['tubs']), after),
@@ -88,4 +96,15 @@ export const liveChecks: Check[] = [
       for (const stage of [sweeping, saving]) await rivalAtEveryStatement(lab, stage);
     },
   },
+  randomStoryCheck(
+    {
+      id: 'random-saver-stories',
+      rules: ['K2', 'K3', 'K5', 'G1', 'G3', 'G6', 'A1', 'A5'],
+      points: 2,
+      needs: 'whole-after-a-sweep',
+      read: READ.live,
+      count: 25,
+    },
+    () => import('../stories.ts'),
+  ),
 ];

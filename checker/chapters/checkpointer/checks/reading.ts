@@ -1,5 +1,8 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
+import { inACorner } from '../../../harness/promises.ts';
+import { atEachEdge, upTo } from '../../shared/edges.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import {
   configOf,
@@ -23,6 +26,7 @@ export const readingChecks: Check[] = [
     rules: ['G1'],
     claim: "getTuple() finds the thread's latest checkpoint, or the one named, whoever wrote it",
     points: 4,
+    promise: PROMISES.saved,
     hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace: ORDER BY checkpoint_id DESC LIMIT 1.',
     read: READ.reading,
     async run(lab) {
@@ -41,25 +45,27 @@ export const readingChecks: Check[] = [
       await saver.expectLatest(pointAt(thread, 5, { ns: 'inner' }));
       const first = pointAt(thread, 1);
       await expectReturn(saver.getTuple(first, first.id), TUPLE(tupleOf(first)));
-      await expectReturn(saver.getTuple(first, 'c004'), undefined);
-      for (const stranger of [thread.toUpperCase(), 'order-%'])
-        await expectReturn(saver.getTuple(pointAt(stranger, 1)), undefined);
-      saver.file.put([threadRow(thread), ...historyRows(thread, 4).toReversed()]);
-      await saver.expectLatest(pointAt(thread, 4));
+      await inACorner(async () => {
+        await expectReturn(saver.getTuple(first, 'c0004'), undefined);
+        for (const stranger of [thread.toUpperCase(), 'order-%'])
+          await expectReturn(saver.getTuple(pointAt(stranger, 1)), undefined);
+        saver.file.put([threadRow(thread), ...historyRows(thread, 4).toReversed()]);
+        await saver.expectLatest(pointAt(thread, 4));
 
-      const [named, ns] = [`Lucy's ${thread}`, "it's inner"];
-      const branch = pointAt(named, 4, { ns, parent: 'c001' });
-      saver.file.put([
-        threadRow(named),
-        ...historyRows(named, 3, ns),
-        ...pointRows(branch, ['tubs']),
-      ]);
-      lab.note('c004 is a new branch from c001.');
-      await saver.expectLatest(branch);
+        const [named, ns] = [`Lucy's ${thread}`, "it's inner"];
+        const branch = pointAt(named, 4, { ns, parent: 'c0001' });
+        saver.file.put([
+          threadRow(named),
+          ...historyRows(named, 3, ns),
+          ...pointRows(branch, ['tubs']),
+        ]);
+        lab.note('c0004 is a new branch from c0001.');
+        await saver.expectLatest(branch);
 
-      const numbered = pointAt(thread, 2, { id: '1', parent: '0' });
-      saver.file.put([threadRow(thread), ...pointRows(numbered)]);
-      await saver.expectLatest(numbered);
+        const numbered = pointAt(thread, 2, { id: '1', parent: '0' });
+        saver.file.put([threadRow(thread), ...pointRows(numbered)]);
+        await saver.expectLatest(numbered);
+      });
     },
   },
   {
@@ -67,6 +73,7 @@ export const readingChecks: Check[] = [
     rules: ['G1', 'K2'],
     claim: 'What one saver has put, the next one to open the file finds',
     points: 1,
+    promise: PROMISES.saved,
     needs: 'latest-tuple',
     hint: 'A new saver has only the file to go on.',
     read: READ.reading,
@@ -106,7 +113,7 @@ export const readingChecks: Check[] = [
         writeRow(point, task, position, [`at${position}`, bytes], path),
       );
       const elsewhere = [
-        { ...point, id: 'c001' },
+        { ...point, id: 'c0001' },
         { ...point, ns: 'inner' },
       ].map((other) => writeRow(other, 'a', 0, ['tubs', 1]));
       const saver = await Saver.open(lab, [
@@ -120,6 +127,18 @@ export const readingChecks: Check[] = [
         point,
         order.map(([task, position]) => [task, `at${position}`, bytes]),
       );
+      await atEachEdge(lab, async (count) => {
+        const channels = Object.fromEntries(
+          upTo(count).map((number) => [`tub ${number}`, [2, number]]),
+        );
+        const wide = pointAt(thread, 1, { channels: channels as Point['channels'] });
+        const many = upTo(count).map((number) => writeRow(wide, 'a', number, ['tubs', number]));
+        saver.file.put([threadRow(thread), ...pointRows(wide), ...many]);
+        await saver.expectLatest(
+          wide,
+          upTo(count).map((number) => ['a', 'tubs', number]),
+        );
+      });
     },
   },
   {
@@ -184,10 +203,11 @@ export const readingChecks: Check[] = [
   {
     id: 'history-listed',
     rules: ['G3'],
-    claim: 'list() yields the newest first, and its limit counts only what passes the filter',
+    claim:
+      'list() yields the newest first, its limit counts only what passes the filter, and other calls work while it is open',
     points: 2,
     needs: 'latest-tuple',
-    hint: 'Sort by checkpoint_id, downwards. With a filter, apply the limit after it.',
+    hint: 'Sort by checkpoint_id, downwards. With a filter, apply the limit after it, even a limit of 0. Hold no lock and no open statement across a yield.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -201,7 +221,7 @@ export const readingChecks: Check[] = [
         [{ limit: 2 }, [6, 5]],
         [{ limit: 2, filter: { source: 'input' } }, [5, 3]],
         [{ limit: 1, filter: { step: 1, source: 'input' } }, [1]],
-        [{ limit: 2, before: configOf(pointAt(thread, 4), 'c004') }, [3, 2]],
+        [{ limit: 2, before: configOf(pointAt(thread, 4), 'c0004') }, [3, 2]],
       ];
       for (const [options, steps] of cases)
         await expectReturn(
@@ -211,6 +231,31 @@ export const readingChecks: Check[] = [
 
       await expectReturn(saver.list(`${thread}0`, {}, 'in%'), []);
       await expectReturn(saver.list('order-%'), []);
+
+      const tuples = (steps: number[]): unknown[] =>
+        steps.map((step) => TUPLE(tupleOf(pointAt(thread, step))));
+      const listed = saver.listAround(
+        configOf(pointAt(thread, 1), undefined),
+        { limit: 2 },
+        async () => {
+          await saver.expectLatest(pointAt(thread, 6));
+        },
+      );
+      await expectReturn(listed, tuples([6, 5]));
+      await saver.listAround(configOf(pointAt(thread, 1), undefined), {}, async () => 'leave it');
+      await saver.put(pointAt(thread, 7), ['tubs']);
+      await (await Saver.on(saver.file, 'other')).expectLatest(pointAt(thread, 7));
+
+      await atEachEdge(lab, async (count) => {
+        const steps = upTo(count + 1).toReversed();
+        saver.file.put([threadRow(thread), ...historyRows(thread, count + 1)]);
+        await expectReturn(saver.list(thread, { limit: count }), tuples(steps.slice(0, count)));
+        await expectReturn(
+          saver.list(thread, { limit: count, filter: { step: 1 } }),
+          tuples(count > 0 ? [1] : []),
+        );
+        await expectReturn(saver.list(thread), tuples(steps));
+      });
     },
   },
   {
@@ -218,7 +263,8 @@ export const readingChecks: Check[] = [
     rules: ['G6'],
     claim:
       'deleteThread() removes that thread from all four tables, and leaves order-10 when told order-1',
-    points: 6,
+    points: 4,
+    promise: PROMISES.removal,
     hint: 'Delete from each of the four tables, WHERE thread_id = ?, with the id as a parameter. LIKE and startsWith take other threads along.',
     read: READ.reading,
     async run(lab) {
@@ -241,6 +287,18 @@ export const readingChecks: Check[] = [
           saver.file.expect((rows = rows.filter((row) => row[1] !== name)));
         }
       }
+      await atEachEdge(lab, async (count) => {
+        const kept = wholeThread(`${thread}0`, 3);
+        const early = writeRow(pointAt(thread, count + 1, { ns: 'inner' }), 'a', 0, ['tubs', 3]);
+        const saver = await Saver.open(lab, [
+          threadRow(thread),
+          ...historyRows(thread, count),
+          early,
+          ...kept,
+        ]);
+        await saver.deleteThread(thread);
+        saver.file.expect(kept);
+      });
     },
   },
 ];

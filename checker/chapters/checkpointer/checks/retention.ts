@@ -2,13 +2,17 @@ import { statSync } from 'node:fs';
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
 import { expectFacts } from '../../../harness/facts.ts';
+import { CheckFailure } from '../../../harness/failures.ts';
 import type { Lab } from '../../../harness/lab.ts';
+import { asCorner, inACorner, TORN } from '../../../harness/promises.ts';
 import type { Remote } from '../../../harness/remote.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { asItIs, fields, tidied } from '../../shared/answers.ts';
+import { atEachEdge, upTo as numbersUpTo } from '../../shared/edges.ts';
 import { factsOf, rowsIn } from '../checkpoints-file.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
-import { drawThread, HOUR_MS, wholeThread } from '../samples.ts';
+import { drawThread, HOUR_MS, threadRow, wholeThread } from '../samples.ts';
 import type { Row } from '../samples.ts';
 import { Saver } from '../saver.ts';
 import type { Retention } from '../saver.ts';
@@ -27,7 +31,10 @@ function threadsAged(lab: Lab, bytes?: number): (mostHours?: number) => Row[] {
 
 function expectField(returned: Remote, field: 'threads' | 'bytes', expected: number): void {
   const given = (returned.data as Record<string, unknown> | undefined)?.[field];
-  ensure(given === expected, `sweep() returned ${returned}, where ${field} should be ${expected}.`);
+  if (given !== expected)
+    throw asCorner(
+      new CheckFailure(`sweep() returned ${returned}, where ${field} should be ${expected}.`),
+    );
 }
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -41,7 +48,9 @@ async function sweepInPairs(lab: Lab, limit: Retention): Promise<void> {
     const rows = rowsIn(saver.file.crashImage());
     const threads = new Set(rows.map(([, thread]) => thread));
     const whole = upTo().filter(([, thread]) => threads.has(thread));
-    expectFacts(factsOf(whole), factsOf(rows), 'A crash here would leave a part of a thread.');
+    expectFacts(factsOf(whole), factsOf(rows), 'A crash here would leave a part of a thread.', {
+      breach: TORN,
+    });
     ensure(
       left - threads.size <= 2,
       `One transaction removed ${left - threads.size} threads, with a batchSize of 2.`,
@@ -69,6 +78,7 @@ export const retentionChecks: Check[] = [
     claim:
       'sweep() removes the threads that are too old, whole, and leaves every row of the others',
     points: 4,
+    promise: PROMISES.removal,
     needs: 'exact-deletion',
     hint: 'A thread is too old when its touchedAt is below the cutoff. Remove it with removeThread, and count it.',
     read: READ.retention,
@@ -80,7 +90,6 @@ export const retentionChecks: Check[] = [
         [60, 0],
         [25, 3],
         [25, 0],
-        [0, 4],
       ] as const;
       for (const [hours, threads] of cases) {
         const returned = await saver.sweep(
@@ -89,6 +98,18 @@ export const retentionChecks: Check[] = [
         saver.file.expect(upTo(hours));
         expectField(returned, 'threads', threads);
       }
+      await atEachEdge(lab, async (count) => {
+        const old = numbersUpTo(count).map((number) => threadRow(`old-${number}`, 9));
+        const kept = wholeThread('kept', 1);
+        saver.file.put([...kept, ...old]);
+        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 500 });
+        saver.file.expect(kept);
+        expectField(returned, 'threads', count);
+        // These are more than the batch that a store is likely to choose for itself.
+        saver.file.put([...kept, ...old.slice(0, 130)]);
+        await saver.sweep({ maxAgeMs: 0 });
+        saver.file.expect([]);
+      });
     },
   },
   {
@@ -108,8 +129,9 @@ export const retentionChecks: Check[] = [
     rules: ['A2', 'A3'],
     claim: 'It removes the oldest threads until the rest fit, no more, and never the newest',
     points: 5,
+    promise: PROMISES.removal,
     needs: 'swept-by-age',
-    hint: "A file doesn't shrink when rows are deleted. Count its pages, less the free ones, again before each thread.",
+    hint: "A file doesn't shrink when rows are deleted. Count its pages, less the free ones, again before each thread. db.pragma() gives a number only with { simple: true }.",
     read: READ.size,
     async run(lab) {
       const upTo = threadsAged(lab, THREAD_BYTES);
@@ -129,7 +151,7 @@ export const retentionChecks: Check[] = [
       saver.file.put(upTo());
       saver.file.write('UPDATE threads SET touched_at = 1');
       expectField(await saver.sweep({ maxBytes: 0 }), 'threads', HOURS.length - 1);
-      await sweepInPairs(lab, { maxBytes: 2.7 * THREAD_BYTES });
+      await inACorner(() => sweepInPairs(lab, { maxBytes: 2.7 * THREAD_BYTES }));
     },
   },
   {
@@ -155,7 +177,9 @@ export const retentionChecks: Check[] = [
           ...(vacuum !== undefined && { vacuum }),
         });
         const [log, free] = [sizeOf(`${file.path}-wal`), file.pragma('freelist_count')];
-        ensure(log === 0, `The WAL still takes ${log} bytes.`);
+        const advice =
+          'The WAL is empty after a plain sweep, and not after this one. A VACUUM fills it again, so empty it last.';
+        ensure(log === 0, `The WAL still takes ${log} bytes.`, vacuum ? advice : undefined);
         ensure(!vacuum || free === 0, `The file still has ${free} free pages.`);
         ensure(vacuum === true || free > 0, 'The file was vacuumed, though nobody asked for that.');
         expectField(returned, 'bytes', sizeOf(file.path));
@@ -168,7 +192,7 @@ export const retentionChecks: Check[] = [
     claim: 'Whichever statement of a sweep fails, it leaves no half thread, and claims no success',
     points: 1,
     needs: 'space-given-back',
-    hint: 'Look for a catch. Let the error out: the batch is rolled back, and the next sweep tries again.',
+    hint: 'Let every error out: the batch is rolled back, and the next sweep tries again.',
     read: READ.retention,
     async run(lab) {
       const thread = drawThread(lab);

@@ -1,6 +1,9 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
+import { inACorner } from '../../../harness/promises.ts';
+import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import {
   drawThread,
@@ -20,6 +23,7 @@ const SOME_ROWS = `INSERT INTO threads VALUES ('t', 1);
   INSERT INTO channel_values VALUES ('t', '', 'tubs', '1', 'json', x'32');
   INSERT INTO writes VALUES ('t', '', 'c2', 'a', 0, '', 'tubs', 'json', x'33');`;
 const LONG_RUN = 60;
+const FIRST = new Uint8Array([1]);
 
 const changed = (point: Point): string[] | undefined => (point.parent ? ['tubs'] : undefined);
 
@@ -31,6 +35,7 @@ export const savingChecks: Check[] = [
     claim:
       'When put() resolves, the observer sees the checkpoint, its values, and its thread touched',
     points: 5,
+    promise: PROMISES.saved,
     hint: 'Each channel of newVersions becomes one change, with its version as text and its value from the checkpoint.',
     read: READ.rows,
     async run(lab) {
@@ -53,11 +58,23 @@ export const savingChecks: Check[] = [
         saver.file.expect([threadRow(thread), ...pointRows(inner)]);
 
         const write = writeRow(first, 'a', 0, ['tubs', 3]);
-        saver.file.put([threadRow(thread, 9), ...pointRows(first), write]);
-        const again = { ...first, step: 8 };
-        await saver.put(again);
-        saver.file.expect([threadRow(thread), ...pointRows(again), write]);
+        const kept = [write, ...pointRows(pointAt(thread, 2), ['tubs'])];
+        saver.file.put([threadRow(thread, 9), ...pointRows(first), ...kept]);
+        // Each time it is put again, its parent, its body and its metadata all change.
+        for (const again of [{ ...first, step: 8, parent: 'c0002' }, first]) {
+          await inACorner(() => saver.put(again));
+          saver.file.expect([threadRow(thread), ...pointRows(again), ...kept]);
+        }
       }
+      await atEachEdge(lab, async (count) => {
+        const channels = Object.fromEntries(
+          upTo(count).map((number) => [`tub ${number}`, [2, number]]),
+        );
+        const wide = pointAt(thread, 1, { channels: channels as Point['channels'] });
+        const saver = await Saver.open(lab);
+        await saver.put(wide);
+        saver.file.expect([threadRow(thread), ...pointRows(wide)]);
+      });
     },
   },
   {
@@ -128,6 +145,7 @@ export const savingChecks: Check[] = [
     rules: ['K5'],
     claim: 'putWrites() stores a row for each write, even before its checkpoint',
     points: 3,
+    promise: PROMISES.saved,
     hint: 'Insert the write as one row of writes. Its checkpoint may arrive later.',
     read: READ.writes,
     async run(lab) {
@@ -151,6 +169,15 @@ export const savingChecks: Check[] = [
           writeRow(point, 'b', 0, ['tubs', 4]),
         ]);
       }
+      await atEachEdge(lab, async (count) => {
+        const many = upTo(count).map((number): Write => ['tubs', number]);
+        const saver = await Saver.open(lab, [threadRow(thread)]);
+        await saver.putWrites(point, many, 'a');
+        saver.file.expect([
+          threadRow(thread),
+          ...many.map((write, index) => writeRow(point, 'a', index, write)),
+        ]);
+      });
     },
   },
   {
@@ -165,27 +192,32 @@ export const savingChecks: Check[] = [
       const thread = drawThread(lab);
       const point = pointAt(thread, 1);
       const saver = await Saver.open(lab);
-      for (const time of ['first', 'second']) {
+      // The repeat differs in its path, its value and the value's type.
+      for (const [time, path] of [
+        [FIRST, '~first'],
+        ['second', '~second'],
+      ] as const) {
         for (const special of ['__error__', '__scheduled__', '__interrupt__'])
-          await saver.putWrites(point, [[special, time]], 'a');
+          await saver.putWrites(point, [[special, time]], 'a', path);
         await saver.putWrites(
           point,
           [
             ['tubs', time],
             ['__resume__', time],
-            ['note', time],
+            [path, time],
           ],
           'a',
+          path,
         );
       }
       saver.file.expect([
         threadRow(thread),
-        writeRow(point, 'a', -1, ['__error__', 'second']),
-        writeRow(point, 'a', -2, ['__scheduled__', 'second']),
-        writeRow(point, 'a', -3, ['__interrupt__', 'second']),
-        writeRow(point, 'a', -4, ['__resume__', 'second']),
-        writeRow(point, 'a', 0, ['tubs', 'first']),
-        writeRow(point, 'a', 2, ['note', 'first']),
+        writeRow(point, 'a', -1, ['__error__', 'second'], '~second'),
+        writeRow(point, 'a', -2, ['__scheduled__', 'second'], '~second'),
+        writeRow(point, 'a', -3, ['__interrupt__', 'second'], '~second'),
+        writeRow(point, 'a', -4, ['__resume__', 'second'], '~second'),
+        writeRow(point, 'a', 0, ['tubs', FIRST], '~first'),
+        writeRow(point, 'a', 2, ['~first', FIRST], '~first'),
       ]);
     },
   },
@@ -195,7 +227,7 @@ export const savingChecks: Check[] = [
     claim: 'Names that differ only in a capital, or in a space, get rows of their own',
     points: 1,
     needs: 'writes-put',
-    hint: 'One row took the place of another. Leave COLLATE out of the tables, and store each name as it is given.',
+    hint: 'Leave COLLATE out of the tables, and store each name as it is given.',
     read: READ.rows,
     async run(lab) {
       const thread = drawThread(lab);

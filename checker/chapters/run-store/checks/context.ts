@@ -1,10 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
+import { CheckFailure } from '../../../harness/failures.ts';
 import type { Lab } from '../../../harness/lab.ts';
-import type { Call, Task } from '../model.ts';
+import { inACorner } from '../../../harness/promises.ts';
+import { atEachEdge } from '../../shared/edges.ts';
+import type { Call, Stored, Task } from '../model.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
-import { ALL_DONE, drawPair, progress } from '../samples.ts';
+import { ALL_DONE, drawPair, progress, tasksNumbered } from '../samples.ts';
 import type { Pair } from '../samples.ts';
 import { strangersRefused } from '../strangers.ts';
 
@@ -32,6 +37,17 @@ async function bytesFetched(lab: Lab, pair: Pair, stepCount: number): Promise<[C
   return fetched;
 }
 
+/** Only this check knows the steps that were not asked for, and so can tell them when they come back. */
+function explainingOldSteps(failure: unknown, { holds }: Runs): unknown {
+  if (!(failure instanceof CheckFailure)) return failure;
+  const { steps } = (failure.details.values?.returned ?? {}) as Partial<Stored>;
+  const oldest = holds[0]?.steps.slice(0, 3) ?? [];
+  if ([oldest, oldest.toReversed()].some((list) => isDeepStrictEqual(list, steps)))
+    failure.details.advice =
+      "These are the run's first steps, and not its last. LIMIT keeps the rows that come first, so the order has to be ORDER BY number DESC.";
+  return failure;
+}
+
 export const contextChecks: Check[] = [
   {
     id: 'context-window',
@@ -39,21 +55,30 @@ export const contextChecks: Check[] = [
     claim:
       'context() returns the run, its last few steps with the oldest first, and its open tasks',
     points: 5,
+    promise: PROMISES.saved,
     hint: "ORDER BY number DESC with a LIMIT finds this run's last steps, newest first. Turn the list round, and parse each result.",
     read: READ.context,
     async run(lab) {
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file({ stepCount: 11 }, { stepCount: 13 }));
-      for (const window of [3, 1, 0, 11, 500]) await runs.play(['context', id, window]);
-      runs.put(file({ stepCount: 0, status: 'completed', tasks: ALL_DONE }));
-      await runs.play(['context', id, 3]);
-      const [long, neighbour] = file({ stepCount: 130 });
-      const steps = long.steps.map((step, index) => ({
-        ...step,
-        result: [null, '7', 0][index % 3] ?? null,
-      }));
-      runs.put([{ ...long, steps }, neighbour]);
-      await runs.play(['context', id, 120]);
+      await runs
+        .play(['context', id, 3])
+        .catch((failure) => Promise.reject(explainingOldSteps(failure, runs)));
+      await inACorner(async () => {
+        for (const window of [1, 0, 11, 500]) await runs.play(['context', id, window]);
+        runs.put(file({ stepCount: 0, status: 'completed', tasks: ALL_DONE }));
+        await runs.play(['context', id, 3]);
+      });
+      await atEachEdge(lab, async (count) => {
+        const tasks = tasksNumbered(count).map((task): Task => ({ ...task, status: 'open' }));
+        const [long, neighbour] = file({ stepCount: count + 2, tasks });
+        const steps = long.steps.map((step, index) => ({
+          ...step,
+          result: [null, '7', 0][index % 3] ?? null,
+        }));
+        runs.put([{ ...long, steps }, neighbour]);
+        await runs.play(['context', id, count]);
+      });
     },
   },
   {

@@ -4,6 +4,7 @@ import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
+import { randomStoryCheck } from '../../shared/random-stories.ts';
 import type { Call, Stored } from '../model.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
@@ -54,7 +55,7 @@ export const interruptionChecks: Check[] = [
     claim: 'Whichever statement the process dies at, the file holds all of a change or none',
     points: 2,
     needs: 'complete-from-running',
-    hint: 'Something was committed before the rest. Every write of one call belongs in one immediate().',
+    hint: 'Every write of one call belongs in one immediate().',
     read: READ.interruption,
     async run(lab) {
       for (const stage of writes(drawPair(lab))) await crashAtEveryStatement(lab, stage);
@@ -89,7 +90,7 @@ export const interruptionChecks: Check[] = [
       'Whichever statement fails, there is no false success, no false answer and no half change',
     points: 2,
     needs: 'context-window',
-    hint: 'Look for a catch that takes an error for an answer. A failed read is not a missing run.',
+    hint: 'Let every error out, and never take one for an answer. A failed read is not a missing run.',
     read: READ.interruption,
     async run(lab) {
       const pair = drawPair(lab);
@@ -116,4 +117,15 @@ export const interruptionChecks: Check[] = [
       for (const race of races(drawPair(lab))) await rivalAtEveryStatement(lab, racing(...race));
     },
   },
+  randomStoryCheck(
+    {
+      id: 'random-run-stories',
+      rules: ['R3', 'R4', 'R6', 'R7', 'P1', 'P2', 'P3', 'P4', 'L1', 'L2', 'L3', 'C1'],
+      points: 2,
+      needs: 'context-window',
+      read: READ.progress,
+      count: 25,
+    },
+    () => import('../stories.ts'),
+  ),
 ];

@@ -1,25 +1,31 @@
 import type { Check } from '../../../harness/check.ts';
 import type { Lab } from '../../../harness/lab.ts';
+import { inACorner } from '../../../harness/promises.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import { atEachEdge } from '../../shared/edges.ts';
 import { outcomeOf, STATUSES } from '../model.ts';
 import type { Task } from '../model.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
-import { ALL_DONE, drawPair } from '../samples.ts';
+import { ALL_DONE, drawPair, tasksNumbered } from '../samples.ts';
 import { racing } from '../scenes.ts';
 import { strangersRefused } from '../strangers.ts';
 
 async function fromEveryStatus(lab: Lab, method: 'pause' | 'resume' | 'complete'): Promise<void> {
   const { id, file } = drawPair(lab);
   const runs = await Runs.open(lab, []);
-  for (const status of STATUSES) {
+  async function from(status: string): Promise<void> {
     const holds = file({ status, ...(method === 'complete' && { tasks: ALL_DONE }) }, { status });
     runs.put(holds);
     await runs.play([method, id]);
-    if (outcomeOf(holds, [method, id]).refusal) continue;
+    if (outcomeOf(holds, [method, id]).refusal) return;
     runs.put(holds);
-    await runs.expectRunBack([method, id]);
+    await inACorner(() => runs.expectRunBack([method, id]));
   }
+  const usual = method === 'resume' ? 'paused' : 'running';
+  await from(usual);
+  for (const status of STATUSES) if (status !== usual) await inACorner(() => from(status));
 }
 
 export const lifeChecks: Check[] = [
@@ -38,6 +44,7 @@ export const lifeChecks: Check[] = [
     claim:
       'resume() takes a paused or failed run to running, on a new shift, and refuses any other',
     points: 4,
+    promise: PROMISES.shifts,
     hint: 'Set the status to running and add 1 to the shift. From running or completed, throw IMPOSSIBLE_TRANSITION.',
     read: READ.shifts,
     run: (lab) => fromEveryStatus(lab, 'resume'),
@@ -47,6 +54,7 @@ export const lifeChecks: Check[] = [
     rules: ['L2', 'X3'],
     claim: 'Of two resumes at once, one wins and the other is refused',
     points: 2,
+    promise: PROMISES.writers,
     needs: 'resume-starts-a-shift',
     hint: READ_UNDER_THE_LOCK,
     read: READ.shifts,
@@ -71,6 +79,7 @@ export const lifeChecks: Check[] = [
     rules: ['L3'],
     claim: 'While one task is open the run cannot complete, whatever the agent says',
     points: 4,
+    promise: PROMISES.openTasks,
     needs: 'complete-from-running',
     hint: "Ask the tasks table, and nothing else. If any of this run's tasks is open, throw TASKS_OPEN.",
     read: READ.finishing,
@@ -85,8 +94,12 @@ export const lifeChecks: Check[] = [
       }
       for (const tasks of [ALL_DONE, []]) {
         runs.put(file({ tasks, stepCount: 0, state: { done: false } }));
-        await runs.play(['complete', id]);
+        await inACorner(() => runs.play(['complete', id]));
       }
+      await atEachEdge(lab, async (count) => {
+        runs.put(file({ tasks: tasksNumbered(count).toReversed() }));
+        await runs.play(['complete', id]);
+      });
     },
   },
   strangersRefused(

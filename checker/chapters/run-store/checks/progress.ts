@@ -1,7 +1,9 @@
 import type { Check } from '../../../harness/check.ts';
+import { inACorner } from '../../../harness/promises.ts';
 import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
 import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import type { Call } from '../model.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { drawPair, progress, stepNumbered } from '../samples.ts';
@@ -15,7 +17,8 @@ export const progressChecks: Check[] = [
     id: 'step-saved',
     rules: ['P1'],
     claim: 'When saveStep() returns, the observer sees the step, the new count and the new state',
-    points: 5,
+    points: 4,
+    promise: PROMISES.saved,
     hint: "Number the step stepCount + 1, add it, and write the run with that count and the progress's state.",
     read: READ.progress,
     async run(lab) {
@@ -27,7 +30,7 @@ export const progressChecks: Check[] = [
         const step = { ...stepNumbered(1), action: String(value), result: value, tokens: 0 };
         await runs.play(['saveStep', id, shift, { step, state: value }]);
       }
-      await runs.expectRunBack(['saveStep', id, shift, progress(3)]);
+      await inACorner(() => runs.expectRunBack(['saveStep', id, shift, progress(3)]));
     },
   },
   {
@@ -57,7 +60,7 @@ export const progressChecks: Check[] = [
     claim: 'Wherever the process dies in saveStep(), the step, its run and its task agree',
     points: 4,
     needs: 'step-saved',
-    hint: 'Something was committed before the rest. The step, the attempt and the run belong in one immediate().',
+    hint: 'The step, the attempt and the run belong in one immediate().',
     read: READ.progress,
     async run(lab) {
       const { id, shift, file } = drawPair(lab);
@@ -72,6 +75,7 @@ export const progressChecks: Check[] = [
     rules: ['P3', 'X3'],
     claim: 'A step that ends after a pause is saved, and the run stays paused',
     points: 4,
+    promise: PROMISES.writers,
     needs: 'step-saved',
     hint: 'Leave the status as the file has it now, read under the lock. The step did happen, so it is saved all the same.',
     read: READ.shifts,
@@ -81,11 +85,12 @@ export const progressChecks: Check[] = [
       await runs.play(['saveStep', id, shift, progress(3)]);
       runs.put(file({ status: 'paused', stepCount: 3 }));
       await runs.play(['saveStep', id, shift, progress(4)]);
-      await runs.expectRunBack(['saveStep', id, shift, progress(5)]);
       await rivalAtEveryStatement(
         lab,
         racing(file(), ['saveStep', id, shift, progress(3)], ['pause', id]),
       );
+      const paused = await Runs.open(lab, file({ status: 'paused' }));
+      await inACorner(() => paused.expectRunBack(['saveStep', id, shift, progress(3)]));
     },
   },
   {
@@ -93,19 +98,24 @@ export const progressChecks: Check[] = [
     rules: ['P4'],
     claim: 'A step from any shift but the present one is refused',
     points: 3,
+    promise: PROMISES.shifts,
     needs: 'step-saved',
     hint: "Compare the shift that you were given with the run's, and throw STALE_SHIFT if they differ.",
     read: READ.shifts,
     async run(lab) {
       const { id, shift, file } = drawPair(lab);
-      const runs = await Runs.open(lab, []);
+      const runs = await Runs.open(lab, file());
+      const stepIn = (given: number): Call => [
+        'saveStep',
+        id,
+        given,
+        progress(3, { task: 'fig', passed: true }),
+      ];
+      await runs.play(stepIn(shift - 1), stepIn(shift));
       for (const status of ['running', 'paused']) {
         runs.put(file({ status }));
-        for (const given of [shift - 1, shift + 1, 0])
-          await runs.play(['saveStep', id, given, progress(3, { task: 'fig', passed: true })]);
+        await inACorner(() => runs.play(...[shift - 1, shift + 1, 0].map(stepIn)));
       }
-      runs.put(file());
-      await runs.play(['saveStep', id, shift, progress(3)]);
     },
   },
   strangersRefused('step-needs-a-run', 'saveStep()', 'step-saved', (id, shift) => [

@@ -1,12 +1,15 @@
 import type { Check } from '../../../harness/check.ts';
+import { inACorner } from '../../../harness/promises.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
+import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { STATUSES } from '../model.ts';
 import type { Stored, Task } from '../model.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
-import { drawPair, TASKS } from '../samples.ts';
+import { drawPair, TASKS, tasksNumbered } from '../samples.ts';
 
-const NEAR_STATUSES = ['sleeping', 'RUNNING', 'paused ', 'run', '', '0', 'length', 'constructor'];
+const NEAR_STATUSES = ['RUNNING', 'paused ', 'run', '', '0', 'length', 'constructor'];
 
 export const savingChecks: Check[] = [
   {
@@ -14,12 +17,16 @@ export const savingChecks: Check[] = [
     rules: ['R3'],
     claim: 'When save() returns, the observer sees the run and its tasks',
     points: 2,
+    promise: PROMISES.saved,
     hint: 'Write the run and each task to the file, inside immediate(). The state goes in as JSON text.',
     read: READ.reading,
     async run(lab) {
       const [first, second] = drawPair(lab).file({ stepCount: 0 }, { stepCount: 0 });
       const runs = await Runs.open(lab, []);
       await runs.play(['save', first.run, TASKS], ['save', second.run]);
+      await atEachEdge(lab, (count) =>
+        runs.play(['save', { ...first.run, id: `with ${count} tasks` }, tasksNumbered(count)]),
+      );
     },
   },
   {
@@ -45,6 +52,7 @@ export const savingChecks: Check[] = [
     rules: ['R4'],
     claim: 'get() and ids() answer with what the file holds now, whoever wrote it',
     points: 4,
+    promise: PROMISES.saved,
     hint: "Read the row each time, and turn it into a run: the state is JSON text until it is parsed. A run that isn't there is undefined.",
     read: READ.reading,
     async run(lab) {
@@ -55,11 +63,24 @@ export const savingChecks: Check[] = [
         runs.put(file({ status, shift, stepCount: shift }));
         await runs.play(['get', id], ['ids']);
       }
-      await runs.play(['get', `${id}0`], ['get', 'r'], ['save', file()[0].run]);
-      runs.put(file({ goal: 'changed by another program' }));
-      await runs.play(['get', id]);
-      runs.put(file().slice(1));
-      await runs.play(['get', id], ['ids']);
+      await inACorner(async () => {
+        await runs.play(['get', `${id}0`], ['get', 'r'], ['save', file()[0].run]);
+        runs.put(file({ goal: 'changed by another program' }));
+        await runs.play(['get', id]);
+        runs.put(file().slice(1));
+        await runs.play(['get', id], ['ids']);
+      });
+      await atEachEdge(lab, async (count) => {
+        const [{ run }] = file({ stepCount: 0 });
+        runs.put(
+          upTo(count).map((number) => ({
+            run: { ...run, id: `r${number}` },
+            steps: [],
+            tasks: [],
+          })),
+        );
+        await runs.play(['ids']);
+      });
     },
   },
   {
@@ -67,6 +88,7 @@ export const savingChecks: Check[] = [
     rules: ['R3', 'R4'],
     claim: 'A saved run is there in a new process, after a real SIGKILL',
     points: 2,
+    promise: PROMISES.saved,
     needs: 'run-read-back',
     hint: 'Whatever is kept in a variable dies with the process. Write to the file, and read from the file.',
     read: READ.reading,
@@ -104,7 +126,8 @@ export const savingChecks: Check[] = [
     id: 'status-checked',
     rules: ['R5', 'R4'],
     claim: 'get() refuses a run whose stored status is not one of AGENT_STATUSES',
-    points: 5,
+    points: 4,
+    promise: PROMISES.status,
     needs: 'run-read-back',
     hint: '"as AgentStatus" checks nothing while the program runs. Look for the stored text in AGENT_STATUSES, and throw UNKNOWN_STATUS if it is not there.',
     read: READ.reading,
@@ -112,11 +135,15 @@ export const savingChecks: Check[] = [
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file());
       await runs.play(['get', id]);
-      for (const status of NEAR_STATUSES) {
-        runs.put(file({ status }));
-        await runs.play(['get', id]);
-      }
-      await runs.play(['get', `${id}0`], ['ids'], ['save', file()[0].run], ['get', id]);
+      runs.put(file({ status: 'sleeping' }));
+      await runs.play(['get', id]);
+      await inACorner(async () => {
+        for (const status of NEAR_STATUSES) {
+          runs.put(file({ status }));
+          await runs.play(['get', id]);
+        }
+        await runs.play(['get', `${id}0`], ['ids'], ['save', file()[0].run], ['get', id]);
+      });
     },
   },
 ];

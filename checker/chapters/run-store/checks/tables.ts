@@ -40,8 +40,9 @@ export const tableChecks: Check[] = [
     rules: ['R2'],
     claim: "The tables refuse a step or a task of a run that isn't there",
     points: 3,
+    seesNoHarm: true,
     needs: 'runs-tables-made',
-    hint: 'Give run_id a foreign key: REFERENCES runs. The primary key is a pair, as two runs both have a step 1.',
+    hint: 'Give run_id a foreign key: REFERENCES runs. It has to be NOT NULL too.',
     read: READ.tables,
     async run(lab) {
       for (const id of ['nobody', null])
@@ -53,6 +54,7 @@ export const tableChecks: Check[] = [
     rules: ['R2'],
     claim: 'The tables refuse a second run, step or task with the same key, and no other',
     points: 3,
+    seesNoHarm: true,
     needs: 'runs-tables-made',
     hint: "A step is known by its run and its number together: PRIMARY KEY (run_id, number). A task's key is (run_id, name).",
     read: READ.tables,

@@ -3,6 +3,7 @@ import { ensure, expectRethrow } from '../../../harness/expect.ts';
 import { Thrown } from '../../../harness/remote.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import type { Run } from '../model.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { drawPair } from '../samples.ts';
@@ -42,6 +43,7 @@ export const updateChecks: Check[] = [
     rules: ['R6', 'X3'],
     claim: 'Nobody can write between the read and the write of update()',
     points: 4,
+    promise: PROMISES.writers,
     needs: 'update-writes',
     hint: READ_UNDER_THE_LOCK,
     read: READ.update,

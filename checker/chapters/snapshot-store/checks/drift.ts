@@ -1,9 +1,12 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { inACorner } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
 import type { Thrown } from '../../../harness/remote.ts';
-import { Folder, shopFolder } from '../folder.ts';
+import { atEachEdge } from '../../shared/edges.ts';
+import { Folder, folderOfSize, shopFolder } from '../folder.ts';
 import type { Contents } from '../folder.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { altered, drawSamples, rowOf } from '../samples.ts';
 import { expectLoaded, Snapshots } from '../snapshots.ts';
@@ -12,7 +15,9 @@ const ledger = (middle: string, end: string): string =>
   `${'fig 1\n'.repeat(100_000)}${middle}${'fig 1\n'.repeat(100_000)}${end}`;
 
 /** A file, what it becomes, and what the story calls that. */
-const SMALL_EDITS: [string, Contents, Contents, string][] = [
+type Edit = [string, Contents, Contents, string];
+
+const SMALL_EDITS: Edit[] = [
   ['prices.txt', 'fig 3.50', 'fig 5.30', 'swaps two digits, and keeps the size and time, of'],
   ['photo.jpg', Buffer.from([255, 216, 254]), Buffer.from([255, 216, 253]), 'changes one byte of'],
   ['lines.txt', 'a\nb\n', 'a\r\nb\r\n', 'changes the line endings of'],
@@ -39,11 +44,12 @@ export const driftChecks: Check[] = [
     claim:
       'drift() notices any edit, even one that keeps the size and the time, and no other change',
     points: 6,
+    promise: PROMISES.drift,
     hint: "Hash each file's bytes, and compare that with the hash in its note. Sizes, times and decoded text all miss something.",
     read: READ.drift,
     async run(lab) {
       await lab.newExperiment();
-      for (const [name, before, after, how] of SMALL_EDITS) {
+      async function expectNoticed([name, before, after, how]: Edit): Promise<void> {
         const folder = new Folder(lab, [
           ['menu.txt', `fig ${lab.draw(90)}`],
           [name, before],
@@ -55,6 +61,8 @@ export const driftChecks: Check[] = [
         folder.write(name, before, 'restores the old bytes of', new Date());
         await folder.expectDrift(notes, {});
       }
+      await expectNoticed(['prices.txt', 'fig 3.50', 'fig 13.50', 'edits']);
+      for (const edit of SMALL_EDITS) await inACorner(() => expectNoticed(edit));
     },
   },
   {
@@ -62,6 +70,7 @@ export const driftChecks: Check[] = [
     rules: ['D2'],
     claim: 'drift() notices a file that has been added, and one that has been removed',
     points: 6,
+    promise: PROMISES.drift,
     hint: 'Go through the folder for the files that have no note, and then through the notes for those that have no file.',
     read: READ.drift,
     async run(lab) {
@@ -84,9 +93,18 @@ export const driftChecks: Check[] = [
         lab,
         AWKWARD_NAMES.map((name) => [name, 'fig']),
       );
-      await odd.expectDrift([], { added: AWKWARD_NAMES });
-      await odd.expectDrift(odd.notes(), {});
-      await new Folder(lab, []).expectDrift(odd.notes(), { removed: AWKWARD_NAMES });
+      await inACorner(async () => {
+        await odd.expectDrift([], { added: AWKWARD_NAMES });
+        await odd.expectDrift(odd.notes(), {});
+        await new Folder(lab, []).expectDrift(odd.notes(), { removed: AWKWARD_NAMES });
+      });
+      await atEachEdge(lab, async (count) => {
+        const full = folderOfSize(lab, count);
+        const before = full.notes();
+        const changed = before.slice(-1).map(({ name }) => name);
+        for (const name of changed) full.write(name, 'edited');
+        await full.expectDrift(before, { changed });
+      });
     },
   },
   {
@@ -95,6 +113,7 @@ export const driftChecks: Check[] = [
     claim:
       'restore() returns the snapshot only if the folder still matches, and names what has drifted',
     points: 4,
+    promise: PROMISES.drift,
     needs: 'edit-noticed',
     hint: 'load(), and then drift() on the files of what it returned. If any of the three lists has a name in it, throw WORLD_CHANGED with every name.',
     read: READ.drift,
@@ -112,14 +131,17 @@ export const driftChecks: Check[] = [
         await expectReturn(snapshots.restore('nobody', folder), undefined);
         const snapshot = at(2, { files: folder.notes() });
         snapshots.file.put([row(1), rowOf(id, 2, snapshot), altered(row(3))]);
-        await expectLoaded(snapshots.restore(id, folder), snapshot, 1);
+        await expectLoaded(snapshots.restore(id, folder), snapshot, 'any');
+        await inACorner(() => expectLoaded(snapshots.restore(id, folder), snapshot, 1));
         for (const [, change] of chosen) change(folder);
         const result = await settle(snapshots.restore(id, folder));
         await expectThrow(result, 'WORLD_CHANGED');
         const { description, data } = (result as Thrown).thrown.value;
         const message = description ?? String((data as Error | undefined)?.message);
         for (const name of chosen.flatMap(([names]) => names))
-          ensure(message.includes(name), `The refusal's message does not name ${name}.`);
+          await inACorner(() =>
+            ensure(message.includes(name), `The refusal's message does not name ${name}.`),
+          );
       }
       const folder = shopFolder(lab);
       const refusals = [
@@ -129,7 +151,7 @@ export const driftChecks: Check[] = [
       ] as const;
       for (const [only, code] of refusals) {
         snapshots.file.put([only]);
-        await expectThrow(snapshots.restore(id, folder), code);
+        await inACorner(() => expectThrow(snapshots.restore(id, folder), code));
       }
     },
   },

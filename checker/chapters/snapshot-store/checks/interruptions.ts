@@ -8,7 +8,9 @@ import type { Aftermath } from '../../../harness/sweeps/rival.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
 import { callingOn } from '../../shared/calling.ts';
+import { randomStoryCheck } from '../../shared/random-stories.ts';
 import { Folder } from '../folder.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, rowOf } from '../samples.ts';
 import type { Samples, Snapshot } from '../samples.ts';
@@ -60,7 +62,7 @@ export const interruptionChecks: Check[] = [
     claim: 'Whichever statement fails, save() claims no success, and load() gives no false answer',
     points: 2,
     needs: 'newest-loaded',
-    hint: 'Look for a catch that takes an error for an answer. A failed read is not a missing snapshot.',
+    hint: 'Let every error out, and never take one for an answer. A failed read is not a missing snapshot.',
     read: READ.interruption,
     async run(lab) {
       const samples = drawSamples(lab);
@@ -83,6 +85,7 @@ export const interruptionChecks: Check[] = [
     rules: ['Y3'],
     claim: "Whichever statement of save() another writer's snapshot gets in before, both are kept",
     points: 2,
+    promise: PROMISES.writers,
     needs: 'snapshot-saved',
     hint: READ_UNDER_THE_LOCK,
     read: READ.interruption,
@@ -100,7 +103,7 @@ export const interruptionChecks: Check[] = [
         const write = (): string =>
           file.transaction((db) => {
             const highest = Math.max(0, ...rowsIn(db).map(({ number }) => number));
-            insert(db, rowOf(id, highest + 1, theirs));
+            insert(db, [rowOf(id, highest + 1, theirs)]);
             return DONE;
           });
         return {
@@ -113,4 +116,15 @@ export const interruptionChecks: Check[] = [
       });
     },
   },
+  randomStoryCheck(
+    {
+      id: 'random-snapshot-stories',
+      rules: ['N2', 'Q1', 'Q2', 'Q3', 'Q4', 'Q5', 'D1', 'D2', 'D3', 'D4'],
+      points: 2,
+      needs: 'restore-asks-all-three',
+      read: READ.loading,
+      count: 25,
+    },
+    () => import('../stories.ts'),
+  ),
 ];

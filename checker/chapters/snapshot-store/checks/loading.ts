@@ -1,5 +1,8 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { inACorner } from '../../../harness/promises.ts';
+import { atEachEdge, upTo } from '../../shared/edges.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { altered, cutShort, drawSamples, hashOf, rowOf, rowWith } from '../samples.ts';
 import type { Row } from '../samples.ts';
@@ -26,6 +29,7 @@ export const loadingChecks: Check[] = [
     rules: ['Q1'],
     claim: "load() returns the run's newest snapshot, whoever wrote it, or undefined",
     points: 6,
+    promise: PROMISES.saved,
     hint: 'Parse the body of the row with the highest number, and return { snapshot, skipped }. With no rows at all, return undefined.',
     read: READ.loading,
     async run(lab) {
@@ -34,17 +38,20 @@ export const loadingChecks: Check[] = [
       await expectReturn(snapshots.load(id), undefined);
       snapshots.file.put([row(2), row(10), row(9), neighbour(40)]);
       await expectLoaded(snapshots.load(id), at(10));
-      for (const stranger of [id.toUpperCase(), 'r%', "' OR ''='"])
-        await expectReturn(snapshots.load(stranger), undefined);
-      snapshots.file.put([row(9), rowOf(id, 10, at(0))]);
-      await expectLoaded(snapshots.load(id), at(0));
+      await inACorner(async () => {
+        for (const stranger of [id.toUpperCase(), 'r%', "' OR ''='"])
+          await expectReturn(snapshots.load(stranger), undefined);
+        snapshots.file.put([row(9), rowOf(id, 10, at(0))]);
+        await expectLoaded(snapshots.load(id), at(0));
+      });
     },
   },
   {
     id: 'damage-passed-over',
     rules: ['Q2'],
     claim: 'A snapshot that was altered or cut short is passed over for the last good one',
-    points: 8,
+    points: 7,
+    promise: PROMISES.damage,
     needs: 'newest-loaded',
     hint: 'Hash the body just as it is stored, before parsing it, and go on to the next row unless that equals the checksum. skipped counts the rows that you passed over.',
     read: READ.loading,
@@ -53,13 +60,19 @@ export const loadingChecks: Check[] = [
       const snapshots = await Snapshots.open(lab);
       snapshots.file.put([row(1), row(2), row(3)]);
       await expectLoaded(snapshots.load(id), at(3));
+      for (const damage of [altered, cutShort]) {
+        snapshots.file.put([row(1), row(2), damage(row(3))]);
+        await expectLoaded(snapshots.load(id), at(2), 'any');
+      }
       for (const damage of DAMAGE) {
         snapshots.file.put([row(1), row(2), damage(row(3))]);
-        await expectLoaded(snapshots.load(id), at(2), 1);
+        await inACorner(() => expectLoaded(snapshots.load(id), at(2), 1));
       }
-      const wrecks = Array.from({ length: 24 }, (_, index) => altered(row(7 + 2 * index)));
-      snapshots.file.put([cutShort(row(1)), row(2), row(4), ...wrecks]);
-      await expectLoaded(snapshots.load(id), at(4), wrecks.length);
+      await atEachEdge(lab, async (count) => {
+        const wrecks = upTo(count).map((number) => altered(row(5 + 2 * number)));
+        snapshots.file.put([cutShort(row(1)), row(2), row(4), ...wrecks]);
+        await expectLoaded(snapshots.load(id), at(4), count);
+      });
     },
   },
   {
@@ -67,6 +80,7 @@ export const loadingChecks: Check[] = [
     rules: ['Q3'],
     claim: 'When every snapshot of a run is damaged, load() says so',
     points: 4,
+    promise: PROMISES.damage,
     needs: 'newest-loaded',
     hint: 'undefined means "never saved", and the agent would start again without a word. Throw DAMAGED_SNAPSHOT.',
     read: READ.loading,
@@ -89,6 +103,7 @@ export const loadingChecks: Check[] = [
     rules: ['Q4'],
     claim: 'A sound snapshot of an unknown version, or of none, is refused, with no falling back',
     points: 6,
+    promise: PROMISES.version,
     needs: 'newest-loaded',
     hint: 'Once the checksum matches, throw UNSUPPORTED_SNAPSHOT unless version is exactly 1. An older row would undo what a newer program did.',
     read: READ.loading,
@@ -96,17 +111,19 @@ export const loadingChecks: Check[] = [
       const { id, at, row } = drawSamples(lab);
       const snapshots = await Snapshots.open(lab, [rowOf(id, 1, at(1), 2), row(2)]);
       await expectLoaded(snapshots.load(id), at(2));
+      snapshots.file.put([row(1), rowOf(id, 2, at(2), 2)]);
+      await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');
       const strange = [
-        ...[2, 0, '1', true, null, 1.5].map((version) => rowOf(id, 2, at(2), version)),
+        ...[0, '1', true, null, 1.5].map((version) => rowOf(id, 2, at(2), version)),
         rowWith(id, 2, JSON.stringify(at(2))),
         rowOf(id, 2, { everything: { $map: [1], $set: 1 } }, 2),
       ];
       for (const newest of strange) {
         snapshots.file.put([row(1), newest]);
-        await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');
+        await inACorner(() => expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT'));
       }
       snapshots.file.put([row(1), rowOf(id, 2, at(2), 2), cutShort(row(3))]);
-      await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');
+      await inACorner(() => expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT'));
     },
   },
 ];

@@ -1,6 +1,7 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectThrow } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
+import { showing, WRONG_DATA } from '../../../harness/promises.ts';
 import { settle, Thrown } from '../../../harness/remote.ts';
 import { EVERY_KIND_OF_PAYLOAD, SPECIAL_KEYS } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
@@ -42,12 +43,18 @@ const LOOKALIKES = [
   '7n',
 ];
 
+const NEVER_LOSE =
+  'Before saving, parse the body back and compare it with what you were given, using isDeepStrictEqual. If they differ, or JSON throws, throw UNSAVEABLE.';
+const WAS_LOST = `save() accepted a value that does not come back as it went in. ${NEVER_LOSE}`;
+
 /** Saves each memory under a run of its own. It is refused cleanly, or a new process loads it. */
 async function expectKeptOrRefused(lab: Lab, memories: unknown[]): Promise<void> {
   const { id, at } = drawSamples(lab);
   const snapshots = await Snapshots.open(lab);
   await snapshots.save(id, at(1));
   await expectLoaded(snapshots.load(id), at(1));
+  const expectWhole = (runId: string, memory: unknown): Promise<void> =>
+    showing(WRONG_DATA, () => expectLoaded(snapshots.load(runId), at(2, { memory })), WAS_LOST);
   const kept: [string, unknown][] = [];
   for (const [index, memory] of memories.entries()) {
     const runId = `${id}-${index}`;
@@ -58,12 +65,12 @@ async function expectKeptOrRefused(lab: Lab, memories: unknown[]): Promise<void>
       await expectThrow(result, 'UNSAVEABLE');
       snapshots.file.expect(before, 'The snapshot was refused, and yet the file has changed.');
     } else {
-      await expectLoaded(snapshots.load(runId), at(2, { memory }));
+      await expectWhole(runId, memory);
       kept.push([runId, memory]);
     }
   }
   if (kept.length > 0) await snapshots.restart();
-  for (const [runId, memory] of kept) await expectLoaded(snapshots.load(runId), at(2, { memory }));
+  for (const [runId, memory] of kept) await expectWhole(runId, memory);
 }
 
 async function expectKept(lab: Lab, memories: unknown[]): Promise<void> {
@@ -76,9 +83,6 @@ async function expectKept(lab: Lab, memories: unknown[]): Promise<void> {
     await expectLoaded(snapshots.load(id), at(1, { memory }));
   }
 }
-
-const NEVER_LOSE =
-  'Before saving, parse the body back and compare it with what you were given, using isDeepStrictEqual. If they differ, or JSON throws, throw UNSAVEABLE.';
 
 export const lossChecks: Check[] = [
   {

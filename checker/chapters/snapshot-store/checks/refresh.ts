@@ -2,10 +2,12 @@ import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
 import { expectFacts } from '../../../harness/facts.ts';
 import type { Lab } from '../../../harness/lab.ts';
+import { WRONG_DATA } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
 import { show } from '../../../harness/show.ts';
 import { asItIs } from '../../shared/answers.ts';
-import { shopFolder } from '../folder.ts';
+import { atEachEdge } from '../../shared/edges.ts';
+import { folderOfSize, shopFolder } from '../folder.ts';
 import type { Contents, Folder } from '../folder.ts';
 import { READ } from '../reading.ts';
 import { altered, cutShort, drawSamples, hashOf, rowOf } from '../samples.ts';
@@ -55,6 +57,14 @@ export const refreshChecks: Check[] = [
       // Studying too much is the next check's business, so here it gives the same notes again.
       const call = folder.refresh(notes, (name, text) => oldOr(name) ?? study(name, text));
       await expectReturn(call, NOTES(expected));
+      await atEachEdge(lab, async (count) => {
+        const full = folderOfSize(lab, count);
+        const known = full.notes().slice(0, -1);
+        await expectReturn(
+          full.refresh(known, (name) => `about ${name}`),
+          NOTES(full.notes()),
+        );
+      });
     },
   },
   {
@@ -164,7 +174,9 @@ export const refreshChecks: Check[] = [
       }
       await folder.drift(stale);
       await folder.refresh(stale, study);
-      expectFacts(files, folder.facts(), 'The calls only had to look, yet the folder changed.');
+      expectFacts(files, folder.facts(), 'The calls only had to look, yet the folder changed.', {
+        breach: WRONG_DATA,
+      });
     },
   },
 ];

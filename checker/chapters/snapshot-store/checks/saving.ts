@@ -1,9 +1,10 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectFacts } from '../../../harness/facts.ts';
+import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { altered, cutShort, drawSamples, hashOf, rowOf } from '../samples.ts';
-import { factsOf, isDamaged, rowsIn, SNAPSHOTS } from '../snapshots-file.ts';
+import { SNAPSHOTS } from '../snapshots-file.ts';
 import { Snapshots } from '../snapshots.ts';
 
 const SOME_ROWS = `INSERT INTO snapshots VALUES ('r1', 1, '{}', '${hashOf('{}')}'), ('r2', 1, '{"cut', 'short');`;
@@ -14,7 +15,8 @@ export const savingChecks: Check[] = [
     id: 'snapshot-saved',
     rules: ['N2', 'J1'],
     claim: 'When save() returns, the observer sees a row with the version and a matching checksum',
-    points: 7,
+    points: 6,
+    promise: PROMISES.saved,
     hint: "The body is the JSON of { version: 1, ...snapshot }. The checksum is the SHA-256 of that very text, as digest('hex') gives it.",
     read: READ.saving,
     async run(lab) {
@@ -51,12 +53,22 @@ export const savingChecks: Check[] = [
         await snapshots.save(id, at(11));
         file.expect([row(9), row(10), row(11), ...others]);
 
-        file.put([row(1), row(2), altered(row(3)), cutShort(row(4))]);
+        const damaged = [row(1), row(2), altered(row(3)), cutShort(row(4))];
+        file.put(damaged);
         await snapshots.save(id, at(5));
-        const good = rowsIn(file).filter((each) => !isDamaged(each));
-        const message = 'The undamaged rows are not the ones that they should be.';
-        expectFacts(factsOf([row(1), row(2), row(5)]), factsOf(good), message);
+        file.expectSaved(damaged, id, at(5));
       }
+      const snapshots = await Snapshots.open(lab);
+      await atEachEdge(lab, async (count) => {
+        // A store that prunes has to count only this run's rows, and only those that are sound.
+        const own = upTo(count).map((number) => (number > 2 ? altered(row(number)) : row(number)));
+        for (const rows of [upTo(count).map(row), own]) {
+          const before = [...[1, 2, count + 3].map(neighbour), ...rows];
+          snapshots.file.put(before);
+          await snapshots.save(id, at(0));
+          snapshots.file.expectSaved(before, id, at(0));
+        }
+      });
     },
   },
 ];

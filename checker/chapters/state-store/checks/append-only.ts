@@ -1,6 +1,7 @@
 import type { Check } from '../../../harness/check.ts';
 import { settle } from '../../../harness/remote.ts';
 import { editsToHistory, expectRefused } from '../probes.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawCounts, openShop } from '../shop.ts';
 
@@ -10,6 +11,8 @@ export const appendOnlyChecks: Check[] = [
     rules: ['E5'],
     claim: 'From any connection, the events table itself refuses to change a stored event',
     points: 2,
+    promise: PROMISES.appendOnly,
+    seesNoHarm: true,
     needs: 'event-beside-each-count',
     hint: 'Your CREATE statements need three triggers: before UPDATE, before DELETE, and before an INSERT of a known id, which is how REPLACE gets in.',
     read: READ.history,

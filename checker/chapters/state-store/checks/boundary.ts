@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
+import { FALSE_SUCCESS } from '../../../harness/promises.ts';
 import { Remote } from '../../../harness/remote.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';
@@ -24,7 +25,11 @@ export const boundaryChecks: Check[] = [
       file.expect({ stock: { [sku]: tubs + 1 } });
       file.expectNoLock();
       await store.immediate(async (sql) => void (await sql(NOTES_TABLE)));
-      ensure(file.snapshot().has('table notes'), 'The table that work created is not in the file.');
+      ensure(
+        file.snapshot().has('table notes'),
+        'The table that work created is not in the file.',
+        { breach: FALSE_SUCCESS },
+      );
     },
   },
   {
@@ -51,6 +56,9 @@ export const boundaryChecks: Check[] = [
         ensure(
           returned.is(value),
           `immediate() returned ${returned}, which is not the very value that work returned.`,
+          String(returned) === 'undefined'
+            ? 'immediate() does not return what work gave it. Keep that in a variable, COMMIT, and then return it.'
+            : undefined,
         );
         file.expect({ stock: { [sku]: index } });
       }

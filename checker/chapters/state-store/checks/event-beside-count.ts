@@ -1,4 +1,5 @@
 import type { Check } from '../../../harness/check.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import type { Json } from '../../shared/json.ts';
 import { drawCounts, LUCYS_COUNT, openShop } from '../shop.ts';
@@ -36,6 +37,7 @@ export const eventBesideCountChecks: Check[] = [
     claim:
       'Lucy counts 2 vanilla as e1, the process ends, and the file holds the row and the event',
     points: 2,
+    promise: PROMISES.outlives,
     needs: 'records-a-count',
     hint: 'Both writes must be in the file by the time recordStock() returns. Nothing can wait for close().',
     read: READ.gap,

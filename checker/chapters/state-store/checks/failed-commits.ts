@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
+import { expectFailure, expectThrow } from '../../../harness/expect.ts';
+import { FALSE_SUCCESS } from '../../../harness/promises.ts';
 import { settle, Thrown } from '../../../harness/remote.ts';
 import type { Remote } from '../../../harness/remote.ts';
 import { DISK_FULL, failAtStatement } from '../../../harness/sweeps/failure.ts';
@@ -27,7 +28,11 @@ export const failedCommitChecks: Check[] = [
         await sql(SET_TUBS, tubs + 1, sku);
         await sql(ORDER_FROM_NOBODY);
       });
-      await expectThrow(call, 'SQLITE_CONSTRAINT_FOREIGNKEY');
+      const result = await settle(call);
+      // Where foreign keys are off, the commit really does succeed.
+      if (!(result instanceof Thrown))
+        file.expect({ stock: { [sku]: tubs + 1 } }, undefined, FALSE_SUCCESS);
+      await expectThrow(result, 'SQLITE_CONSTRAINT_FOREIGNKEY');
       await expectNextCallWorks(shop);
     },
   },
@@ -80,7 +85,7 @@ export const failedCommitChecks: Check[] = [
       );
       file.expect({ stock: { [sku]: tubs + 1 } });
 
-      await expectThrow(await failAtStatement(lab, setTo(0), commit, DISK_FULL), DISK_FULL.code);
+      await expectFailure(await failAtStatement(lab, setTo(0), commit, DISK_FULL), DISK_FULL.code);
       await expectNextCallWorks({ ...shop, tubs: tubs + 1 });
     },
   },

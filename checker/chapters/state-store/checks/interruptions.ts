@@ -85,7 +85,7 @@ export const crashChecks: Check[] = [
     claim: `Whichever statement of ${method}() the process dies at, the file holds all of the change or none`,
     points: 1,
     needs,
-    hint: 'Something was committed before the rest. Every write of one call belongs between one BEGIN and one COMMIT.',
+    hint: 'Every write of one call belongs between one BEGIN and one COMMIT.',
     read: READ.interruption,
     async run(lab) {
       for (const stage of scenes()) await crashAtEveryStatement(lab, stage);
@@ -110,7 +110,7 @@ export const failureChecks: Check[] = SUBJECTS.map(({ method, needs, rule, scene
   claim: `Whichever statement of ${method}() fails, there is no false success, no half change and no lock left`,
   points: 1,
   needs,
-  hint: 'Look for a catch that takes an error for an answer, or a statement that runs outside the try that rolls back.',
+  hint: 'Let every error out, and run every statement after BEGIN inside the try that rolls back.',
   read: READ.interruption,
   async run(lab) {
     for (const stage of scenes()) await failEveryStatement(lab, stage);

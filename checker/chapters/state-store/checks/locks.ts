@@ -22,7 +22,7 @@ export const lockChecks: Check[] = [
     hint: TIMEOUT_HINT,
     read: READ.locks,
     // Just past the default, so that a store can't pass by ignoring the option.
-    run: (lab) => expectToOutwait(lab, { busyTimeoutMs: 20_000 }, DEFAULT_TIMEOUT_MS + 20),
+    run: (lab) => expectToOutwait(lab, { busyTimeoutMs: 20_000 }, DEFAULT_TIMEOUT_MS + 20, 20_000),
   },
   {
     id: 'default-wait',
@@ -63,7 +63,7 @@ export const lockChecks: Check[] = [
         ),
       );
       for (const options of [{}, { busyTimeoutMs: undefined }])
-        await expectToOutwait(lab, options, 30);
+        await expectToOutwait(lab, options, 30, DEFAULT_TIMEOUT_MS);
     },
   },
   {
@@ -72,7 +72,7 @@ export const lockChecks: Check[] = [
     claim: 'After a throw or a busy file the store holds no lock, and the next call works',
     points: 1,
     needs: 'work-is-committed',
-    hint: 'If you keep a flag of your own, a failure has left it set. this.db.inTransaction is always right.',
+    hint: 'A failure must leave nothing behind: no lock, and no flag of your own still set. this.db.inTransaction is always right.',
     read: READ.waysOut,
     async run(lab) {
       const afterThrow = await stockedShop(lab);

@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
+import { expectFailure, expectThrow } from '../../../harness/expect.ts';
+import { settle } from '../../../harness/remote.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
 import { newFile } from '../shop-file.ts';
@@ -67,12 +68,13 @@ export const migrationChecks: Check[] = [
         if (startAt > 0) await store.migrate(owner, listOf(...good.slice(0, startAt)));
         const before = file.snapshot();
         for (const [sql, code] of badSteps) {
-          await expectThrow(
+          const result = await settle(
             store.migrate(owner, listOf(...good, `${loggedStep('c')}; ${sql}`)),
-            code,
           );
-          file.expectNoLock();
+          await expectFailure(result);
           file.expectUnchanged(before, 'The migration failed, yet the file has changed.');
+          await expectThrow(result, code);
+          file.expectNoLock();
         }
         const many = Array.from({ length: 50 }, () => "INSERT INTO step_log (step) VALUES ('x')");
         await expectThrow(store.migrate(owner, listOf(...good, ...many, 'not SQL')));
@@ -103,9 +105,10 @@ export const migrationChecks: Check[] = [
       ]) {
         file.write('UPDATE schema_version SET version = ? WHERE owner = ?', version, owner);
         const before = file.snapshot();
-        await expectThrow(store.migrate(owner, list.slice(0, length)), 'UNSUPPORTED_SCHEMA');
+        const result = await settle(store.migrate(owner, list.slice(0, length)));
+        file.expectUnchanged(before, "A newer program's file has been changed.");
+        await expectThrow(result, 'UNSUPPORTED_SCHEMA');
         file.expectNoLock();
-        file.expectUnchanged(before, 'The file was refused, yet it has changed.');
       }
       await store.migrate(`${owner} too`, list);
       file.expect({ versions: { [owner]: 10, [`${owner} too`]: 2 } });

@@ -1,11 +1,13 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
+import { ensure, expectThrow } from '../../../harness/expect.ts';
 import { settle } from '../../../harness/remote.ts';
 import { READ } from '../reading.ts';
 import { SET_TUBS } from '../shop-file.ts';
 import { expectNextCallWorks, stockedShop } from '../shop.ts';
 import { accident, forbidden } from '../store.ts';
 
+const ROLLED_BACK_TOO =
+  'The inner call was refused, and also ended a transaction that was not its own. Throw NESTED_TRANSACTION before the try, where no ROLLBACK can follow.';
 const nestedWork = forbidden('inside another transaction');
 
 export const misuseChecks: Check[] = [
@@ -15,6 +17,7 @@ export const misuseChecks: Check[] = [
     claim:
       'immediate() and recordStock() inside work are refused, and the outer transaction goes on',
     points: 2,
+    seesNoHarm: true,
     needs: 'work-is-committed',
     hint: 'Test this.db.inTransaction first, and throw NESTED_TRANSACTION before the try, where no ROLLBACK can follow.',
     read: READ.waysOut,
@@ -25,6 +28,8 @@ export const misuseChecks: Check[] = [
       await store.immediate(async (sql) => {
         await expectThrow(store.immediate(nestedWork), 'NESTED_TRANSACTION');
         await sql(SET_TUBS, tubs + 1, sku);
+        const isHeld = !file.attempt('BEGIN IMMEDIATE');
+        ensure(isHeld, 'The refusal ended the outer transaction.', ROLLED_BACK_TOO);
         await expectThrow(store.immediate(nestedWork), 'NESTED_TRANSACTION');
         await expectThrow(store.recordStock(`${id}-new`, sku, 0), 'NESTED_TRANSACTION');
         await expectThrow(store.recordStock(id, sku, tubs), 'NESTED_TRANSACTION');
@@ -48,6 +53,7 @@ export const misuseChecks: Check[] = [
     rules: ['T5', 'T7'],
     claim: 'Work that returns a Promise is rolled back, and refused with ASYNC_TRANSACTION',
     points: 1,
+    seesNoHarm: true,
     needs: 'work-is-committed',
     hint: 'Before COMMIT, inside the try: if the result is an instance of Promise, throw ASYNC_TRANSACTION.',
     read: READ.waysOut,

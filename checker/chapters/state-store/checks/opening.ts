@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { WRONG_DATA } from '../../../harness/promises.ts';
 import { expectConnections } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';
@@ -29,7 +30,9 @@ export const openingChecks: Check[] = [
         `${NOTES_TABLE} INSERT INTO notes VALUES ('keep me')`,
       );
       await Store.construct(existing);
-      ensure(existing.snapshot().has("notes 'keep me'"), 'Opening the file wiped what was in it.');
+      ensure(existing.snapshot().has("notes 'keep me'"), 'Opening the file wiped what was in it.', {
+        breach: WRONG_DATA,
+      });
       await expectConnections(existing, 1);
     },
   },
@@ -98,7 +101,7 @@ export const openingChecks: Check[] = [
     claim: 'Closing one store leaves the others working',
     points: 1,
     needs: 'opens-the-file',
-    hint: 'Two stores are sharing something. Keep the connection, and any "closed" flag, on the instance.',
+    hint: 'Two stores share nothing. Keep the connection, and any "closed" flag, on the instance.',
     read: READ.file,
     async run(lab) {
       const { file, store } = await openShop(lab);

@@ -60,12 +60,20 @@ export const ownConnectionChecks: Check[] = [
   {
     id: 'durable-settings',
     rules: ['O3'],
-    claim: 'Commits are set to survive a power cut, and foreign keys are enforced',
+    claim:
+      'The connection is set to keep its journal on disk, to wait for the disk at each commit, and to enforce foreign keys',
     points: 1,
     needs: 'work-is-committed',
     hint: 'In the constructor, always set synchronous = FULL: a WAL file starts each connection at NORMAL. Keep the journal on disk and foreign_keys on.',
     read: READ.settings,
     async run(lab) {
+      const own = await openShop(lab);
+      await own.store.recordStock('e1', 'vanilla', 2);
+      await expectDurableSettings(own, true);
+      await own.store.close();
+      const tomorrow = await Store.open(own.file, undefined, 'tomorrow');
+      await expectDurableSettings({ file: own.file, store: tomorrow }, true);
+
       for (const journal of JOURNALS) {
         const { file, store } = await openShop(lab, { journal });
         await expectDurableSettings({ file, store });

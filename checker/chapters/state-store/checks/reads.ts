@@ -1,16 +1,15 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
+import { FALSE_SUCCESS, showing } from '../../../harness/promises.ts';
 import { Thrown } from '../../../harness/remote.ts';
 import { failAtStatement, LOCKED } from '../../../harness/sweeps/failure.ts';
 import { AWKWARD_TO_SORT } from '../../shared/awkward-values.ts';
+import { MANY } from '../../shared/edges.ts';
 import { READ } from '../reading.ts';
 import { JOURNALS } from '../../shared/database-file.ts';
 import { SET_TUBS } from '../shop-file.ts';
 import { stockRows } from '../shop-state.ts';
 import { openShop, stockedShop } from '../shop.ts';
-
-/** More than a store is likely to take for a page. */
-const MANY_ROWS = 1100;
 
 export const readChecks: Check[] = [
   {
@@ -33,7 +32,8 @@ export const readChecks: Check[] = [
       }
       file.write(SET_TUBS, tubs, sku);
       const disturbed = await failAtStatement(lab, () => store.readStock(), 0, LOCKED);
-      if (!(disturbed instanceof Thrown)) await expectReturn(disturbed, [{ sku, tubs }]);
+      if (!(disturbed instanceof Thrown))
+        await showing(FALSE_SUCCESS, () => expectReturn(disturbed, [{ sku, tubs }]));
       file.write('DELETE FROM stock');
       await expectReturn(store.readStock(), []);
     },
@@ -53,10 +53,10 @@ export const readChecks: Check[] = [
       await expectReturn(store.readStock(), stockRows(stock));
 
       file.run('DELETE FROM stock');
-      const skus = JSON.stringify(Array.from({ length: MANY_ROWS }, (_, index) => `tub ${index}`));
+      const skus = JSON.stringify(Array.from({ length: MANY }, (_, index) => `tub ${index}`));
       file.run('INSERT INTO stock (sku, stock_tubs) SELECT value, 1 FROM json_each(?)', skus);
       lab.note(
-        `The shop now has ${MANY_ROWS} products. Before each statement, a rival adds a tub of each.`,
+        `The shop now has ${MANY} products. Before each statement, a rival adds a tub of each.`,
       );
       const onStatement = (): void =>
         void file.attempt('UPDATE stock SET stock_tubs = stock_tubs + 1');
@@ -64,10 +64,7 @@ export const readChecks: Check[] = [
         store.readStock(),
       );
       const rows = Array.isArray(data) ? data : [];
-      ensure(
-        rows.length === MANY_ROWS,
-        `readStock() returned ${rows.length} of the ${MANY_ROWS} rows.`,
-      );
+      ensure(rows.length === MANY, `readStock() returned ${rows.length} of the ${MANY} rows.`);
       ensure(
         new Set(rows.map((row) => row?.tubs)).size === 1,
         'readStock() mixed counts from different moments.',

@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { inACorner, TORN } from '../../../harness/promises.ts';
 import { show } from '../../../harness/show.ts';
 import {
   DIFFERENT_PAYLOADS,
@@ -7,11 +8,15 @@ import {
   EVERY_KIND_OF_PAYLOAD,
   SPECIAL_KEYS,
 } from '../../shared/awkward-values.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { ADD_EVENT, SET_TUBS } from '../shop-file.ts';
 import type { Json } from '../../shared/json.ts';
 import { drawCounts, LUCYS_COUNT, openShop, stockedShop } from '../shop.ts';
+import type { Work } from '../store.ts';
 
+const NOT_NEWS =
+  "The stock was written although the event was not new. Append the event first, and touch the stock only if the answer is 'appended'.";
 const SAME_JSON_HINT =
   'Compare values, not text: give the stored payload and the new one to sameJson().';
 
@@ -21,6 +26,7 @@ export const repeatedEventChecks: Check[] = [
     rules: ['E3'],
     claim: "The agent sends e1 a second time, unchanged: 'duplicate', and e1 is there once",
     points: 2,
+    promise: PROMISES.duplicate,
     needs: 'appends-an-event',
     hint: "Look the id up before inserting. If it is there with an equal payload, write nothing and return 'duplicate'.",
     read: READ.events,
@@ -70,6 +76,7 @@ export const repeatedEventChecks: Check[] = [
     rules: ['E4', 'T7'],
     claim: 'The agent sends e1 saying something else: EVENT_CONFLICT, and e1 says what it said',
     points: 2,
+    promise: PROMISES.conflict,
     needs: 'appends-an-event',
     hint: 'If the id is there with another payload, throw EVENT_CONFLICT, and leave rolling back to immediate().',
     read: READ.events,
@@ -80,14 +87,17 @@ export const repeatedEventChecks: Check[] = [
       file.expect(LUCYS_COUNT);
       file.expectNoLock();
 
-      await store.immediate(async (sql) => {
-        await sql(SET_TUBS, 3, 'vanilla');
+      const carryOn: Work = async (sql) => {
+        await sql(SET_TUBS, 4, 'vanilla');
         await expectThrow(store.appendEvent('e1', { sku: 'vanilla', tubs: 3 }), 'EVENT_CONFLICT');
         lab.note('work catches the refusal and carries on.');
+        await sql('UPDATE stock SET stock_tubs = stock_tubs - 1');
+        file.expect(LUCYS_COUNT, 'The refusal ended the transaction.', TORN);
         await expectThrow(store.appendEvent('e1', { sku: 'vanilla', tubs: 3 }), 'EVENT_CONFLICT');
         await expectReturn(store.appendEvent('e2', { sku: 'vanilla', tubs: 3 }), 'appended');
-        file.expect(LUCYS_COUNT, 'The refusal ended the transaction.');
-      });
+        file.expect(LUCYS_COUNT, 'The refusal ended the transaction.', TORN);
+      };
+      await inACorner(() => store.immediate(carryOn));
       file.expect({
         stock: { vanilla: 3 },
         events: { ...LUCYS_COUNT.events, e2: { sku: 'vanilla', tubs: 3 } },
@@ -150,6 +160,7 @@ export const repeatedEventChecks: Check[] = [
     rules: ['S3', 'E4'],
     claim: 'Replaying an old count, or contradicting one, leaves the stock alone',
     points: 2,
+    promise: PROMISES.replay,
     needs: 'appends-an-event',
     hint: "Append the event first, and touch the stock only if the answer is 'appended'.",
     read: READ.events,
@@ -161,24 +172,29 @@ export const repeatedEventChecks: Check[] = [
       await store.recordStock(`${id}-later`, sku, tubs + 2);
       const before = file.snapshot();
       const expectNoChange = (): void =>
-        file.expectUnchanged(before, 'An event that was not new changed the file.');
+        file.expectUnchanged(before, 'An event that was not new changed the file.', {
+          breach: PROMISES.replay,
+          advice: NOT_NEWS,
+        });
 
       await expectReturn(store.recordStock(id, sku, tubs + 1), 'duplicate');
       expectNoChange();
-      await expectReturn(store.recordStock(`${id}-theirs`, 'sold out', 4), 'duplicate');
-      expectNoChange();
-      for (const [otherSku, count] of [
-        [sku, 0],
-        [sku, tubs + 2],
-        [`other ${sku}`, tubs + 1],
-      ] as const) {
-        await expectThrow(store.recordStock(id, otherSku, count), 'EVENT_CONFLICT');
+      await inACorner(async () => {
+        await expectReturn(store.recordStock(`${id}-theirs`, 'sold out', 4), 'duplicate');
         expectNoChange();
-      }
-      await expectThrow(store.recordStock(`${id}-signed`, sku, tubs), 'EVENT_CONFLICT');
-      file.write(SET_TUBS, 1, sku);
-      await expectReturn(store.recordStock(`${id}-later`, sku, tubs + 2), 'duplicate');
-      file.expect({ stock: { [sku]: 1 } });
+        for (const [otherSku, count] of [
+          [sku, 0],
+          [sku, tubs + 2],
+          [`other ${sku}`, tubs + 1],
+        ] as const) {
+          await expectThrow(store.recordStock(id, otherSku, count), 'EVENT_CONFLICT');
+          expectNoChange();
+        }
+        await expectThrow(store.recordStock(`${id}-signed`, sku, tubs), 'EVENT_CONFLICT');
+        file.write(SET_TUBS, 1, sku);
+        await expectReturn(store.recordStock(`${id}-later`, sku, tubs + 2), 'duplicate');
+        file.expect({ stock: { [sku]: 1 } }, undefined, PROMISES.replay);
+      });
     },
   },
 ];

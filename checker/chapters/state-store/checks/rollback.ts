@@ -1,9 +1,12 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectRethrow } from '../../../harness/expect.ts';
+import { expectRethrow, expectReturn } from '../../../harness/expect.ts';
+import { inACorner, showing, TORN } from '../../../harness/promises.ts';
 import { Remote, settle, Thrown } from '../../../harness/remote.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
 import { SET_TUBS } from '../shop-file.ts';
+import { stockRows } from '../shop-state.ts';
 import { LUCYS_COUNT, openShop, stockedShop } from '../shop.ts';
 import { accident } from '../store.ts';
 
@@ -13,8 +16,9 @@ export const rollbackChecks: Check[] = [
     rules: ['T2'],
     claim: 'A failure between the two writes leaves neither of them',
     points: 2,
+    promise: PROMISES.rollback,
     needs: 'work-is-committed',
-    hint: 'What work wrote was kept although it threw. Does your catch run ROLLBACK? Is COMMIT in a finally block?',
+    hint: 'When work throws, run ROLLBACK and no COMMIT, so that nothing of it is kept and the lock is let go.',
     read: READ.boundary,
     async run(lab) {
       const { file, store } = await openShop(lab);
@@ -28,7 +32,14 @@ export const rollbackChecks: Check[] = [
       file.expect(
         LUCYS_COUNT,
         'The file holds a torn state: the count has changed, and no event says so.',
+        TORN,
       );
+      if (lab.puppet.latest?.inTransaction) {
+        lab.note(
+          'The transaction is still open, so the store itself may go on seeing the half change.',
+        );
+        await showing(TORN, () => expectReturn(store.readStock(), stockRows(LUCYS_COUNT.stock)));
+      }
       file.expectNoLock();
 
       await store.immediate(async (sql) => void (await sql(SET_TUBS, 3, 'vanilla')));
@@ -40,14 +51,14 @@ export const rollbackChecks: Check[] = [
     rules: ['T2'],
     claim: 'A store does not hide the exception and claim success',
     points: 2,
+    promise: PROMISES.exception,
     needs: 'work-is-committed',
-    hint: 'After ROLLBACK, your catch block should end in `throw error`, with the value exactly as it was caught.',
+    hint: 'Whatever work throws, of whatever type, roll back and then `throw error`, with the value exactly as it was caught.',
     read: READ.boundary,
     async run(lab) {
       const { file, store, sku, tubs } = await stockedShop(lab);
       await store.immediate(async () => {});
-      const values = [
-        (await accident(lab)).thrown,
+      const oddValues = [
         await lab.puppet.makeError('database is locked', 'SQLITE_BUSY'),
         await lab.puppet.makeError('events are append-only', 'SQLITE_CONSTRAINT_TRIGGER'),
         await lab.puppet.makeError('database or disk is full', 'SQLITE_FULL'),
@@ -56,20 +67,20 @@ export const rollbackChecks: Check[] = [
         ...['out of cones', 0, null, undefined].map((data) => new Remote({ data })),
       ];
       const before = file.snapshot();
-      for (const value of values) {
+      async function throwInWork(value: Remote): Promise<void> {
         const call = store.immediate(async (sql) => {
           await sql(SET_TUBS, tubs + 1, sku);
           await sql(NOTES_TABLE);
           throw new Thrown(value);
         });
         await expectRethrow(call, () => value);
-        file.expectUnchanged(
-          before,
-          'work threw, yet what it wrote is in the file.',
-          'Roll back whatever is thrown, of whatever type.',
-        );
+        file.expectUnchanged(before, 'work threw, yet what it wrote is in the file.', {
+          breach: TORN,
+        });
         file.expectNoLock();
       }
+      await throwInWork((await accident(lab)).thrown);
+      for (const value of oddValues) await inACorner(() => throwInWork(value));
     },
   },
   {

@@ -1,5 +1,7 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
+import { ensure, expectThrow } from '../../../harness/expect.ts';
+import { FALSE_SUCCESS } from '../../../harness/promises.ts';
+import { settle, Thrown } from '../../../harness/remote.ts';
 import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
 import { READ } from '../reading.ts';
 import { counting } from '../scenes.ts';
@@ -31,7 +33,16 @@ export const safeCountChecks: Check[] = [
       const state = { stock: { [first.sku]: first.tubs }, events: { [first.id]: first.event } };
       for (const tubs of [-1, 2.5, NaN, Infinity, -Infinity, -0.5, 3.0000000000000004]) {
         for (const sku of [first.sku, second.sku]) {
-          await expectThrow(store.recordStock(second.id, sku, tubs));
+          const result = await settle(store.recordStock(second.id, sku, tubs));
+          if (!(result instanceof Thrown)) {
+            // To store a bad count is to lack a guard. To store some other count, or none, is worse.
+            const [row] = file.all('SELECT stock_tubs AS tubs FROM stock WHERE sku = ?', sku);
+            const isAsGiven = row?.tubs === tubs || row?.tubs === null;
+            ensure(isAsGiven, `The call returned, and the file does not say ${tubs}.`, {
+              breach: FALSE_SUCCESS,
+            });
+          }
+          await expectThrow(result);
           file.expect(state, 'The count was refused, yet the file has changed.');
         }
       }

@@ -1,8 +1,12 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectThrow } from '../../../harness/expect.ts';
+import { FALSE_SUCCESS, inACorner } from '../../../harness/promises.ts';
+import { settle } from '../../../harness/remote.ts';
+import { MANY, upTo } from '../../shared/edges.ts';
 import { expectRefused } from '../probes.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
-import { JOURNALS, VERSION_TABLE } from '../../shared/database-file.ts';
+import { VERSION_TABLE } from '../../shared/database-file.ts';
 import { newFile } from '../shop-file.ts';
 import type { ShopFile } from '../shop-file.ts';
 import { contractFile, drawCounts, LUCYS_COUNT, openShop } from '../shop.ts';
@@ -11,10 +15,14 @@ import { Store } from '../store.ts';
 async function expectRefusal(file: ShopFile, getStore: () => Promise<Store>): Promise<void> {
   const before = file.snapshot();
   const store = await getStore();
+  async function ask(): Promise<void> {
+    const result = await settle(store.initialize());
+    file.expectUnchanged(before, "A newer program's file has been changed.");
+    await expectThrow(result, 'UNSUPPORTED_SCHEMA');
+  }
+  await ask();
   // A store that remembers having been asked might say yes the second time.
-  await expectThrow(store.initialize(), 'UNSUPPORTED_SCHEMA');
-  await expectThrow(store.initialize(), 'UNSUPPORTED_SCHEMA');
-  file.expectUnchanged(before, 'The file was refused, yet it has changed.');
+  await inACorner(ask);
 }
 
 export const upgradeChecks: Check[] = [
@@ -24,6 +32,7 @@ export const upgradeChecks: Check[] = [
     claim:
       "Lucy's first morning: initialize() on a new file gives an empty stock table, at version 2",
     points: 2,
+    promise: PROMISES.firstMorning,
     needs: 'empty-shop',
     hint: "initialize() can be one line: migrate 'shop' through two steps, the tables and then reorder_level INTEGER NOT NULL DEFAULT 0.",
     read: READ.versions,
@@ -31,10 +40,12 @@ export const upgradeChecks: Check[] = [
       const { file } = await openShop(lab);
       file.expect({ stock: {}, events: {}, versions: { shop: 2 } });
       file.put({ stock: { vanilla: 2 } });
-      file.expect({ reorderLevels: { vanilla: 0 } });
-      const reals = file.all("SELECT 1 FROM stock WHERE typeof(reorder_level) = 'real'");
-      ensure(reals.length === 0, 'reorder_level is stored as REAL, not as INTEGER.');
-      expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
+      await inACorner(() => {
+        file.expect({ reorderLevels: { vanilla: 0 } });
+        const reals = file.all("SELECT 1 FROM stock WHERE typeof(reorder_level) = 'real'");
+        ensure(reals.length === 0, 'reorder_level is stored as REAL, not as INTEGER.');
+        expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
+      });
     },
   },
   {
@@ -46,19 +57,24 @@ export const upgradeChecks: Check[] = [
     hint: 'A version 1 file needs only the second step: ALTER TABLE stock ADD COLUMN, and then its new number.',
     read: READ.versions,
     async run(lab) {
-      for (const journal of JOURNALS) {
+      for (const [journal, others] of [
+        ['DELETE', 0],
+        ['WAL', MANY],
+      ] as const) {
         const file = await contractFile(lab, 1, journal);
         const [first, second] = drawCounts(lab);
-        const rows = {
-          stock: { [first.sku]: first.tubs, [second.sku]: 0 },
-          events: { [first.id]: second.event },
-        };
+        const more = Object.fromEntries(upTo(others).map((number) => [`tub ${number}`, number]));
+        const stock = { ...more, [first.sku]: first.tubs, [second.sku]: 0 };
+        const rows = { stock, events: { ...more, [first.id]: second.event } };
         file.put(rows);
         await Store.open(file);
+        file.expect({ ...rows, versions: { shop: 2 } });
+        const hasColumn = file.attempt('SELECT reorder_level FROM stock');
+        ensure(hasColumn, 'The file now says version 2, and has no reorder_level.', {
+          breach: FALSE_SUCCESS,
+        });
         file.expect({
-          ...rows,
-          versions: { shop: 2 },
-          reorderLevels: { [first.sku]: 0, [second.sku]: 0 },
+          reorderLevels: Object.fromEntries(Object.keys(stock).map((sku) => [sku, 0])),
         });
         expectRefused(file, [['UPDATE stock SET reorder_level = NULL']]);
       }
@@ -97,6 +113,7 @@ export const upgradeChecks: Check[] = [
     claim:
       'A newer program has raised the version: UNSUPPORTED_SCHEMA, and every table is as it was',
     points: 2,
+    promise: PROMISES.future,
     needs: 'first-morning',
     hint: 'Read the version before creating or changing anything, and throw UNSUPPORTED_SCHEMA if it is above 2.',
     read: READ.versions,
@@ -105,19 +122,20 @@ export const upgradeChecks: Check[] = [
       file.put(LUCYS_COUNT);
       file.expect({ versions: { shop: 2 } });
       file.write("UPDATE schema_version SET version = 3 WHERE owner = 'shop'");
-      await expectRefusal(file, async () => store);
+      await expectRefusal(file, () => Store.construct(file, undefined, 'tomorrow'));
+      await inACorner(() => expectRefusal(file, async () => store));
 
       const raised = await openShop(lab);
       await raised.store.initialize();
       await raised.store.immediate(
         async (sql) => void (await sql('UPDATE schema_version SET version = 3')),
       );
-      await expectRefusal(raised.file, async () => raised.store);
+      await inACorner(() => expectRefusal(raised.file, async () => raised.store));
 
       const nextYears = await contractFile(lab, 3, 'DELETE');
       nextYears.put(LUCYS_COUNT);
       nextYears.write('DROP TRIGGER events_no_delete');
-      await expectRefusal(nextYears, () => Store.construct(nextYears));
+      await inACorner(() => expectRefusal(nextYears, () => Store.construct(nextYears)));
 
       const unrecognisable = await newFile(lab);
       unrecognisable.create(
@@ -126,7 +144,7 @@ export const upgradeChecks: Check[] = [
         `${VERSION_TABLE}
         INSERT INTO schema_version VALUES ('accounts', 1), ('shop', 10); CREATE TABLE freezers (name TEXT)`,
       );
-      await expectRefusal(unrecognisable, () => Store.construct(unrecognisable));
+      await inACorner(() => expectRefusal(unrecognisable, () => Store.construct(unrecognisable)));
     },
   },
 ];

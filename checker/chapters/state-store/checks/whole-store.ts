@@ -11,6 +11,7 @@ import {
   missingSkus,
   secondRows,
 } from '../probes.ts';
+import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep } from '../schema.ts';
 import { JOURNALS } from '../../shared/database-file.ts';
@@ -39,11 +40,8 @@ export const wholeStoreChecks: Check[] = [
         file.put({ reorderLevels: { zest: 4, [old.sku]: 5 } });
         await expectReturn(store.recordStock(fresh.id, old.sku, 0), 'appended');
         await expectReturn(store.recordStock(`${fresh.id}-new`, 'Zest', fresh.tubs), 'appended');
-        await expectReturn(store.recordStock(old.id, old.sku, old.tubs), 'duplicate');
-        await expectThrow(store.recordStock(old.id, old.sku, 1), 'EVENT_CONFLICT');
-        await expectThrow(store.recordStock(`${fresh.id}-bad`, old.sku, 0.5));
         const stock = { zest: 1, [old.sku]: 0, Zest: fresh.tubs };
-        file.expect({
+        const state = {
           stock,
           reorderLevels: { zest: 4, [old.sku]: 5, Zest: 0 },
           events: {
@@ -52,14 +50,20 @@ export const wholeStoreChecks: Check[] = [
             [`${fresh.id}-new`]: { sku: 'Zest', tubs: fresh.tubs },
           },
           versions: { shop: 2 },
-        });
+        };
+        file.expect(state);
+        await expectReturn(store.recordStock(old.id, old.sku, old.tubs), 'duplicate');
+        file.expect(state, undefined, PROMISES.replay);
+        await expectThrow(store.recordStock(old.id, old.sku, 1), 'EVENT_CONFLICT');
+        await expectThrow(store.recordStock(`${fresh.id}-bad`, old.sku, 0.5));
+        file.expect(state);
         await expectReturn(store.readStock(), stockRows(stock));
         expectRefused(file, [
           ...secondRows(old.sku, 'zest'),
           ...missingSkus(old.sku),
           ...badCounts(old.sku),
         ]);
-        expectRefused(file, editsToHistory(old.id));
+        expectRefused(file, editsToHistory(old.id), PROMISES.appendOnly);
       }
     },
   },
@@ -68,6 +72,7 @@ export const wholeStoreChecks: Check[] = [
     rules: ['T4'],
     claim: 'migrate() and initialize() inside work are refused, even with nothing to do',
     points: 1,
+    seesNoHarm: true,
     needs: 'runs-the-steps-due',
     hint: 'If migrate() does everything inside this.immediate(), with no early return before it, the refusal comes for free.',
     read: READ.versions,
@@ -114,6 +119,7 @@ export const wholeStoreChecks: Check[] = [
     rules: ['O2', 'O1'],
     claim: 'After close(), every method throws, even one that has nothing to do',
     points: 1,
+    seesNoHarm: true,
     needs: 'runs-the-steps-due',
     hint: 'A method that answers from memory never finds out that the connection is closed.',
     read: READ.file,

@@ -1,0 +1,20 @@
+// The edges of a range, for whatever a store counts, lists or searches.
+import type { Lab } from '../../harness/lab.ts';
+import { inACorner } from '../../harness/promises.ts';
+
+/** More rows than a store would plausibly fetch at once. */
+export const MANY = 1100;
+
+/** How a store gets through so many rows, and how long it pauses, is not asked. */
+const ALLOWANCE = { waitMs: 8000 };
+
+export const upTo = (count: number): number[] =>
+  Array.from({ length: count }, (_, index) => index + 1);
+
+/** Plays a scene with no rows, with one, and with many. What it looks for belongs at the far end. */
+export function atEachEdge(lab: Lab, scene: (count: number) => Promise<unknown>): Promise<void> {
+  return inACorner(async () => {
+    for (const count of [0, 1]) await scene(count);
+    await lab.puppet.with(ALLOWANCE, () => scene(MANY));
+  });
+}

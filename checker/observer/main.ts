@@ -1,0 +1,13 @@
+// The process that holds the observer's connections. A trigger or a view in a learner's file runs
+// inside the observer's statements, and nothing interrupts SQLite short of ending its process.
+import { isMainThread, Worker, workerData } from 'node:worker_threads';
+import { Stopwatch } from './stopwatch.ts';
+
+if (isMainThread) {
+  const stopwatch = new Stopwatch();
+  const watcher = new Worker(import.meta.url, { workerData: stopwatch.memory });
+  watcher.unref();
+  void import('./serve.ts').then(({ listen }) => listen(stopwatch, process.argv[2]));
+} else {
+  new Stopwatch(workerData as SharedArrayBuffer).watch();
+}

@@ -1,0 +1,27 @@
+// What the harness asks of the observer's process, and what it answers.
+
+export type Row = Record<string, unknown>;
+
+export type Action =
+  | { op: 'all'; sql: string; params: unknown[] }
+  /** Runs `sql` once for each list of parameters. */
+  | { op: 'run'; sql: string; rows: unknown[][] }
+  | { op: 'exec'; sql: string }
+  | { op: 'close' };
+
+/** A connection is opened, on `path`, when its number is first used. */
+export type Request = Action & { connection: number; path: string; cpuMs: number };
+
+export interface Answer {
+  rows?: Row[];
+  error?: { code: string; message: string };
+  inTransaction: boolean;
+}
+
+export const MOST_MEMORY_MB = 512;
+
+/** Only the checker writes to this channel, so its frames need no secret. */
+export const TOKEN = Buffer.from('observer');
+
+/** The process leaves this file behind when it stops itself, which tells that from being killed. */
+export const stopMarkerOf = (path: string): string => `${path}-stopped`;
