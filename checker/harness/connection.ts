@@ -14,7 +14,7 @@ const CPU_MS = 1000;
 const CPU_MS_AFTER_AN_OVERRUN = 60;
 
 const COSTLY_ADVICE =
-  'The statement itself is a small one. Look at what your tables make it do: the triggers that it fires, and any view, CHECK or generated column that it uses.';
+  'That SQL is small in itself. Look at what your tables make it do: the triggers that it fires, and any view, CHECK or generated column that it uses.';
 
 export const LOCK_ADVICE =
   'The store holds a lock that it should not. A lock lasts until its transaction ends in COMMIT or ROLLBACK, or its iterate() reaches the end.';
@@ -63,6 +63,7 @@ export class Connection {
   private readonly process: ObserverProcess;
   private readonly inode: number;
   private isOpen = true;
+  private heldBack: Action[] | undefined;
 
   constructor(path: string, lane: Lane) {
     expectOrdinaryFile(path);
@@ -89,43 +90,68 @@ export class Connection {
   }
 
   all(sql: string, ...params: unknown[]): Row[] {
-    return this.perform({ op: 'all', sql, params }) as Row[];
+    return this.perform({ op: 'all', sql, params })[0] as Row[];
+  }
+
+  allOfEach(queries: string[]): Row[][] {
+    return this.perform(...queries.map((sql): Action => ({ op: 'all', sql, params: [] })));
   }
 
   /** Without parameters, `sql` may hold several statements. */
   run(sql: string, ...params: unknown[]): void {
-    this.perform(params.length > 0 ? { op: 'run', sql, rows: [params] } : { op: 'exec', sql });
+    this.write(params.length > 0 ? { op: 'run', sql, rows: [params] } : { op: 'exec', sql });
   }
 
   runForEach(sql: string, rows: unknown[][]): void {
-    if (rows.length > 0) this.perform({ op: 'run', sql, rows });
+    if (rows.length > 0) this.write({ op: 'run', sql, rows });
+  }
+
+  /** Each trip to the observer's process is slow, so writes wait for the next read, or the commit. */
+  transaction<T>(work: () => T): T {
+    this.heldBack = [{ op: 'exec', sql: 'BEGIN IMMEDIATE' }];
+    try {
+      const result = work();
+      this.perform({ op: 'exec', sql: 'COMMIT' });
+      return result;
+    } finally {
+      this.heldBack = undefined;
+    }
   }
 
   close(): void {
     if (!this.isOpen || !this.process.alive) return;
-    this.ask({ op: 'close' }, CPU_MS);
+    this.ask([], CPU_MS);
     this.isOpen = false;
     this.inTransaction = false;
   }
 
-  private ask(action: Action, cpuMs: number): Answer | undefined {
-    return this.process.ask({ ...action, connection: this.id, path: this.path, cpuMs });
+  private write(action: Action): void {
+    if (this.heldBack) this.heldBack.push(action);
+    else this.perform(action);
   }
 
-  private perform(action: Action & { sql: string }): Row[] | undefined {
-    const { sql } = action;
+  private ask(actions: Action[], cpuMs: number): Answer | undefined {
+    return this.process.ask({ actions, connection: this.id, path: this.path, cpuMs });
+  }
+
+  /** Returns the rows of each of `last`. */
+  private perform(...last: Action[]): Row[][] {
+    if (last.length === 0) return [];
+    const actions = [...(this.heldBack?.splice(0) ?? []), ...last];
+    const all = actions.map(({ sql }) => sql).join('; ');
     const { overruns } = this.lane;
-    const answer = this.ask(action, overruns.has(sql) ? CPU_MS_AFTER_AN_OVERRUN : CPU_MS);
+    const answer = this.ask(actions, overruns.has(all) ? CPU_MS_AFTER_AN_OVERRUN : CPU_MS);
     this.inTransaction = answer?.inTransaction ?? false;
     if (!answer) {
-      overruns.set(sql, 1);
+      overruns.set(all, 1);
       throw new TooCostly(
-        `On your file, this statement of the observer's cost too much, and was stopped: ${oneLine(sql)}`,
+        `On your file, the observer's own SQL cost too much, and was stopped: ${oneLine(all)}`,
         { advice: COSTLY_ADVICE },
       );
     }
-    const { error, rows } = answer;
-    if (!error) return rows;
+    const { error, results } = answer;
+    if (!error) return results.slice(-last.length);
+    const { sql } = actions[results.length] as Action;
     if (!error.code.startsWith('SQLITE_')) throw new Error(error.message);
     if (!MACHINE_TROUBLE.test(error.code)) throw new Refused(sql, error);
     throw new TooCostly(`The observer's own SQL met "${error.message}": ${oneLine(sql)}`, {

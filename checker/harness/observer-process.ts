@@ -3,15 +3,14 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, openSync, readSync, writeSync } from 'node:fs';
+import { existsSync, openSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { stopMarkerOf, TOKEN } from '../observer/protocol.ts';
 import type { Answer, Request } from '../observer/protocol.ts';
-import { frameReader, toFrame } from '../puppet/frame.ts';
+import { frameReader, readSome, toFrame, writeAll } from '../puppet/frame.ts';
 import { CHANNEL_FD } from '../puppet/protocol.ts';
 import { MachineFault } from './failures.ts';
 
-const CHUNK_BYTES = 256 * 1024;
 const PIPE_TRIES = 6000;
 
 /** Node has no public way to block on a child's pipe. */
@@ -37,7 +36,6 @@ export class ObserverProcess {
   private readonly child: ChildProcess;
   private readonly namedPipe =
     process.platform === 'win32' ? `\\\\.\\pipe\\observer-${randomUUID()}` : undefined;
-  private readonly chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   private fd: number | undefined;
 
   /** One serves every run in this process, for as long as it lives. It runs only our own SQL. */
@@ -67,14 +65,12 @@ export class ObserverProcess {
     const read = frameReader(TOKEN, (message: Answer) => (answer = message));
     try {
       const fd = this.descriptor();
-      const frame = toFrame(TOKEN, request);
-      for (let sent = 0; sent < frame.length;) sent += writeSync(fd, frame, sent);
-      for (;;) {
-        const length = readSync(fd, this.chunk, 0, CHUNK_BYTES, null);
-        if (length === 0) throw new MachineFault("The observer's process was ended.");
-        read(Buffer.from(this.chunk.subarray(0, length)));
+      writeAll(fd, toFrame(TOKEN, request));
+      for (let chunk; (chunk = readSome(fd));) {
+        read(chunk);
         if (answer) return answer;
       }
+      throw new MachineFault("The observer's process was ended.");
     } catch (error) {
       this.stop();
       const isTooLarge = !(error instanceof MachineFault) && !('code' in (error as Error));

@@ -48,6 +48,10 @@ export class Observer {
     return this.connect((connection) => connection.all(sql, ...params));
   }
 
+  allOfEach(queries: string[]): Row[][] {
+    return this.connect((connection) => connection.allOfEach(queries));
+  }
+
   run(sql: string, ...params: unknown[]): void {
     this.connect((connection) => connection.run(sql, ...params));
   }
@@ -71,7 +75,7 @@ export class Observer {
   }
 
   expectNoLock(): void {
-    if (this.attempt('BEGIN EXCLUSIVE')) return;
+    if (this.attempt('BEGIN EXCLUSIVE; ROLLBACK')) return;
     throw new CheckFailure('The call is over, yet the store still holds a lock on the file.', {
       advice: LOCK_ADVICE,
     });
@@ -90,29 +94,31 @@ export class Observer {
 
   /** The schema, and the rows of every table. `columnsOf` may narrow a table or leave it out. */
   snapshot(columnsOf: (table: string) => readonly string[] | 'all' = () => 'all'): Facts {
-    return this.connect((connection) => {
-      const facts: Facts = new Map();
-      const schema = connection.all(
-        "SELECT type, name, sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'",
-      );
-      for (const { type, name, sql } of schema as Record<'type' | 'name' | 'sql', string>[]) {
-        facts.set(`${type} ${name}`, oneLine(sql));
-        const columns = columnsOf(name.toLowerCase());
-        if (type !== 'table' || columns.length === 0) continue;
-        for (const row of connection.all(
-          `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT ${MOST_ROWS}`,
-        )) {
-          const cells = Object.entries(row).filter(
-            ([column]) => columns === 'all' || columns.includes(column.toLowerCase()),
-          );
-          const rest = cells
-            .slice(1)
-            .map(([column, value]) => (cells.length > 2 ? `${column} ` : '') + show(value));
-          addFact(facts, `${name} ${show(cells[0]?.[1])}`, rest.join(', ') || 'present');
-        }
+    const schema = this.all(
+      "SELECT type, name, sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'",
+    ) as Record<'type' | 'name' | 'sql', string>[];
+    const facts: Facts = new Map(
+      schema.map(({ type, name, sql }) => [`${type} ${name}`, oneLine(sql)]),
+    );
+    const tables = schema.filter(
+      ({ type, name }) => type === 'table' && columnsOf(name.toLowerCase()).length > 0,
+    );
+    const contents = this.allOfEach(
+      tables.map(({ name }) => `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT ${MOST_ROWS}`),
+    );
+    for (const [index, { name }] of tables.entries()) {
+      const columns = columnsOf(name.toLowerCase());
+      for (const row of contents[index] ?? []) {
+        const cells = Object.entries(row).filter(
+          ([column]) => columns === 'all' || columns.includes(column.toLowerCase()),
+        );
+        const rest = cells
+          .slice(1)
+          .map(([column, value]) => (cells.length > 2 ? `${column} ` : '') + show(value));
+        addFact(facts, `${name} ${show(cells[0]?.[1])}`, rest.join(', ') || 'present');
       }
-      return facts;
-    });
+    }
+    return facts;
   }
 
   expectUnchanged(before: Facts, message: string, details?: FailureDetails): void {

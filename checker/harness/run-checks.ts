@@ -6,7 +6,7 @@ import { Ledger } from './ledger.ts';
 import { attemptWith, runCheck } from './run-check.ts';
 
 /** Below this, a second process takes longer to start than it saves. */
-const CHECKS_WORTH_SHARING = 25;
+const CHECKS_WORTH_SHARING = 20;
 
 type Entry = [position: number, check: NumberedCheck];
 

@@ -6,14 +6,19 @@ export type Action =
   | { op: 'all'; sql: string; params: unknown[] }
   /** Runs `sql` once for each list of parameters. */
   | { op: 'run'; sql: string; rows: unknown[][] }
-  | { op: 'exec'; sql: string }
-  | { op: 'close' };
+  | { op: 'exec'; sql: string };
 
-/** A connection is opened, on `path`, when its number is first used. */
-export type Request = Action & { connection: number; path: string; cpuMs: number };
+/** A connection is opened, on `path`, when its number is first used. With no actions, it is closed. */
+export interface Request {
+  connection: number;
+  path: string;
+  cpuMs: number;
+  actions: Action[];
+}
 
 export interface Answer {
-  rows?: Row[];
+  /** The rows of each action that succeeded. It stops at the first error. */
+  results: Row[][];
   error?: { code: string; message: string };
   inTransaction: boolean;
 }

@@ -1,54 +1,63 @@
 // Runs the harness's statements, and answers each.
-import { createServer, Socket } from 'node:net';
+import { createServer } from 'node:net';
 import Database from 'better-sqlite3';
-import { frameReader, toFrame } from '../puppet/frame.ts';
+import { frameReader, readSome, toFrame, writeAll } from '../puppet/frame.ts';
 import { CHANNEL_FD } from '../puppet/protocol.ts';
 import { TOKEN } from './protocol.ts';
-import type { Answer, Request, Row } from './protocol.ts';
+import type { Action, Answer, Request, Row } from './protocol.ts';
 import type { Stopwatch } from './stopwatch.ts';
 
 const connections = new Map<number, Database.Database>();
 
-function perform(request: Request): Row[] | undefined {
-  const { connection, path } = request;
-  if (request.op === 'close') {
-    connections.get(connection)?.close();
-    connections.delete(connection);
-    return undefined;
+function perform(db: Database.Database, action: Action): Row[] {
+  if (action.op === 'all') return db.prepare(action.sql).all(...action.params) as Row[];
+  if (action.op === 'exec') db.exec(action.sql);
+  else {
+    const statement = db.prepare(action.sql);
+    for (const params of action.rows) statement.run(...params);
   }
-  // It never waits: whoever holds a lock is standing still until the harness lets it go on.
-  const db = connections.get(connection) ?? new Database(path, { timeout: 0 });
-  connections.set(connection, db);
-  if (request.op === 'exec') return void db.exec(request.sql);
-  const statement = db.prepare(request.sql);
-  if (request.op === 'all') return statement.all(...request.params) as Row[];
-  for (const params of request.rows) statement.run(...params);
-  return undefined;
+  return [];
 }
 
-function answer(request: Request): Answer {
-  const inTransaction = (): boolean => connections.get(request.connection)?.inTransaction ?? false;
+function answer({ connection, path, actions }: Request): Answer {
+  const results: Row[][] = [];
+  let db = connections.get(connection);
   try {
-    return { rows: perform(request), inTransaction: inTransaction() };
+    if (actions.length === 0) {
+      db?.close();
+      connections.delete(connection);
+      return { results, inTransaction: false };
+    }
+    // It never waits: whoever holds a lock is standing still until the harness lets it go on.
+    connections.set(connection, (db ??= new Database(path, { timeout: 0 })));
+    for (const action of actions) results.push(perform(db, action));
+    return { results, inTransaction: db.inTransaction };
   } catch (thrown) {
     const { code = '', message } = thrown as NodeJS.ErrnoException;
-    return { error: { code, message }, inTransaction: inTransaction() };
+    return { results, error: { code, message }, inTransaction: db?.inTransaction ?? false };
   }
 }
 
 /** Serves the descriptor that it was started with, or on Windows a named pipe. */
 export function listen(stopwatch: Stopwatch, pipe: string | undefined): void {
-  function serve(socket: Socket): void {
-    const reply = (request: Request): void => {
-      const frame = stopwatch.time(request.path, request.cpuMs, () =>
-        toFrame(TOKEN, answer(request)),
+  const readerFor = (write: (frame: Buffer) => unknown): ((chunk: Buffer) => void) =>
+    frameReader(TOKEN, (request: Request) =>
+      write(stopwatch.time(request.path, request.cpuMs, () => toFrame(TOKEN, answer(request)))),
+    );
+  if (pipe) {
+    createServer((socket) => {
+      socket.on(
+        'data',
+        readerFor((frame) => socket.write(frame)),
       );
-      socket.write(frame);
-    };
-    socket.on('data', frameReader(TOKEN, reply));
-    socket.on('error', () => {}); // The harness has gone, and 'close' follows.
-    socket.on('close', () => process.exit());
+      socket.on('error', () => {}).on('close', () => process.exit());
+    }).listen(pipe);
+    return;
   }
-  if (pipe) createServer(serve).listen(pipe);
-  else serve(new Socket({ fd: CHANNEL_FD }));
+  const read = readerFor((frame) => writeAll(CHANNEL_FD, frame));
+  try {
+    for (let chunk; (chunk = readSome(CHANNEL_FD));) read(chunk);
+  } finally {
+    process.exit(); // The harness has gone.
+  }
 }

@@ -2,12 +2,12 @@
 // the middle of a transaction while the harness looks at the file.
 import fs from 'node:fs';
 import v8 from 'node:v8';
-import { toFrame } from './frame.ts';
+import { toFrame, writeAll } from './frame.ts';
 import { CHANNEL_FD, HEADER_BYTES, TOKEN_BYTES } from './protocol.ts';
 import type { FromPuppet, ToPuppet } from './protocol.ts';
 
 // Taken now, before a hand-in has had the chance to replace them.
-const { readSync, writeSync } = fs;
+const { readSync } = fs;
 const { deserialize } = v8;
 const kill = process.kill.bind(process);
 
@@ -22,10 +22,6 @@ function readExactly(length: number): Buffer {
     filled += count;
   }
   return bytes;
-}
-
-export function writeAll(fd: number, bytes: Buffer): void {
-  for (let written = 0; written < bytes.length;) written += writeSync(fd, bytes, written);
 }
 
 export function receive(): ToPuppet {

@@ -1,11 +1,25 @@
 // How messages travel between processes: a token, the message's length, then the message.
+import fs from 'node:fs';
 import v8 from 'node:v8';
 import { HEADER_BYTES, TOKEN_BYTES } from './protocol.ts';
 
 const MOST_MESSAGE_MB = 8;
 
-// Taken now, before a hand-in has had the chance to replace it.
+// Taken now, before a hand-in has had the chance to replace them.
 const { serialize } = v8;
+const { writeSync } = fs;
+
+const scratch = Buffer.allocUnsafe(256 * 1024);
+
+export function writeAll(fd: number, bytes: Buffer): void {
+  for (let written = 0; written < bytes.length;) written += writeSync(fd, bytes, written);
+}
+
+/** Blocks until there is something to read. Undefined once the other end has gone. */
+export function readSome(fd: number): Buffer | undefined {
+  const length = fs.readSync(fd, scratch, 0, scratch.length, null);
+  return length > 0 ? Buffer.from(scratch.subarray(0, length)) : undefined;
+}
 
 /** V8's own format, because JSON would lose NaN, undefined and bytes. */
 export function toFrame(token: Buffer, message: object): Buffer {

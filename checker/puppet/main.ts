@@ -2,9 +2,10 @@
 // back. It knows no expected value and no score, so there is nothing here to steal or to fake.
 import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
-import { receive, send, writeAll } from './channel.ts';
+import { receive, send } from './channel.ts';
 import { obey, obeyAndAwait } from './commands.ts';
 import { startTracing } from './connections.ts';
+import { writeAll } from './frame.ts';
 import { evaluate } from './program.ts';
 import { currentSite } from './sites.ts';
 

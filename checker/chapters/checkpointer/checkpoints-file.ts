@@ -2,12 +2,12 @@
 import type { Connection } from '../../harness/connection.ts';
 import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
-import { MOST_ROWS } from '../../harness/observer.ts';
 import { WRONG_DATA } from '../../harness/promises.ts';
 import { show } from '../../harness/show.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
-import { insertInto } from '../shared/on-a-store.ts';
+import { insertInto, tablesOf } from '../shared/on-a-store.ts';
+import type { Reader } from '../shared/on-a-store.ts';
 import { HOUR_MS } from './samples.ts';
 import type { Row } from './samples.ts';
 import { CHECKPOINTS } from './schema.ts';
@@ -51,11 +51,10 @@ export function factsOf(rows: readonly Row[]): Facts {
   return facts;
 }
 
-export function rowsIn(file: Pick<Connection, 'all'>): Row[] {
-  return TABLES.flatMap(([table, columns]) =>
-    file
-      .all(`SELECT ${columns.join(', ')} FROM ${table} LIMIT ${MOST_ROWS}`)
-      .map((row) => [table, ...Object.values(row)] as Row),
+export function rowsIn(file: Reader): Row[] {
+  const tables = tablesOf(CHECKPOINTS, file);
+  return TABLES.flatMap(
+    ([table], index) => tables[index]?.map((row) => [table, ...row] as Row) ?? [],
   );
 }
 

@@ -2,12 +2,12 @@
 import type { Connection } from '../../harness/connection.ts';
 import { addFact } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
-import { MOST_ROWS } from '../../harness/observer.ts';
 import { WRONG_DATA } from '../../harness/promises.ts';
 import { show } from '../../harness/show.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
-import { insertInto } from '../shared/on-a-store.ts';
+import { insertInto, tablesOf } from '../shared/on-a-store.ts';
+import type { Reader } from '../shared/on-a-store.ts';
 import type { Stored } from './model.ts';
 import { RUNS } from './schema.ts';
 import type { Table } from './schema.ts';
@@ -55,12 +55,9 @@ export function expectedFacts(file: readonly Stored[]): Facts {
   return factsOf(rowsOf(file));
 }
 
-export function observedFacts(file: Pick<Connection, 'all'>): Facts {
-  const read = (table: Table): unknown[][] =>
-    file
-      .all(`SELECT ${RUNS.columns[table]?.join(', ')} FROM ${table} LIMIT ${MOST_ROWS}`)
-      .map((row) => Object.values(row));
-  return factsOf({ runs: read('runs'), tasks: read('tasks'), steps: read('steps') });
+export function observedFacts(file: Reader): Facts {
+  const [runs = [], tasks = [], steps = []] = tablesOf(RUNS, file);
+  return factsOf({ runs, tasks, steps });
 }
 
 /** Newest first, so that the order of insertion is no guide to the order of the steps. */

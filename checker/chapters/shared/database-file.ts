@@ -62,13 +62,13 @@ export class DatabaseFile extends Observer {
 
   /** Writes as another program would. If `work` throws, connect() rolls back. */
   transaction<T>(work: (db: Connection) => T): T {
-    return this.connect((db) => {
-      db.run('BEGIN IMMEDIATE');
-      const result = work(db);
-      this.bystanders?.referToEveryRow(db);
-      db.run('COMMIT');
-      return result;
-    });
+    return this.connect((db) =>
+      db.transaction(() => {
+        const result = work(db);
+        this.bystanders?.referToEveryRow(db);
+        return result;
+      }),
+    );
   }
 }
 

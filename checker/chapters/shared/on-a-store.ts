@@ -1,5 +1,6 @@
 // What the chapters share whose class takes a StateStore, and keeps tables under an owner's name.
 import type { KnownMistake } from '../../harness/check.ts';
+import { MOST_ROWS } from '../../harness/observer.ts';
 import type { Observer } from '../../harness/observer.ts';
 import type { Remote } from '../../harness/remote.ts';
 import type { Keys } from './bystanders.ts';
@@ -7,6 +8,8 @@ import { VERSION_TABLE } from './database-file.ts';
 import type { DatabaseFile } from './database-file.ts';
 
 export const SUPPORT = 'checker/chapters/shared/support.ts';
+
+export type Reader = Pick<Observer, 'allOfEach'>;
 
 export interface Owner {
   name: string;
@@ -53,6 +56,14 @@ export function createAtVersionOne(file: DatabaseFile, { name, tables, keys }: O
 export function insertInto({ columns }: Owner, table: string): string {
   const names = columns[table] as string[];
   return `INSERT INTO ${table} (${names.join(', ')}) VALUES (${names.map(() => '?').join(', ')})`;
+}
+
+/** The rows of each of the owner's tables, with their values in the order of the contract's columns. */
+export function tablesOf({ columns }: Owner, file: Reader): unknown[][][] {
+  const queries = Object.entries(columns).map(
+    ([table, names]) => `SELECT ${names.join(', ')} FROM ${table} LIMIT ${MOST_ROWS}`,
+  );
+  return file.allOfEach(queries).map((rows) => rows.map((row) => Object.values(row)));
 }
 
 /** `name` is what the story calls the new object. */

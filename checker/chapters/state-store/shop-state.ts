@@ -56,9 +56,12 @@ export function expectedFacts(state: ShopState): Facts {
 
 export function observedFacts(connection: Connection, parts: readonly Part[]): Facts {
   const facts: Facts = new Map();
-  for (const part of parts) {
-    const { label, query } = PARTS[part];
-    for (const { key, value } of connection.all(`${query} LIMIT ${MOST_ROWS}`)) {
+  const results = connection.allOfEach(
+    parts.map((part) => `${PARTS[part].query} LIMIT ${MOST_ROWS}`),
+  );
+  for (const [index, part] of parts.entries()) {
+    const { label } = PARTS[part];
+    for (const { key, value } of results[index] ?? []) {
       // An owner at version 0 may have a row or not: the two mean the same.
       if (part === 'versions' && (value === 0 || key === AUDIT)) continue;
       addFact(facts, `${label} ${show(key)}`, part === 'events' ? showPayload(value) : show(value));
