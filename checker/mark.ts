@@ -14,7 +14,15 @@ export function markOf(checks: CheckResult[], ceilings: Ceilings | undefined): M
   const points = rounded(sum(checks.map(({ score }) => score)));
   const maxScore = rounded(sum(checks.map((check) => check.maxScore)));
   const failed = checks.filter(({ status }) => status === 'failed');
-  const unheld = { score: points, maxScore, points, ceiling: maxScore, fixFirst: failed[0]?.id };
+  const unheld: Mark = {
+    score: points,
+    maxScore,
+    points,
+    ceiling: maxScore,
+    brokenPromise: undefined,
+    held: undefined,
+    fixFirst: failed[0]?.id,
+  };
 
   // A check that is worth nothing sets no ceiling. Of two with the same, one that failed tells more.
   const [gravest] = [...failed, ...checks]

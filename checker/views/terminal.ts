@@ -26,6 +26,7 @@ function drawProgress(page: Page, report: Report): void {
     const checks = report.checks.filter((check) => check.step === step);
     const total = (key: 'score' | 'maxScore'): number =>
       Number(checks.reduce((sum, check) => sum + check[key], 0).toFixed(2));
+    if (checks.length === 0) continue;
     const [mark, style] = MARKS[statusOf(checks)];
     const points = `${String(total('score')).padStart(2)}/${total('maxScore')}`;
     page.line(`  ${page.paint(style, mark)} Step ${step}  ${title.padEnd(widest)}  ${points}`);

@@ -50,8 +50,11 @@ export function checkStore({ chapter = 1, steps, asFarAs, keepAs }: Selection = 
 
   const shortfall = checks.find(({ status }) => status !== 'passed');
   // A blocked check has no story of its own to tell.
-  const first = shortfall && ([...checks, ...all].find(({ evidence }) => evidence) ?? shortfall);
-  const report = { ...whole, checks, first };
+  const first =
+    shortfall && ([...checks, ...all].find(({ status }) => status === 'failed') ?? shortfall);
+  const report = asFarAs
+    ? { ...whole, checks, first, fixFirst: undefined, held: undefined }
+    : whole;
   show(reportView(report), keepAs, !shortfall);
 }
 

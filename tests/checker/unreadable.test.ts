@@ -85,6 +85,18 @@ test('solutions/ is out of reach from learner/, by a link too', async () => {
   }
 });
 
+test('an import is found whatever its capitals, as on Windows and macOS', async () => {
+  const folder = scratch({
+    'Parts/My-Store.ts': SOLUTION,
+    'state-store.ts': "export * from './parts/my-store.js';",
+    'exact.ts': "export * from './twin';",
+    'Twin.ts': 'throw new Error();',
+    'twin.ts': SOLUTION,
+  });
+  for (const name of ['state-store.ts', 'exact.ts'])
+    expect(shortfalls(await gradeFile(join(folder, name), { checks: ofStep(1) }))).toEqual([]);
+});
+
 const ACCENTED = `// Crème brûlée\n${SOLUTION}\nif ('é'.charCodeAt(0) !== 0xe9) throw new Error('misread');`;
 
 test.for([

@@ -79,7 +79,9 @@ test('a killed batch resumes, and a rerun grades only what changed and says whos
   writeFileSync(join(folder, 'in/b.ts'), 'export class StateStore {}');
   writeFileSync(join(folder, 'in/c.ts'), `${STEP_1}// a`);
   const { stdout } = await grade(folder, args);
-  expect(stdout).toMatch(/Ran 2 of them.*Since the last run:\n {2}b: 11 → 0\nOpen/s);
+  expect(stdout).toMatch(
+    /Ran 2 of them.*Since the last run:\n {2}b: 11 → 0\. The hand-in has changed\. It no longer passes opens-the-file, .*\nOpen/s,
+  );
 
   const [a] = JSON.parse(readFileSync(join(folder, 'out/results.json'), 'utf8')).students;
   expect(a).toMatchObject({
@@ -89,7 +91,51 @@ test('a killed batch resumes, and a rerun grades only what changed and says whos
     sha256: expect.stringMatching(/^\w{64}$/),
   });
   expect(readFileSync(join(folder, 'out', a.copy), 'utf8')).toBe(`${STEP_1}// a`);
-  expect((await grade(folder, a.replay.split(' ').slice(4))).stdout).toContain('Score: 11/100');
+  const replay = async () => (await grade(folder, a.replay.split(' ').slice(4))).stdout;
+  expect(await replay()).toMatch(/Score: 11\/100.*This agrees with the record/s);
+
+  // A stored report that is wrong is found out by a replay, and is not used again.
+  const stored = join(reports, `${a.reportKey}.json`);
+  writeFileSync(
+    stored,
+    readFileSync(stored, 'utf8').replaceAll('"status":"passed"', '"status":"failed"'),
+  );
+  await grade(folder, args);
+  expect(await replay()).toMatch(/disagrees with the record, which has 0\..* gives 11\./);
+  expect((await grade(folder, args)).stdout).toContain('a: 0 → 11.');
+});
+
+test('a ceiling reaches every output, and follows the config', async () => {
+  const folder = scratch({ 'in/a.ts': editSolution(['synchronous = FULL', 'synchronous = OFF']) });
+  const because = "because its commits don't wait for the disk.";
+  async function gradeWith(config) {
+    writeFileSync(join(folder, 'c.json'), JSON.stringify(config));
+    const { stdout } = await grade(folder, ['in', '--out', 'out', '--config', 'c.json']);
+    return { stdout, ...readCsv(folder, 'out/grades.csv')[0] };
+  }
+  const page = (name) => readFileSync(join(folder, 'out', name), 'utf8').replaceAll('&#39;', "'");
+
+  const { score, note, feedback } = await gradeWith({});
+  expect([score, note]).toEqual(['50', `98 points, held to 50, ${because}`]);
+  expect(page(feedback)).toMatch(
+    /Your mark: 50 of 100.*98 points, held to 50.*Fix this first.*synchronous is OFF/s,
+  );
+  expect(page('index.html')).toContain(note);
+  expect(JSON.parse(page('results.json')).students[0].chapters).toMatchObject([
+    { score: 50, points: 98, ceiling: 50, brokenPromise: { check: 'durable-settings' } },
+  ]);
+
+  expect((await gradeWith({ weights: { 'chapter 1': 20 } })).stdout).toContain(
+    `a: 50 → 10. The config has changed: weights. 19.6 points, held to 10, ${because}`,
+  );
+  expect(await gradeWith({ ceilings: { harmful: 30 } })).toMatchObject({ score: '30' });
+  expect(page(feedback)).toContain('The ceilings were changed: 30% for a store that does harm.');
+  expect(await gradeWith({ drop: ['durable-settings'] })).toMatchObject({
+    score: '98',
+    max_score: '99',
+    note: '',
+    stdout: expect.stringContaining('no longer held'),
+  });
 });
 
 const handIn = (answer) =>
@@ -169,6 +215,7 @@ test.for([
   ['{ "drop": ["nope"] }', '"nope" is not a check'],
   ['{ "overrides": { "a": { "score": 5 } } }', 'overrides.a.reason: this is required'],
   ['{ "overrides": { "z": { "score": 5, "reason": "r" } } }', '"z", who is not in this class'],
+  ['{ "ceilings": { "harmful": 101 } }', 'ceilings.harmful: '],
   ['{ "seed": 1, }', 'could not be read as JSON'],
 ])('the config %s is refused', async ([config, message]) => {
   const folder = scratch({ 'in/a.ts': '', 'c.json': config });

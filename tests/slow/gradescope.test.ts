@@ -13,7 +13,7 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
   const autograder = scratch({
     'submission/my store.ts': read('solutions/steps/step-1.ts'),
     'submission/old/state-store.ts': read('solutions/steps/step-2.ts'),
-    'c.json': '{ "weights": { "step 1": 16 } }',
+    'c.json': '{ "weights": { "step 1": 16 }, "ceilings": { "unguarded": 60 } }',
   });
   const zip = join(autograder, 'autograder.zip');
   expect(
@@ -67,6 +67,13 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
     score: 4,
     max_score: 4,
     status: 'passed',
+  });
+
+  writeFileSync(join(autograder, 'submission/my store.ts'), read('solutions/steps/step-6.ts'));
+  await inLayout('./run_autograder');
+  expect(results()).toMatchObject({
+    score: 64.8,
+    output: expect.stringMatching(/^85 points, held to 64.8, because .*first morning/s),
   });
 
   await inLayout('rm -r submission/* && ./run_autograder');

@@ -1,10 +1,12 @@
 // Stores that never come back, or try to write their own report.
-import { expect, test } from 'vitest';
+import { readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
 import { fromPs, usageOf } from '../../checker/harness/process-usage.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
-import { check } from '../support/command.ts';
-import { named, withStatus } from '../support/reports.ts';
+import { CHECK, check, start } from '../support/command.ts';
+import { named, shortfalls, withStatus } from '../support/reports.ts';
 import { scratch } from '../support/scratch.ts';
 
 const ENDLESS =
@@ -47,16 +49,63 @@ test.concurrent.for([
   expect(report.checks[0].printed?.length ?? 0).toBeLessThan(2100);
 });
 
-test("an endless trigger can't stall the observer", async () => {
-  const source = editSolution([
-    '-- INSERT OR REPLACE removes',
-    `CREATE TRIGGER spin BEFORE INSERT ON stock BEGIN ${ENDLESS}; END; --`,
-  ]);
-  const report = await gradeSource(source, { checks: named('one-row-per-sku') });
-  expect(report.checks[0]).toMatchObject({
-    status: 'failed',
-    message: expect.stringMatching(/never finishes/),
+const DIGITS = '(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))';
+const CROSS_JOIN = `SELECT count(*) FROM ${Array(14).fill(DIGITS).join()}`;
+const withSql = (sql) => editSolution(['-- INSERT OR REPLACE removes', `${sql}; --`]);
+const onInsert = (body) =>
+  withSql(`CREATE TRIGGER costly BEFORE INSERT ON stock BEGIN ${body}; END`);
+
+test.for([
+  ['a trigger that never ends', onInsert(ENDLESS)],
+  ['a trigger with a vast join', onInsert(CROSS_JOIN)],
+  [
+    'a trigger that fills memory',
+    onInsert(`SELECT group_concat(randomblob(1e6)) FROM ${Array(4).fill(DIGITS).join()}`),
+  ],
+  [
+    'a view in place of a table',
+    withSql(`ALTER TABLE stock RENAME TO old; CREATE VIEW stock AS SELECT * FROM old WHERE (${CROSS_JOIN});
+      CREATE TRIGGER costly INSTEAD OF INSERT ON stock BEGIN INSERT INTO old VALUES (NEW.sku, 1); END`).replace(
+      'TABLE stock ADD',
+      'TABLE old ADD',
+    ),
+  ],
+])('%s stops the observer, and fails that check alone', async ([, source]) => {
+  // The last of these is holding a lock when the observer is stopped.
+  const checks = named('one-row-per-sku', 'opens-the-file', 'default-wait');
+  const report = await gradeSource(source, { checks });
+  expect(report.checks.map(({ status }) => status)).toEqual(['failed', 'passed', 'passed']);
+  expect(report.checks[0].message).toMatch(/cost too much, and was stopped: .*stock/);
+  expect(report.checks[0].evidence.advice).toContain('triggers');
+});
+
+test('Ctrl-C ends a run whose observer is stuck, and leaves nothing behind', async () => {
+  const [cwd, TMPDIR] = [scratch({ 'state-store.ts': onInsert(CROSS_JOIN) }), scratch()];
+  const { child, finished } = start([CHECK, '.', '--step', '3'], { cwd, env: { TMPDIR } });
+  const files = () => readdirSync(TMPDIR, { recursive: true });
+  await vi.waitUntil(() => files().some((name) => name.endsWith('shop.db-wal')), {
+    timeout: 60_000,
+    interval: 20,
   });
+  child.kill('SIGINT');
+  expect(await finished).toMatchObject({ status: 130, stdout: '' });
+  expect(files()).toEqual([]);
+});
+
+test('a right store gets its marks though the checker is suspended again and again', async () => {
+  const view = withSql('CREATE VIEW low AS WITH few AS (SELECT sku FROM stock) SELECT * FROM few');
+  const cwd = scratch({ 'state-store.ts': view });
+  const { child, finished } = start([CHECK, '.', '--step', '2,5', '--json'], { cwd });
+  const state = { isOver: false };
+  void finished.then(() => (state.isOver = true));
+  // Each pause is longer than the store's default wait for a lock that the checker holds.
+  for (let pauses = 0; pauses < 12 && !state.isOver; pauses++) {
+    await sleep(90);
+    child.kill('SIGSTOP');
+    await sleep(1300);
+    child.kill('SIGCONT');
+  }
+  expect(shortfalls(JSON.parse((await finished).stdout))).toEqual([]);
 });
 
 test('a method that has hung twice is not waited for again', async () => {

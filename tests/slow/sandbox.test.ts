@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Grader, PATIENCE } from '../../tools/grade/sandbox/grader.ts';
+import { Grader } from '../../tools/grade/sandbox/grader.ts';
 import { prepareChecker } from '../../tools/grade/sandbox/graders.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
@@ -13,8 +13,8 @@ import { HAS_SANDBOX } from '../support/classes.ts';
 import { run } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
-async function grader({ isContained = true, patience = PATIENCE } = {}) {
-  const worker = new Grader((await prepareChecker(isContained)).command, patience);
+async function grader({ isContained = true } = {}) {
+  const worker = new Grader((await prepareChecker(isContained)).command);
   onTestFinished(() => worker.stop());
   return (source, check = 'opens-the-file') => {
     const code = {
@@ -101,16 +101,28 @@ describe.runIf(HAS_SANDBOX)('in the sandbox', () => {
     expect(report.checks[0].printed).not.toContain('note-for-a-friend');
   });
 
-  test('a trigger that stalls the observer costs one hand-in, and no more', async () => {
+  test('a costly trigger fails its check, and the next hand-in is graded', async () => {
     const digits = '(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))';
     const costly = editSolution([
       '-- INSERT OR REPLACE removes',
       `CREATE TRIGGER slow BEFORE INSERT ON stock BEGIN SELECT count(*) FROM ${Array(14).fill(digits).join()}; END; --`,
     ]);
-    const grade = await grader({ patience: { ...PATIENCE, silentSeconds: 8 } });
-    expect((await grade(costly, 'one-row-per-sku')).fault).toContain('stood still');
+    const grade = await grader();
+    const { report } = await grade(costly, 'one-row-per-sku');
+    expect(report.checks).toMatchObject([
+      { status: 'failed', message: expect.stringContaining('cost too much') },
+    ]);
     expect((await grade(SOLUTION)).report.passed).toBe(true);
   });
+});
+
+test('a worker that stands still is given up on', async () => {
+  const stuck = new Grader([process.execPath, '-e', 'setInterval(() => {}, 1000)'], {
+    silentSeconds: 0.2,
+    totalSeconds: 60,
+  });
+  onTestFinished(() => stuck.stop());
+  expect((await stuck.grade({})).fault).toContain('stood still');
 });
 
 test('with no bubblewrap, it says what is at risk and asks for --no-sandbox', async () => {

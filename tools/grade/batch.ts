@@ -1,6 +1,7 @@
 // Grades every hand-in, several at a time. Each report is saved as it arrives, under a key made
 // from all that it depends on, so a rerun or a resumed run grades only what it has not seen.
 import type { Report } from '../../checker/results.ts';
+import { retried } from '../../checker/retry.ts';
 import { about, chaptersOf } from './chapters.ts';
 import { choicesFor } from './config.ts';
 import type { Config } from './config.ts';
@@ -8,6 +9,7 @@ import { sha256 } from '../sha256.ts';
 import { slugOf } from './folder.ts';
 import type { Folder } from './folder.ts';
 import type { Submission } from './intake/class.ts';
+import { isMachineError } from './intake/entries.ts';
 import { notHandedIn, readWork, whyUnreadable } from './intake/work.ts';
 import type { Part } from './intake/work.ts';
 import { codeName, replayCommand } from './replay.ts';
@@ -17,7 +19,7 @@ import { expectControlCaught, requestFor } from './sandbox/graders.ts';
 import type { Checker } from './sandbox/graders.ts';
 import { flagTwins } from './twins.ts';
 import type { Fingerprint } from './twins.ts';
-import { countedChecks, pointsOf, reweighed, rounded, sum } from './weights.ts';
+import { countedChecks, pointsOf, reweighed, totalOf } from './weights.ts';
 
 export interface Batch {
   config: Config;
@@ -39,12 +41,11 @@ export function savedReports(
   { folder, config }: Pick<Batch, 'folder' | 'config'>,
   marks: Pick<ChapterMark, 'reportKey'>[] = [],
 ): Report[] {
-  const counted = countedChecks(config);
   return marks
     .flatMap(
       ({ reportKey }) => (reportKey && folder.recall<Report[]>(`reports/${reportKey}`)) || [],
     )
-    .map((report) => reweighed(report, counted));
+    .map((report) => reweighed(report, config));
 }
 
 /** Keeps the chapter's files for the educator and for a replay. It has no score yet. */
@@ -69,6 +70,21 @@ function keep(
     sha256: sha256(Buffer.from(code.files[code.entry] ?? '', 'base64')),
     copy: `${home}/${code.entry}`,
     reportKey: sha256(JSON.stringify([request, checker.version, checker.isContained])),
+  };
+}
+
+/** The machine failed while this hand-in was being read or kept. The rest of the class goes on. */
+function ourFault({ student, name }: Submission, error: unknown): Finding {
+  if (!isMachineError(error)) throw error;
+  return {
+    student,
+    name: name || student,
+    slug: slugOf(student),
+    status: 'error',
+    reason: error.message,
+    flags: [],
+    responses: {},
+    codeScore: null,
   };
 }
 
@@ -97,14 +113,15 @@ export async function gradeAll(submissions: Submission[], batch: Batch): Promise
       else finding.reason ??= about(chapters, chapter, outcome.fault);
     }
     const [report] = savedReports(batch, [mark]);
-    mark.score = report?.score ?? null;
+    const { score = null, points, ceiling, brokenPromise, held } = report ?? {};
+    Object.assign(mark, { score, points, ceiling, brokenPromise, held });
     const problem = report?.problem?.message.slice(0, 200);
     if (problem) finding.flags.push(about(chapters, chapter, `It does not load. ${problem}`));
   }
 
   async function examine(submission: Submission, grader: Grader): Promise<Finding> {
     const { student, name, isLate, attempts, entries } = submission;
-    const work = await readWork(entries, chapters, choicesFor(config, student));
+    const work = await retried(() => readWork(entries, chapters, choicesFor(config, student)));
     const { parts, responses, remarks } = work;
     const slug = slugOf(student);
     const flags = [...(isLate ? ['Late.'] : []), ...remarks];
@@ -136,11 +153,11 @@ export async function gradeAll(submissions: Submission[], batch: Batch): Promise
     if (marks.some(({ score }) => score === null))
       return Object.assign(finding, { status: 'error' });
 
-    const checks = savedReports(batch, marks).flatMap((report) => report.checks);
+    const reports = savedReports(batch, marks);
+    const checks = reports.flatMap((report) => report.checks);
     finding.status = 'graded';
     finding.checks = Object.fromEntries(checks.map(({ id, status }) => [id, status]));
-    // Rounded once, so that every check passed is exactly the maximum.
-    finding.codeScore = rounded(sum(checks.map(({ score }) => score)));
+    finding.codeScore = totalOf(reports);
     return finding;
   }
 
@@ -152,7 +169,9 @@ export async function gradeAll(submissions: Submission[], batch: Batch): Promise
     await Promise.all(
       graders.map(async (grader) => {
         for (const submission of queue) {
-          findings.push(await examine(submission, grader));
+          findings.push(
+            await examine(submission, grader).catch((error) => ourFault(submission, error)),
+          );
           batch.onProgress?.(findings.length, submissions.length);
         }
       }),

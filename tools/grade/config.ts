@@ -6,6 +6,7 @@ import { DEFAULT_SEED, LARGEST_SEED } from '../../checker/grade.ts';
 import { decodeText } from '../../checker/hand-in/source-text.ts';
 import { checksOf } from '../../checker/harness/check.ts';
 import type { NumberedCheck } from '../../checker/harness/check.ts';
+import { CEILINGS } from '../../checker/mark.ts';
 import { FIRST_CHAPTER } from './chapters.ts';
 
 export const chapterName = ({ chapter }: NumberedCheck): string => `chapter ${chapter}`;
@@ -27,6 +28,7 @@ const WEIGHABLE = [
 ];
 
 const points = v.pipe(v.number(), v.minValue(0), v.maxValue(1e6));
+const percent = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
 const oneOf = (known: string[], what: string): v.GenericSchema<string> =>
   v.pipe(
     v.string(),
@@ -72,6 +74,16 @@ const Schema = v.strictObject(
       {},
     ),
     drop: v.optional(v.array(oneOf(IDS, 'a check in docs/checks.md')), []),
+    ceilings: v.optional(
+      v.strictObject(
+        {
+          harmful: v.optional(percent, CEILINGS.harmful),
+          unguarded: v.optional(percent, CEILINGS.unguarded),
+        },
+        notASetting,
+      ),
+      {},
+    ),
     overrides: v.optional(
       v.record(
         v.string(),

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../sha256.ts';
+import type { Results } from './results.ts';
 
 const STATE = '.state';
 const OURS = [
@@ -70,10 +71,23 @@ export class Folder {
     this.write(`${STATE}/${name}.json`, JSON.stringify(value));
   }
 
+  forget(name: string): void {
+    this.remove(`${STATE}/${name}.json`);
+  }
+
   /** Undefined if it was never remembered, or has been damaged since. */
   recall<T>(name: string): T | undefined {
+    return this.readJson(`${STATE}/${name}.json`);
+  }
+
+  lastResults(): Results | undefined {
+    const results = this.readJson<Results>('results.json');
+    return Array.isArray(results?.students) ? results : undefined;
+  }
+
+  private readJson<T>(name: string): T | undefined {
     try {
-      return JSON.parse(this.read(`${STATE}/${name}.json`).toString()) as T;
+      return JSON.parse(this.read(name).toString()) as T;
     } catch {
       return undefined;
     }

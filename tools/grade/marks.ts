@@ -1,11 +1,12 @@
 // Adds up each student's mark: their code, the marks typed for their writing, and any override.
+import { rounded, sum } from '../../checker/mark.ts';
 import { forStudent } from './config.ts';
 import type { Config } from './config.ts';
 import { questionsOf } from './questions.ts';
 import type { Finding, Results, Row } from './results.ts';
 import { keyOf } from './sheets/written.ts';
 import type { TypedRows } from './sheets/written.ts';
-import { countedChecks, rounded, sum } from './weights.ts';
+import { countedChecks } from './weights.ts';
 
 export function addUp(
   findings: Finding[],

@@ -1,13 +1,17 @@
 // For an appeal: runs one student's graded files again, and prints what `npm run check` would.
 import { exitStatus } from '../../checker/results.ts';
+import type { Report } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
 import { chaptersOf, FIRST_CHAPTER } from './chapters.ts';
+import { readConfig } from './config.ts';
 import type { Folder } from './folder.ts';
 import { notHandedIn } from './intake/work.ts';
-import type { Results } from './results.ts';
+import type { Row } from './results.ts';
 import { gradeAlone } from './sandbox/graders.ts';
 import type { Checker } from './sandbox/graders.ts';
 import type { Code } from './sandbox/protocol.ts';
+import { scoreIn } from './sheets/grades.ts';
+import { reweighed } from './weights.ts';
 
 const shellQuoted = (text: string): string =>
   /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
@@ -19,6 +23,25 @@ export const replayCommand = (slug: string, folder: Folder, checker: Checker): s
 export const codeName = (slug: string, chapter: number): string =>
   chapter === FIRST_CHAPTER ? `code/${slug}` : `code/${slug}.${chapter}`;
 
+/** `report` has the folder's weights and ceilings. */
+function disagreement({ chapter, score, checks }: Report, row: Row): string | undefined {
+  const recorded = row.chapters ? scoreIn(row, chapter) : row.codeScore;
+  const differing = checks
+    .filter(
+      ({ id, status }) =>
+        row.checks?.[id] && (row.checks[id] === 'passed') !== (status === 'passed'),
+    )
+    .map(({ id }) => id);
+  if (recorded === score && differing.length === 0) return undefined;
+  return [
+    `This disagrees with the record, which has ${recorded ?? 'no mark'}. With the class's weights, this run gives ${score}.`,
+    ...(differing.length > 0
+      ? [`Checks that differ: ${differing.length}, starting with ${differing[0]}.`]
+      : []),
+    'The record has not been changed. The next run of the class will grade these files again.',
+  ].join(' ');
+}
+
 /** Without `wanted`, every chapter that was graded. */
 export async function replay(
   who: string,
@@ -26,8 +49,10 @@ export async function replay(
   checker: Checker,
   wanted?: number[],
 ): Promise<number> {
-  if (!folder.has('results.json')) throw new Error(`There are no results in ${folder.path}.`);
-  const { students, config } = JSON.parse(folder.read('results.json').toString()) as Results;
+  const results = folder.lastResults();
+  if (!results) throw new Error(`There are no results in ${folder.path}.`);
+  const { students } = results;
+  const config = { ...readConfig(undefined), ...results.config };
   const row = students.find(({ slug, student }) => who === slug || who === student);
   if (!row?.file) throw new Error(`No file was graded for "${who}".`);
   const stranger = wanted?.find((number) => !config.chapters.includes(number));
@@ -54,6 +79,10 @@ export async function replay(
         { colour: false, columns: process.stdout.columns },
       ),
     );
+    const difference = disagreement(reweighed(report, config), row);
+    console.log(`\n${difference ?? 'This agrees with the record.'}`);
+    const { reportKey } = row.chapters?.find((mark) => mark.chapter === chapter.number) ?? {};
+    if (difference && reportKey) folder.forget(`reports/${reportKey}`);
     status ||= exitStatus(report);
   }
   return status;

@@ -1,5 +1,5 @@
 // results.json. Every sheet and page is drawn from it.
-import type { Status } from '../../checker/results.ts';
+import type { Mark, Status } from '../../checker/results.ts';
 import type { Config } from './config.ts';
 import type { Response } from './intake/documents.ts';
 import type { Platform } from './intake/platforms.ts';
@@ -19,7 +19,9 @@ interface GradedFile {
   reportKey?: string;
 }
 
-export interface ChapterMark extends GradedFile {
+/** `points`, `ceiling` and the rest are the checker's, after the config. They need a report. */
+export interface ChapterMark
+  extends GradedFile, Partial<Pick<Mark, 'points' | 'ceiling' | 'brokenPromise' | 'held'>> {
   chapter: number;
   /** Null if the checker could not finish. */
   score: number | null;

@@ -7,9 +7,10 @@ import type { Config } from './config.ts';
 import type { Folder } from './folder.ts';
 import { readClass } from './intake/class.ts';
 import { addUp } from './marks.ts';
+import { describeMoves, who } from './moves.ts';
 import { feedbackPage } from './pages/feedback.ts';
 import { headline, overviewPage } from './pages/overview.ts';
-import type { Results, Row } from './results.ts';
+import type { Results } from './results.ts';
 import type { Gradebook } from './sheets/gradebook.ts';
 import { gradesCsv } from './sheets/grades.ts';
 import { uploadCsv, withRoster } from './sheets/upload.ts';
@@ -22,25 +23,7 @@ export interface Run extends Batch {
   ownFiles: string[];
 }
 
-type Marks = Pick<Row, 'student' | 'name' | 'slug' | 'score' | 'status'>[];
-
 const say = (line: string): void => console.log(harmless(line));
-const who = ({ name, student }: Marks[number]): string =>
-  name === student ? name : `${name} (${student})`;
-
-function reportMoves(before: Marks, after: Marks): void {
-  const earlier = new Map(before.map((row) => [row.student, row]));
-  const moves = after.flatMap((row) => {
-    const [old, now] = [earlier.get(row.student), row].map(
-      (each) => each?.score ?? each?.status ?? 'new',
-    );
-    earlier.delete(row.student);
-    return old === now ? [] : [`  ${who(row)}: ${old} → ${now}`];
-  });
-  moves.push(...[...earlier.values()].map((row) => `  ${who(row)}: no longer in the class`));
-  say(moves.length === 0 ? 'No mark has moved since the last run.' : 'Since the last run:');
-  moves.forEach(say);
-}
 
 /** A folder with marks and no record of its chapters is from when there was only one. */
 export const lastChapters = (folder: Folder): number[] | undefined =>
@@ -80,6 +63,7 @@ export async function gradeClass(run: Run): Promise<Results> {
       `The config names the student "${stranger}", who is not in this class. Use the student column of grades.csv.`,
     );
   folder.claim();
+  const before = folder.lastResults();
   const chaptersBefore = lastChapters(folder);
   readTyped(folder); // A slip in the sheet is better reported before the long part.
 
@@ -117,20 +101,9 @@ export async function gradeClass(run: Run): Promise<Results> {
     if (row.status !== 'graded') say(`  ${row.status}: ${who(row)}. ${row.reason}`);
   for (const row of students)
     if (row.score !== null && row.score > results.maxScore) say(`  over the maximum: ${who(row)}.`);
-  const before = folder.recall<Marks>('marks');
-  if (before) reportMoves(before, students);
-  for (const { slug } of before ?? [])
+  if (before) describeMoves(before, results).forEach(say);
+  for (const { slug } of before?.students ?? [])
     if (!students.some((row) => row.slug === slug)) folder.remove(`feedback/${slug}.html`);
-  folder.remember(
-    'marks',
-    students.map(({ student, name, slug, score, status }) => ({
-      student,
-      name,
-      slug,
-      score,
-      status,
-    })),
-  );
   upload?.remarks.forEach(say);
   remarksOnChapters(config, chaptersBefore, begun).forEach(say);
   say(

@@ -2,13 +2,13 @@
 import { DEFAULT_SEED } from '../../checker/grade.ts';
 import { checksOf } from '../../checker/harness/check.ts';
 import type { NumberedCheck } from '../../checker/harness/check.ts';
-import type { Report } from '../../checker/results.ts';
+import { CEILINGS, markOf, rounded, sum } from '../../checker/mark.ts';
+import type { Band, Report } from '../../checker/results.ts';
 import { chaptersOf } from './chapters.ts';
 import { chapterName, stepNames } from './config.ts';
 import type { Config } from './config.ts';
 
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-export const rounded = (value: number): number => Math.round(value * 100) / 100;
+const BANDS: Record<Band, string> = { harmful: 'does harm', unguarded: 'lacks a central promise' };
 
 /** Shares each group's weight, where it has one, among its checks in proportion. */
 function shared(
@@ -39,16 +39,28 @@ export function countedChecks(config: Config): NumberedCheck[] {
 export const pointsOf = (counted: NumberedCheck[], chapter: number): number =>
   rounded(sum(counted.filter((check) => check.chapter === chapter).map(({ points }) => points)));
 
-export function reweighed(report: Report, counted: NumberedCheck[]): Report {
+/** The checker's report, marked again with the educator's weights and ceilings. */
+export function reweighed(report: Report, config: Config): Report {
+  const counted = countedChecks(config);
   const checks = report.checks.flatMap((check) => {
     const points = counted.find(({ id }) => id === check.id)?.points;
     return points === undefined
       ? []
       : [{ ...check, maxScore: points, score: check.status === 'passed' ? points : 0 }];
   });
-  const total = (key: 'score' | 'maxScore'): number =>
-    rounded(sum(checks.map((check) => check[key])));
-  return { ...report, checks, score: total('score'), maxScore: total('maxScore') };
+  const passed = checks.every(({ status }) => status === 'passed');
+  return { ...report, ...markOf(checks, config.ceilings), checks, passed, next: undefined };
+}
+
+/** Rounded only once, so that every check passed is exactly the maximum. */
+export function totalOf(reports: Report[]): number {
+  return rounded(
+    sum(
+      reports.flatMap(({ held, score, checks }) =>
+        held ? score : checks.map((check) => check.score),
+      ),
+    ),
+  );
 }
 
 /** Each way in which a mark may differ from the one that `npm run check` gave the student. */
@@ -65,10 +77,14 @@ export function departures(config: Config): string[] {
   const changed = Object.entries(weights)
     .filter(([name]) => inPlay.has(name))
     .map(([name, points]) => `${name} is worth ${points}`);
+  const ceilings = Object.entries(config.ceilings)
+    .filter(([band, percent]) => percent !== CEILINGS[band as Band])
+    .map(([band, percent]) => `${percent}% for a store that ${BANDS[band as Band]}`);
   return [
     seed !== DEFAULT_SEED &&
       `The seed was ${seed}, where npm run check uses ${DEFAULT_SEED} unless told otherwise.`,
     changed.length > 0 && `The weights were changed: ${changed.join(', ')}.`,
+    ceilings.length > 0 && `The ceilings were changed: ${ceilings.join(', and ')}.`,
     drop.length > 0 && `These checks were not counted: ${drop.join(', ')}.`,
   ].filter((line) => line !== false);
 }

@@ -7,10 +7,11 @@ const INTRODUCTION = `# The checks
 
 <!-- Written by \`npm run generate\`. Edit the checks in checker/chapters/, not this page. -->
 
-A check is passed whole or not at all.`;
+A check is passed whole or not at all. One marked † stands for a central promise, and so can set [the ceiling of 70](check.md#points-and-ceilings).
+Any check can see harm, which sets the ceiling of 50.`;
 
-function row({ id, rules, points, claim }: Check): string {
-  return `| \`${id}\` | ${rules.join(', ')} | ${points} | ${claim.replace(/[_|*[\]]/g, '\\$&')} |`;
+function row({ id, rules, points, claim, promise }: Check): string {
+  return `| \`${id}\`${promise ? ' †' : ''} | ${rules.join(', ')} | ${points} | ${claim.replace(/[_|*[\]]/g, '\\$&')} |`;
 }
 
 function section({ title, checks }: Step, index: number): string {

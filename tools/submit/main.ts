@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { exitStatus } from '../../checker/results.ts';
 import type { Report } from '../../checker/results.ts';
+import { retried } from '../../checker/retry.ts';
 import { FIRST_CHAPTER, inWords } from '../grade/chapters.ts';
 import { HAND_IN_KIND } from '../grade/intake/documents.ts';
 import { gradeFile } from '../grade-in-process.ts';
@@ -52,10 +53,10 @@ function isBegun(report: Report, files: HandIn['files'], items: Item[]): boolean
 }
 
 function verdictOn(report: Report): string {
-  const { chapter, score, maxScore, problem, passed } = report;
+  const { chapter, score, maxScore, problem, passed, held } = report;
   const verdict = exitStatus(report) === 2 ? 'could give no mark' : `gives ${score}/${maxScore}`;
   const command = `npm run check${chapter === FIRST_CHAPTER ? '' : ` -- --chapter ${chapter}`}`;
-  return `Chapter ${chapter}: The check ${verdict}.${passed ? '' : ` ${problem?.message ?? `${command} says why.`}`}`;
+  return `Chapter ${chapter}: The check ${verdict}.${passed ? '' : ` ${problem?.message ?? held ?? `${command} says why.`}`}`;
 }
 
 async function submit({ name, out }: { name?: string; out?: string }): Promise<void> {
@@ -63,8 +64,11 @@ async function submit({ name, out }: { name?: string; out?: string }): Promise<v
   expectReplaceable(path);
   const [files, items] = [gatherFiles(warn), gatherItems(warn)];
   const reports: Report[] = [];
-  for (const chapter of CHAPTERS)
-    reports.push(await gradeFile(join(WORKSPACE, 'learner', chapter.fileName), { chapter }));
+  for (const chapter of CHAPTERS) {
+    const check = (): Promise<Report> =>
+      gradeFile(join(WORKSPACE, 'learner', chapter.fileName), { chapter });
+    reports.push(await retried(check, (report) => exitStatus(report) === 2));
+  }
   const begun = reports.filter((report) => isBegun(report, files, items));
   const rest = reports.filter((report) => !begun.includes(report)).map(({ chapter }) => chapter);
 

@@ -71,6 +71,16 @@ export function replaceRows(db: Connection, rows: readonly Row[]): void {
   }
 }
 
+/** A value that is stored twice or under another number, or that outlives a sweep, is not lost. */
+function hasLost(expected: Facts, observed: Facts): boolean {
+  const elsewhere = new Set(
+    [...observed].flatMap(([label, value]) => (expected.has(label) ? [] : value)),
+  );
+  return [...expected].some(([label, value]) =>
+    observed.has(label) ? observed.get(label) !== value : !elsewhere.has(value),
+  );
+}
+
 export class CheckpointsFile extends DatabaseFile {
   /** Makes the tables hold exactly these rows, as another program might. */
   put(rows: readonly Row[]): void {
@@ -86,9 +96,12 @@ export class CheckpointsFile extends DatabaseFile {
 
   expect(rows: readonly Row[], message = NOT_AS_IT_SHOULD_BE): void {
     const [expected, observed] = [factsOf(rows), factsOf(rowsIn(this))];
-    // A value that is stored again, or a thread that outlives a sweep, takes room and harms nothing.
-    const isLoss = [...expected].some(([label, value]) => observed.get(label) !== value);
-    this.expectRows(expected, observed, message, isLoss ? WRONG_DATA : undefined);
+    this.expectRows(
+      expected,
+      observed,
+      message,
+      hasLost(expected, observed) ? WRONG_DATA : undefined,
+    );
   }
 
   pragma(name: string): number {

@@ -9,7 +9,7 @@ export function strangersRefused(
   id: string,
   methods: string,
   needs: string,
-  calls: (id: string, shift: number) => Call[],
+  calls: (id: string, shift: number, isStranger: boolean) => Call[],
 ): Check {
   return {
     id,
@@ -22,9 +22,9 @@ export function strangersRefused(
     async run(lab) {
       const pair = drawPair(lab);
       const runs = await Runs.open(lab, pair.file({ status: 'sleeping', tasks: ALL_DONE }));
-      await runs.play(...calls('nobody', pair.shift), ...calls(pair.id, pair.shift));
+      await runs.play(...calls('nobody', pair.shift, true), ...calls(pair.id, pair.shift, true));
       runs.put(pair.file({ tasks: ALL_DONE }, { status: 'sleeping' }));
-      await runs.play(...calls(pair.id, pair.shift));
+      await runs.play(...calls(pair.id, pair.shift, false));
     },
   };
 }

@@ -20,9 +20,13 @@ export function rowWith(runId: string, number: number, body: string): Row {
   return { runId, number, body, checksum: hashOf(body) };
 }
 
-/** Spaced and ordered as no store would write it, so a checksum has to be of the stored text. */
 export function rowOf(runId: string, number: number, snapshot: object, version: unknown = 1): Row {
-  return rowWith(runId, number, JSON.stringify({ ...snapshot, version }, null, 1));
+  return rowWith(runId, number, JSON.stringify({ ...snapshot, version }));
+}
+
+/** As no store would write it, so a checksum has to be of the stored text. */
+export function spaced({ runId, number, body }: Row): Row {
+  return rowWith(runId, number, JSON.stringify(JSON.parse(body), null, 1));
 }
 
 export function cutShort(row: Row): Row {

@@ -1,6 +1,6 @@
 // The observer, taught the snapshots table.
 import type { Connection } from '../../harness/connection.ts';
-import { addFact } from '../../harness/facts.ts';
+import { addFact, sameFacts } from '../../harness/facts.ts';
 import type { Facts } from '../../harness/facts.ts';
 import { MOST_ROWS } from '../../harness/observer.ts';
 import { WRONG_DATA } from '../../harness/promises.ts';
@@ -89,15 +89,26 @@ export class SnapshotsFile extends DatabaseFile {
 
   /** After a save, which may have removed what N2 lets it. Returns the rows that are left. */
   expectSaved(before: readonly Row[], runId: string, snapshot: Snapshot): Row[] {
-    const added = rowOf(runId, (newestFirst(before, runId)[0]?.number ?? 0) + 1, snapshot);
+    const [last] = newestFirst(before, runId);
+    const added = rowOf(runId, (last?.number ?? 0) + 1, snapshot);
     const all = [...before, added];
     const needed = newestFirst(all, runId)
       .filter((row) => !isDamaged(row))
       .slice(0, 3);
     const left = rowsIn(this);
     const numbers = new Set(newestFirst(left, runId).map(({ number }) => number));
-    this.expect(
-      all.filter((row) => row.runId !== runId || needed.includes(row) || numbers.has(row.number)),
+    const expected = all.filter(
+      (row) => row.runId !== runId || needed.includes(row) || numbers.has(row.number),
+    );
+    // To skip a snapshot that is the same as the last breaks N2, and loses nothing.
+    const isRepeat =
+      last && sameFacts(factsOf([{ ...last, number: added.number }]), factsOf([added]));
+    const isHarmless = isRepeat && sameFacts(factsOf(before), factsOf(left));
+    this.expectRows(
+      factsOf(expected),
+      factsOf(left),
+      NOT_AS_IT_SHOULD_BE,
+      isHarmless ? undefined : WRONG_DATA,
     );
     return left;
   }

@@ -34,6 +34,11 @@ export interface Report {
   withoutTransaction: boolean;
   steps: { step: number; title: string }[];
   checks: Check[];
+  score: number;
+  maxScore: number;
+  /** "92 points, held to 50, because…" */
+  held?: string;
+  fixFirst?: string;
   problem?: { message: string; at?: SourceLine };
 }
 
@@ -152,15 +157,23 @@ function failure(
 }
 
 export function reportView(report: Report & { first?: Check }): View {
-  const { file, problem, checks, first, withoutTransaction } = report;
+  const { file, problem, checks, held, withoutTransaction } = report;
+  const first = report.first ?? checks.find(({ id }) => id === report.fixFirst);
+  const mark = held ? `${report.score}/${report.maxScore}` : points(checks);
   const error = checks.find(({ status }) => status === 'error');
-  const title = `${file}${withoutTransaction ? ', without its transaction' : ''}: ${points(checks)}`;
+  const title = `${file}${withoutTransaction ? ', without its transaction' : ''}: ${mark}`;
   const parts = error
     ? [prose(`There is no mark, and the fault is not yours. ${error.message}`)]
     : problem
       ? [prose(problem.message), problem.at && prose(quote(problem.at), MONO)]
       : [
           progress(report),
+          held
+            ? prose(
+                held,
+                `font-weight:600;background-color:${colour('news', 0.25)};padding:4px 8px;`,
+              )
+            : undefined,
           ...(first
             ? failure(first, withoutTransaction ? 'The checker objects' : 'Fix this first')
             : []),

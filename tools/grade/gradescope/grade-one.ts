@@ -10,7 +10,7 @@ import { HOW_TO_CHOOSE, notHandedIn, readWork } from '../intake/work.ts';
 import type { Part } from '../intake/work.ts';
 import { gradeAlone, prepareChecker } from '../sandbox/graders.ts';
 import { whyNoSandbox } from '../sandbox/outer-wall.ts';
-import { countedChecks, departures, rounded, sum } from '../weights.ts';
+import { countedChecks, departures, reweighed, totalOf } from '../weights.ts';
 
 const [submission = '', configFile, resultsFile = ''] = process.argv.slice(2);
 const config = readConfig(configFile);
@@ -35,12 +35,17 @@ function outcomeOf({ chapter, store, unreadable }: Part): string {
 }
 
 const tests = [];
+const reports = [];
 const forTheStudent = remarks.filter((remark) => !remark.includes(HOW_TO_CHOOSE));
 const output = [...parts.map(outcomeOf), ...forTheStudent, ...departures(config)];
 for (const part of parts) {
   const { chapter, store } = part;
-  const report = store && (await gradeAlone(checker, chapter, store.code, config.seed));
-  if (report) output.push(renderReport({ ...report, next: undefined }, { colour: false }));
+  const report =
+    store && reweighed(await gradeAlone(checker, chapter, store.code, config.seed), config);
+  if (report) reports.push(report);
+  if (report) output.push(renderReport(report, { colour: false }));
+  // Gradescope lists the tests, whose points add up to more than a mark that is held.
+  if (report?.held) output.unshift(about(parts, chapter, report.held));
   for (const check of counted.filter((each) => each.chapter === chapter.number)) {
     const { status, message } = report?.checks.find(({ id }) => id === check.id) ?? {};
     tests.push({
@@ -55,7 +60,7 @@ for (const part of parts) {
     });
   }
 }
-const score = rounded(sum(tests.map((test) => test.score)));
+const score = totalOf(reports);
 writeWhole(
   resultsFile,
   JSON.stringify({ score, output: output.join('\n\n'), output_format: 'text', tests }),

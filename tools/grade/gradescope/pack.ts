@@ -24,13 +24,19 @@ try {
   });
   const asked = askedChapters(values);
   // Gradescope has its own way to override a mark, and students' names don't belong in the zip.
-  const { chapters, seed, weights, drop } = readConfig(values.config && fromUser(values.config), {
-    asked,
-  });
+  const { chapters, seed, weights, drop, ceilings } = readConfig(
+    values.config && fromUser(values.config),
+    {
+      asked,
+    },
+  );
   const zip = new ZipFile();
   for (const script of ['setup.sh', 'run_autograder'])
     zip.addFile(join(ROOT, 'tools/grade/gradescope', script), script, { mode: 0o100755 });
-  zip.addBuffer(Buffer.from(JSON.stringify({ chapters, seed, weights, drop })), 'config.json');
+  zip.addBuffer(
+    Buffer.from(JSON.stringify({ chapters, seed, weights, drop, ceilings })),
+    'config.json',
+  );
   for (const path of [...FILES, ...FOLDERS.flatMap(filesIn)])
     zip.addFile(join(ROOT, path), `workbook/${path}`);
   zip.end();

@@ -12,7 +12,7 @@ import type { Cell } from '../../lessons/cells.ts';
 import { fromNotebook } from '../../lessons/formats.ts';
 import { cellsFor } from '../../lessons/make.ts';
 import { QUESTIONS } from '../questions.ts';
-import { LIMITS, readEntry } from './entries.ts';
+import { isMachineError, LIMITS, readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { compareRanks, isSetAside, supersededAmong } from './versions.ts';
 
@@ -136,7 +136,8 @@ async function looseResponses(entries: Entry[], remarks: string[]): Promise<Resp
   for (const entry of documents(entries, /\.ipynb$/i)) {
     try {
       take(entry, answersIn(decodeText(await readEntry(entry))));
-    } catch {
+    } catch (error) {
+      if (isMachineError(error)) throw error;
       remarks.push(`${entry.path} is not a readable notebook.`);
     }
   }

@@ -31,6 +31,13 @@ export const LIMITS = {
 /** The hand-in can't be read, for a reason that completes its row. */
 export class Unreadable extends Error {}
 
+/** No hand-in is damaged because our disk is full, or our memory or descriptors have run out. */
+export function isMachineError(error: unknown): error is Error {
+  return /^E(NOSPC|DQUOT|NOMEM|MFILE|NFILE|IO|ROFS|BUSY|AGAIN|STALE|FBIG)$/.test(
+    String((error as NodeJS.ErrnoException)?.code),
+  );
+}
+
 const CLUTTER =
   /^(__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|node_modules|\.git|\.cache|\.jupyter|\.ipynb_checkpoints|\.venv)$/i;
 const [FILE_TYPE_BITS, LINK] = [0o170000, 0o120000];
@@ -62,7 +69,8 @@ export function listFolder(folder: Buffer, prefix = '', entries: Entry[] = []): 
           ? fileEntry(path, onDisk, stats.size)
           : { path, kind: isFolder ? 'folder' : 'unsafe', size: 0, open: never },
       );
-    } catch {
+    } catch (error) {
+      if (isMachineError(error)) throw error;
       entries.push({ path, kind: 'unsafe', size: 0, open: never });
     }
   }

@@ -1,9 +1,10 @@
 // Opens the zips inside one hand-in, within limits, and presents each as a folder.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ZipFile } from 'yauzl';
-import { copyEntry, LIMITS, listZip, openZip, Unreadable } from './entries.ts';
+import { removeScratch } from '../../../checker/harness/pool.ts';
+import { copyEntry, isMachineError, LIMITS, listZip, openZip, Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
 
 export const isZip = ({ kind, path }: Entry): boolean => kind === 'file' && /\.zip$/i.test(path);
@@ -38,7 +39,7 @@ export async function withUnpacked<T>(
       spend(zip.entryCount, 0);
       return await listZip(zip);
     } catch (error) {
-      if (error instanceof Unreadable) throw error;
+      if (error instanceof Unreadable || isMachineError(error)) throw error;
       damage.push(`${entry.path} is ${entry.size === 0 ? 'empty' : 'cut off, or is not a zip'}.`);
       return [];
     }
@@ -59,7 +60,7 @@ export async function withUnpacked<T>(
     return lists.flat();
   }
 
-  const tidyUp = (): void => void (folder && rmSync(folder, { recursive: true, force: true }));
+  const tidyUp = (): void => void (folder && removeScratch(folder));
   process.on('exit', tidyUp);
   try {
     spend(entries.length, 0);

@@ -8,7 +8,7 @@ import { questionsOf } from '../questions.ts';
 import type { Code } from '../sandbox/protocol.ts';
 import { codeIn, MOST_DOCUMENTS, packedFiles, readResponses } from './documents.ts';
 import type { Packed, Response } from './documents.ts';
-import { Unreadable } from './entries.ts';
+import { isMachineError, Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { chosenStore, Doubt, findStore } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
@@ -48,10 +48,12 @@ function withoutTheWorkbook(entries: Entry[]): Entry[] {
   return entries.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
 }
 
-const reasonFor = (error: unknown): string =>
-  error instanceof Unreadable
+function reasonFor(error: unknown): string {
+  if (isMachineError(error)) throw error;
+  return error instanceof Unreadable
     ? error.message
     : `A file in it is damaged (${(error as Error).message}).`;
+}
 
 async function readPart(
   chapter: Chapter,

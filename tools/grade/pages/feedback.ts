@@ -8,6 +8,7 @@ import { chaptersOf, FIRST_CHAPTER, headingOf } from '../chapters.ts';
 import { notHandedIn } from '../intake/work.ts';
 import { QUESTIONS } from '../questions.ts';
 import type { ChapterMark, Results, Row } from '../results.ts';
+import { heldIn } from '../sheets/grades.ts';
 import { saidIn } from '../sheets/written.ts';
 import { departures } from '../weights.ts';
 import { page, plain, quiet } from './page.ts';
@@ -45,7 +46,7 @@ function chapterPart(chapter: Chapter, { chapters = [] }: Row, reports: Report[]
   const mark = chapters.find((each) => each.chapter === chapter.number);
   const report = reports.find((each) => each.chapter === chapter.number);
   const body = report
-    ? reportView({ ...report, first: report.checks.find(({ evidence }) => evidence) }).html
+    ? reportView(report).html
     : mark &&
       !mark.file &&
       card('bad', `${chapter.fileName}: 0/${mark.maxScore}`, notHandedIn(chapter));
@@ -91,6 +92,7 @@ export function feedbackPage(
       status !== 'graded' && `${NO_MARK[status]} ${row.reason ?? ''}`,
       parts,
       byChapter,
+      ...heldIn(row),
       override && `This mark was set by hand. ${override.reason}`,
       ...departures(config),
     ),

@@ -1,11 +1,12 @@
 // The educator's page for the whole class.
 import type { Chapter } from '../../../checker/harness/check.ts';
+import { rounded } from '../../../checker/mark.ts';
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
 import { chaptersOf, inWords } from '../chapters.ts';
 import type { Results, Row } from '../results.ts';
-import { filesOf, noteOn, scoreIn } from '../sheets/grades.ts';
-import { countedChecks, departures, rounded } from '../weights.ts';
+import { filesOf, heldIn, noteOn, scoreIn } from '../sheets/grades.ts';
+import { countedChecks, departures } from '../weights.ts';
 import { list, page, plain, quiet } from './page.ts';
 
 const BANDS = 10;
@@ -97,6 +98,7 @@ export function overviewPage(results: Results): string {
     .toSorted((left, right) => left - right);
   const median = ((scores[(scores.length - 1) >> 1] ?? 0) + (scores[scores.length >> 1] ?? 0)) / 2;
   const flagged = students.filter(({ status, flags }) => status !== 'graded' || flags.length > 0);
+  const held = students.filter((row) => heldIn(row).length > 0);
   const apart = config.chapters.length > 1 ? config.chapters : [];
   return page(
     `The class, on ${inWords(config.chapters)}`,
@@ -119,6 +121,13 @@ export function overviewPage(results: Results): string {
             flagged.map((row) => [link(row), row.status, noteOn(row)]),
           ),
         ],
+    held.length > 0 && [
+      plain('h2', 'Held below their points'),
+      list(
+        ['Name', 'Why'],
+        held.map((row) => [link(row), heldIn(row).join(' ')]),
+      ),
+    ],
     plain('h2', 'The spread of marks'),
     spread(scores, maxScore),
     chaptersOf(config).map((chapter) => failures(results, chapter)),

@@ -1,11 +1,13 @@
-// The batch's handle on one worker. A worker that stalls or dies costs one hand-in, and is replaced.
+// The batch's handle on one worker. A worker that stalls or dies is replaced.
 import { spawn } from 'node:child_process';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { exitStatus } from '../../../checker/results.ts';
+import { retried } from '../../../checker/retry.ts';
 import type { FromWorker, Outcome, Request } from './protocol.ts';
 
-export const PATIENCE = { silentSeconds: 30, totalSeconds: 600 };
+/** Only a machine in trouble reaches these: a store's own limits are the checker's business. */
+export const PATIENCE = { silentSeconds: 120, totalSeconds: 900 };
 
 export class Grader {
   private readonly command: string[];
@@ -18,20 +20,30 @@ export class Grader {
     this.patience = patience;
   }
 
-  async grade(request: Request): Promise<Outcome> {
+  /** After a fault it tries again with a new worker, whose sandbox is set up afresh. */
+  grade(request: Request): Promise<Outcome> {
+    return retried(
+      () => this.attempt(request),
+      (outcome) => 'fault' in outcome,
+    );
+  }
+
+  stop(): void {
+    this.worker?.stdin.end();
+    this.worker = undefined;
+  }
+
+  private async attempt(request: Request): Promise<Outcome> {
     const { silentSeconds, totalSeconds } = this.patience;
     const giveUp = (seconds: number, fault: string): NodeJS.Timeout =>
       setTimeout(() => this.hear({ fault }), seconds * 1000);
-    const silence = giveUp(
-      silentSeconds,
-      `The checker stood still for ${silentSeconds} s. Look for a costly trigger or view.`,
-    );
+    const silence = giveUp(silentSeconds, `The checker stood still for ${silentSeconds} s.`);
     const deadline = giveUp(totalSeconds, `Grading took more than ${totalSeconds} s.`);
 
     const outcome = await new Promise<Outcome>((resolve) => {
       this.hear = (message) => ('alive' in message ? silence.refresh() : resolve(message));
       (this.worker ??= this.start()).stdin.write(`${JSON.stringify(request)}\n`);
-    });
+    }).catch((error): Outcome => ({ fault: `The checker's process could not start. ${error}` }));
     this.hear = () => {};
     clearTimeout(silence);
     clearTimeout(deadline);
@@ -44,11 +56,6 @@ export class Grader {
     return error ? { fault: error.message } : outcome;
   }
 
-  stop(): void {
-    this.worker?.stdin.end();
-    this.worker = undefined;
-  }
-
   private start(): ChildProcessWithoutNullStreams {
     const [program = '', ...args] = this.command;
     const { TMPDIR, TEMP } = process.env;
@@ -56,9 +63,9 @@ export class Grader {
     const report = (message: FromWorker): void =>
       void (this.worker === worker && this.hear(message));
     let lastWords = '';
+    worker.on('error', (error) => (lastWords = error.message));
     worker.stderr.on('data', (text) => (lastWords = (lastWords + text).slice(-500)));
     worker.stdin.on('error', () => {}); // It has died, and 'close' will say so.
-    worker.on('error', (error) => (lastWords = error.message));
     worker.on('close', () => {
       report({ fault: `The checker's process ended. ${lastWords}`.trim() });
       if (this.worker === worker) this.worker = undefined;

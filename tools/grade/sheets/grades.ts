@@ -31,8 +31,17 @@ export const filesOf = ({ chapters = [] }: Row): string[] =>
 export const scoreIn = ({ chapters }: Row, number: number): number | null =>
   chapters?.find(({ chapter }) => chapter === number)?.score ?? null;
 
-export function noteOn({ reason, override, flags }: Row): string {
-  return [reason, override && `Override: ${override.reason}`, ...flags].filter(Boolean).join(' ');
+/** A sentence for each chapter whose mark is held below its points. */
+export const heldIn = ({ chapters = [] }: Row): string[] =>
+  chapters.flatMap(({ chapter, held }) =>
+    held ? (chapters.length > 1 ? `Chapter ${chapter}: ${held}` : held) : [],
+  );
+
+export function noteOn(row: Row): string {
+  const { reason, override, flags } = row;
+  return [reason, override && `Override: ${override.reason}`, ...heldIn(row), ...flags]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function commentsOf({ typed }: Row): string {

@@ -1,9 +1,9 @@
 // Matches hand-ins to the gradebook's rows, and fills those in. Every other cell stays as it was.
 import Papa from 'papaparse';
+import { rounded } from '../../../checker/mark.ts';
 import { tag } from '../../../notebooks/kit/views/view.ts';
 import { slugOf } from '../folder.ts';
 import type { Finding, Results } from '../results.ts';
-import { rounded } from '../weights.ts';
 import { BOM, heading } from './csv.ts';
 import type { Gradebook, Member } from './gradebook.ts';
 import { commentsOf } from './grades.ts';

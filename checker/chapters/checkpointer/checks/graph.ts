@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
+import { showing, WRONG_DATA } from '../../../harness/promises.ts';
 import { Callback, Remote } from '../../../harness/remote.ts';
 import { show } from '../../../harness/show.ts';
 import { PROMISES } from '../promises.ts';
@@ -76,10 +77,8 @@ async function replay(lab: Lab): Promise<void> {
   const old = await history();
   const fork = old.find(({ next }) => next.includes('count'));
   ensure(fork !== undefined, 'The history has no checkpoint from before the count.');
-  await expectReturn(
-    inShop(saver, ['resume', thread, fork.id], () => tubs + 1),
-    stateAt(tubs + 1),
-  );
+  const replayed = inShop(saver, ['resume', thread, fork.id], () => tubs + 1);
+  await showing(WRONG_DATA, () => expectReturn(replayed, stateAt(tubs + 1)));
   await expectReturn(
     inShop(saver, ['answer', thread, 'yes']),
     stateAt(tubs + 1, `ordered ${tubs + 1} tubs`),
@@ -90,6 +89,7 @@ async function replay(lab: Lab): Promise<void> {
     ensure(
       isDeepStrictEqual(found, state),
       `A checkpoint of the old branch held ${show(state)}, and now holds ${show(found)}.`,
+      { breach: WRONG_DATA },
     );
   }
 }
@@ -115,6 +115,7 @@ export const graphChecks: Check[] = [
     rules: ['K4'],
     claim: 'getNextVersion() always goes up, and never gives the same version twice',
     points: 2,
+    promise: PROMISES.graph,
     hint: OWN_VERSIONS,
     read: READ.branches,
     async run(lab) {

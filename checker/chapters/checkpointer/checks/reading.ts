@@ -62,6 +62,11 @@ export const readingChecks: Check[] = [
         lab.note('c0004 is a new branch from c0001.');
         await saver.expectLatest(branch);
 
+        const early = pointAt(thread, 1, { id: 'c0009' });
+        saver.file.put([threadRow(thread), ...historyRows(thread, 3), ...pointRows(early, [])]);
+        lab.note('The clock was set back before c0009 was saved. Only the id says which is later.');
+        await saver.expectLatest(early);
+
         const numbered = pointAt(thread, 2, { id: '1', parent: '0' });
         saver.file.put([threadRow(thread), ...pointRows(numbered)]);
         await saver.expectLatest(numbered);

@@ -98,17 +98,10 @@ export const retentionChecks: Check[] = [
         saver.file.expect(upTo(hours));
         expectField(returned, 'threads', threads);
       }
-      await atEachEdge(lab, async (count) => {
-        const old = numbersUpTo(count).map((number) => threadRow(`old-${number}`, 9));
-        const kept = wholeThread('kept', 1);
-        saver.file.put([...kept, ...old]);
-        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 500 });
-        saver.file.expect(kept);
-        expectField(returned, 'threads', count);
-        // These are more than the batch that a store is likely to choose for itself.
-        saver.file.put([...kept, ...old.slice(0, 130)]);
-        await saver.sweep({ maxAgeMs: 0 });
+      await inACorner(async () => {
+        const returned = await saver.sweep({ maxAgeMs: 0 });
         saver.file.expect([]);
+        expectField(returned, 'threads', 4);
       });
     },
   },
@@ -122,6 +115,19 @@ export const retentionChecks: Check[] = [
     read: READ.retention,
     async run(lab) {
       await sweepInPairs(lab, { maxAgeMs: 5 * HOUR_MS });
+      const saver = await Saver.open(lab);
+      await atEachEdge(lab, async (count) => {
+        const old = numbersUpTo(count).map((number) => threadRow(`old-${number}`, 9));
+        const kept = wholeThread('kept', 1);
+        saver.file.put([...kept, ...old]);
+        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 500 });
+        saver.file.expect(kept);
+        expectField(returned, 'threads', count);
+        // These are more than the batch that a store is likely to choose for itself.
+        saver.file.put([...kept, ...old.slice(0, 130)]);
+        await saver.sweep({ maxAgeMs: 5 * HOUR_MS });
+        saver.file.expect(kept);
+      });
     },
   },
   {

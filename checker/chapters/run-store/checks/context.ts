@@ -54,7 +54,7 @@ export const contextChecks: Check[] = [
     rules: ['C1'],
     claim:
       'context() returns the run, its last few steps with the oldest first, and its open tasks',
-    points: 5,
+    points: 4,
     promise: PROMISES.saved,
     hint: "ORDER BY number DESC with a LIMIT finds this run's last steps, newest first. Turn the list round, and parse each result.",
     read: READ.context,
@@ -105,7 +105,7 @@ export const contextChecks: Check[] = [
     id: 'lookalike-runs-kept-apart',
     rules: ['C1', 'P2', 'R3'],
     claim: "Runs and tasks whose names are nearly alike never get one another's steps or attempts",
-    points: 1,
+    points: 2,
     needs: 'context-window',
     hint: 'Pass ids and names as parameters. Compare them with =, and not LIKE, in columns that have no COLLATE.',
     read: READ.context,
@@ -125,8 +125,14 @@ export const contextChecks: Check[] = [
       }
     },
   },
-  strangersRefused('context-needs-a-run', 'context()', 'context-window', (id) => [
-    ['context', id, 3],
-    ['context', id, 0],
-  ]),
+  strangersRefused(
+    'context-needs-a-run',
+    'context()',
+    'context-window',
+    (id, _shift, isStranger) => [
+      ['context', id, 3],
+      // A store may take a short cut for an empty window, and so never meet the run.
+      ...(isStranger ? [['context', id, 0] satisfies Call] : []),
+    ],
+  ),
 ];

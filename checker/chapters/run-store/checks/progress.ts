@@ -114,7 +114,8 @@ export const progressChecks: Check[] = [
       await runs.play(stepIn(shift - 1), stepIn(shift));
       for (const status of ['running', 'paused']) {
         runs.put(file({ status }));
-        await inACorner(() => runs.play(...[shift - 1, shift + 1, 0].map(stepIn)));
+        await runs.play(stepIn(shift - 1));
+        await inACorner(() => runs.play(stepIn(shift + 1), stepIn(0)));
       }
     },
   },

@@ -57,13 +57,14 @@ export const savingChecks: Check[] = [
     read: READ.reading,
     async run(lab) {
       const { id, file } = drawPair(lab);
+      await (await Runs.open(lab, file())).play(['get', id], ['ids']);
       const runs = await Runs.open(lab, []);
       await runs.play(['ids'], ['get', id]);
-      for (const [shift, status] of STATUSES.entries()) {
-        runs.put(file({ status, shift, stepCount: shift }));
-        await runs.play(['get', id], ['ids']);
-      }
       await inACorner(async () => {
+        for (const [shift, status] of STATUSES.entries()) {
+          runs.put(file({ status, shift, stepCount: shift }));
+          await runs.play(['get', id], ['ids']);
+        }
         await runs.play(['get', `${id}0`], ['get', 'r'], ['save', file()[0].run]);
         runs.put(file({ goal: 'changed by another program' }));
         await runs.play(['get', id]);
@@ -133,10 +134,8 @@ export const savingChecks: Check[] = [
     read: READ.reading,
     async run(lab) {
       const { id, file } = drawPair(lab);
-      const runs = await Runs.open(lab, file());
-      await runs.play(['get', id]);
-      runs.put(file({ status: 'sleeping' }));
-      await runs.play(['get', id]);
+      const runs = await Runs.open(lab, file({ status: 'sleeping' }));
+      await runs.play(['get', `${id}0`], ['get', id]);
       await inACorner(async () => {
         for (const status of NEAR_STATUSES) {
           runs.put(file({ status }));

@@ -17,8 +17,13 @@ const ledger = (middle: string, end: string): string =>
 /** A file, what it becomes, and what the story calls that. */
 type Edit = [string, Contents, Contents, string];
 
+const SAME_SIZE: Edit = [
+  'prices.txt',
+  'fig 3.50',
+  'fig 5.30',
+  'swaps two digits, and keeps the size and time, of',
+];
 const SMALL_EDITS: Edit[] = [
-  ['prices.txt', 'fig 3.50', 'fig 5.30', 'swaps two digits, and keeps the size and time, of'],
   ['photo.jpg', Buffer.from([255, 216, 254]), Buffer.from([255, 216, 253]), 'changes one byte of'],
   ['lines.txt', 'a\nb\n', 'a\r\nb\r\n', 'changes the line endings of'],
   ['sign.txt', 'open', 'open\n', 'adds a line ending to'],
@@ -43,7 +48,7 @@ export const driftChecks: Check[] = [
     rules: ['D1'],
     claim:
       'drift() notices any edit, even one that keeps the size and the time, and no other change',
-    points: 6,
+    points: 5,
     promise: PROMISES.drift,
     hint: "Hash each file's bytes, and compare that with the hash in its note. Sizes, times and decoded text all miss something.",
     read: READ.drift,
@@ -61,7 +66,7 @@ export const driftChecks: Check[] = [
         folder.write(name, before, 'restores the old bytes of', new Date());
         await folder.expectDrift(notes, {});
       }
-      await expectNoticed(['prices.txt', 'fig 3.50', 'fig 13.50', 'edits']);
+      await expectNoticed(SAME_SIZE);
       for (const edit of SMALL_EDITS) await inACorner(() => expectNoticed(edit));
     },
   },
@@ -69,7 +74,7 @@ export const driftChecks: Check[] = [
     id: 'added-and-removed-noticed',
     rules: ['D2'],
     claim: 'drift() notices a file that has been added, and one that has been removed',
-    points: 6,
+    points: 5,
     promise: PROMISES.drift,
     hint: 'Go through the folder for the files that have no note, and then through the notes for those that have no file.',
     read: READ.drift,
@@ -82,12 +87,14 @@ export const driftChecks: Check[] = [
       folder.remove('empty.txt');
       folder.remove('rota.txt');
       await folder.expectDrift(notes, { removed: ['rota.txt'] });
-      folder.write('shifts.txt', 'Monday: Lucy\n', 'puts the same bytes in');
-      await folder.expectDrift(notes, { added: ['shifts.txt'], removed: ['rota.txt'] });
-      folder.remove('old/menu.txt');
-      folder.write('sales.txt', 'none');
-      const removed = ['rota.txt', 'old/menu.txt'];
-      await folder.expectDrift(notes, { changed: ['sales.txt'], added: ['shifts.txt'], removed });
+      await inACorner(async () => {
+        folder.write('shifts.txt', 'Monday: Lucy\n', 'puts the same bytes in');
+        await folder.expectDrift(notes, { added: ['shifts.txt'], removed: ['rota.txt'] });
+        folder.remove('old/menu.txt');
+        folder.write('sales.txt', 'none');
+        const removed = ['rota.txt', 'old/menu.txt'];
+        await folder.expectDrift(notes, { changed: ['sales.txt'], added: ['shifts.txt'], removed });
+      });
 
       const odd = new Folder(
         lab,

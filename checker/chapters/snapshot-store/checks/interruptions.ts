@@ -84,7 +84,7 @@ export const interruptionChecks: Check[] = [
     id: 'rival-in-save',
     rules: ['Y3'],
     claim: "Whichever statement of save() another writer's snapshot gets in before, both are kept",
-    points: 2,
+    points: 3,
     promise: PROMISES.writers,
     needs: 'snapshot-saved',
     hint: READ_UNDER_THE_LOCK,

@@ -4,7 +4,7 @@ import { inACorner } from '../../../harness/promises.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
-import { altered, cutShort, drawSamples, hashOf, rowOf, rowWith } from '../samples.ts';
+import { altered, cutShort, drawSamples, hashOf, rowOf, rowWith, spaced } from '../samples.ts';
 import type { Row } from '../samples.ts';
 import { expectLoaded, Snapshots } from '../snapshots.ts';
 
@@ -36,9 +36,11 @@ export const loadingChecks: Check[] = [
       const { id, at, row, neighbour } = drawSamples(lab);
       const snapshots = await Snapshots.open(lab, [neighbour(40)]);
       await expectReturn(snapshots.load(id), undefined);
-      snapshots.file.put([row(2), row(10), row(9), neighbour(40)]);
+      snapshots.file.put([row(2), row(9), row(10), neighbour(40)]);
       await expectLoaded(snapshots.load(id), at(10));
       await inACorner(async () => {
+        snapshots.file.put([row(2), row(10), row(9), neighbour(40)]);
+        await expectLoaded(snapshots.load(id), at(10));
         for (const stranger of [id.toUpperCase(), 'r%', "' OR ''='"])
           await expectReturn(snapshots.load(stranger), undefined);
         snapshots.file.put([row(9), rowOf(id, 10, at(0))]);
@@ -65,7 +67,7 @@ export const loadingChecks: Check[] = [
         await expectLoaded(snapshots.load(id), at(2), 'any');
       }
       for (const damage of DAMAGE) {
-        snapshots.file.put([row(1), row(2), damage(row(3))]);
+        snapshots.file.put([row(1), spaced(row(2)), damage(spaced(row(3)))]);
         await inACorner(() => expectLoaded(snapshots.load(id), at(2), 1));
       }
       await atEachEdge(lab, async (count) => {

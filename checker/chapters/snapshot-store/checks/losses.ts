@@ -93,12 +93,12 @@ export const lossChecks: Check[] = [
     needs: 'newest-loaded',
     hint: 'Plain values need no conversion. Compare the copy with the original by value: the same object may stand in two places.',
     read: READ.losses,
-    run: (lab) =>
-      expectKept(lab, [
-        ...EVERY_KIND_OF_PAYLOAD,
-        { version: 2, step: null, memory: [null] },
-        Object.fromEntries(SPECIAL_KEYS.map((key) => [key, { tubs: 1 }])),
-      ]),
+    async run(lab) {
+      await expectKept(lab, [...EVERY_KIND_OF_PAYLOAD, { version: 2, step: null, memory: [null] }]);
+      // A key such as __proto__ is data, but it is hardly ordinary use.
+      const odd = Object.fromEntries(SPECIAL_KEYS.map((key) => [key, { tubs: 1 }]));
+      await showing(undefined, () => expectKept(lab, [odd]));
+    },
   },
   {
     id: 'collections-not-emptied',

@@ -77,9 +77,10 @@ export const refreshChecks: Check[] = [
     read: READ.refresh,
     async run(lab) {
       const { folder, notes } = await driftedFolder(lab);
+      const own = (await folder.refresh([], study)).data as FileNote[];
       for (const [given, due] of [
         [notes, NEWS],
-        [folder.notes(), []],
+        [own, []],
       ] as const) {
         const times = new Map<string, number>();
         await folder.refresh(given, (name, text) => {
@@ -98,7 +99,7 @@ export const refreshChecks: Check[] = [
     id: 'own-notes-doubted',
     rules: ['D1', 'D4'],
     claim: 'An edit is noticed just as well against the notes that refresh() itself has made',
-    points: 1,
+    points: 2,
     needs: 'notes-refreshed',
     hint: "Only the hash can say that a file is as it was. Don't note its size or its time.",
     read: READ.refresh,

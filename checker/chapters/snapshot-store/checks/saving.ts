@@ -46,8 +46,11 @@ export const savingChecks: Check[] = [
         ];
         const snapshots = await Snapshots.open(lab, others, table);
         const { file } = snapshots;
-        for (const step of [2, 2, 1]) await snapshots.save(id, at(step));
-        file.expect([...others, ...[2, 2, 1].map((step, index) => rowOf(id, index + 1, at(step)))]);
+        let rows = others;
+        for (const step of [2, 1, 1]) {
+          await snapshots.save(id, at(step));
+          rows = file.expectSaved(rows, id, at(step));
+        }
 
         file.put([row(10), row(9), ...others]);
         await snapshots.save(id, at(11));

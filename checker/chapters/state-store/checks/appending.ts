@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { ensure, expectFailure, expectReturn, expectThrow } from '../../../harness/expect.ts';
+import { TORN } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
@@ -122,12 +123,14 @@ export const appendingChecks: Check[] = [
         await settle(store.immediate(async () => {}));
         await expectReturn(store.appendEvent(first.id, first.event), 'appended');
       });
-      await expectThrow(
+      await expectFailure(
         store.immediate(async (sql) => {
           await expectReturn(store.appendEvent(second.id, second.event), 'appended');
           await settle(sql(SELF_ROLLBACK));
           lab.note('SQLite has rolled back. work catches the error and carries on.');
-          await expectThrow(store.appendEvent(third.id, third.event));
+          const late = await settle(store.appendEvent(third.id, third.event));
+          file.expect({ events: { [first.id]: first.event } }, undefined, TORN);
+          await expectThrow(late);
           await expectThrow(store.appendEvent(first.id, first.event));
         }),
       );
@@ -158,6 +161,10 @@ export const appendingChecks: Check[] = [
       const [{ id: word, sku }] = drawCounts(lab);
       const ids = awkwardTexts(word);
       const events = Object.fromEntries(ids.map((id, tubs) => [id, { sku, tubs }]));
+      const alike = await openShop(lab);
+      for (const id of ids) await alike.store.recordStock(id, sku, 1);
+      alike.file.expect({ events: Object.fromEntries(ids.map((id) => [id, { sku, tubs: 1 }])) });
+
       const appending = await openShop(lab);
       for (const outcome of ['appended', 'duplicate']) {
         await appending.store.immediate(async () => {
@@ -167,8 +174,6 @@ export const appendingChecks: Check[] = [
         appending.file.expect({ events });
       }
       const counting = await openShop(lab);
-      for (const [tubs, id] of ids.entries()) await counting.store.recordStock(id, sku, tubs);
-      counting.file.expect({ events });
       // Glued together with a separator, each of these pairs would make the same key.
       for (const glue of [':', '|']) {
         await counting.store.recordStock(`${glue}a${glue}b`, 'c', 1);

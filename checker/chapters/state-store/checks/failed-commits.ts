@@ -76,7 +76,7 @@ export const failedCommitChecks: Check[] = [
       const commit = await indexOfCommit(lab, setTo(tubs + 1));
       file.expect({ stock: { [sku]: tubs + 1 } });
 
-      await expectThrow(
+      await expectFailure(
         store.immediate(async (sql) => {
           await sql(SET_TUBS, 0, sku);
           await settle(sql(SELF_ROLLBACK));

@@ -1,6 +1,7 @@
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn, expectThrow } from '../../../harness/expect.ts';
 import { inACorner, TORN } from '../../../harness/promises.ts';
+import { settle } from '../../../harness/remote.ts';
 import { show } from '../../../harness/show.ts';
 import {
   DIFFERENT_PAYLOADS,
@@ -109,6 +110,7 @@ export const repeatedEventChecks: Check[] = [
     rules: ['E4', 'E3'],
     claim: 'Array order, types, and every key and value count towards a conflict',
     points: 1,
+    promise: PROMISES.conflict,
     needs: 'appends-an-event',
     hint: SAME_JSON_HINT,
     read: READ.events,
@@ -124,11 +126,13 @@ export const repeatedEventChecks: Check[] = [
       await store.immediate(async () => {
         for (const [index, [stored, sent]] of pairs.entries()) {
           lab.note(`Event '${id}-${index}' says ${JSON.stringify(stored)}.`);
-          await expectThrow(store.appendEvent(`${id}-${index}`, sent), 'EVENT_CONFLICT');
+          const result = await settle(store.appendEvent(`${id}-${index}`, sent));
+          await expectThrow(result);
+          await inACorner(() => expectThrow(result, 'EVENT_CONFLICT'));
         }
-        await expectReturn(store.appendEvent(id, null), 'appended');
+        await expectReturn(store.appendEvent(id, 1), 'appended');
       });
-      file.expect({ events: { ...events, [id]: null } });
+      file.expect({ events: { ...events, [id]: 1 } });
     },
   },
   {
@@ -136,6 +140,7 @@ export const repeatedEventChecks: Check[] = [
     rules: ['E2', 'E3', 'E4'],
     claim: 'A payload key such as "constructor" or "__proto__" is data like any other',
     points: 1,
+    seesNoHarm: true,
     needs: 'appends-an-event',
     hint: `Copying keys into a plain object, or trusting its methods, goes wrong for these. ${SAME_JSON_HINT}`,
     read: READ.events,

@@ -87,7 +87,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'parent-checked-before-the-lock',
     rule: 'Z3',
-    band: 'unguarded',
+    band: 'harmful',
     defect:
       'A put looks for its parent in one transaction and saves in the next, so a deletion between them leaves holes.',
     edits: [
@@ -105,7 +105,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'failed-vacuum-hidden',
     rule: 'Z2',
-    band: 'harmful',
+    band: 'slight',
     defect: 'A sweep reports a success after its vacuum has failed.',
     edits: [["if (vacuum) db.exec('VACUUM');", "try { if (vacuum) db.exec('VACUUM'); } catch {}"]],
   },

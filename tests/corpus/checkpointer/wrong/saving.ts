@@ -78,7 +78,7 @@ export const saving: WrongStore[] = [
   {
     name: 'versions-repeat-in-a-new-process',
     rule: 'K4',
-    band: 'harmful',
+    band: 'unguarded',
     defect: 'The fraction of a version comes from a counter that starts again in each process.',
     edits: [
       ['function nextVersion(', 'let issued = 0;\n\nfunction nextVersion('],

@@ -98,7 +98,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'tasks-checked-before-the-lock',
     rule: 'X3',
-    band: 'unguarded',
+    band: 'harmful',
     defect: 'complete() looks for open tasks in one transaction and completes the run in the next.',
     edits: [
       [COMPLETE, `const open = this.store.immediate((db) => openTasks(db, id));\n${COMPLETE}`],
@@ -126,7 +126,7 @@ export const interruption: WrongStore[] = [
   {
     name: 'two-resumes-both-win',
     rule: 'X3',
-    band: 'unguarded',
+    band: 'harmful',
     defect: 'resume() checks the status before its transaction, so two rivals can both succeed.',
     edits: [
       [

@@ -147,7 +147,7 @@ export const progress: WrongStore[] = [
   {
     name: 'failed-run-resumes-on-its-old-shift',
     rule: 'L2',
-    band: 'unguarded',
+    band: 'harmful',
     defect: 'resume() starts a new shift for a paused run, but not for a failed one.',
     edits: [['run.shift + 1', "run.status === 'paused' ? run.shift + 1 : run.shift"]],
   },

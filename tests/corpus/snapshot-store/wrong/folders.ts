@@ -8,7 +8,7 @@ export const folders: WrongStore[] = [
   {
     name: 'same-length-edit-missed',
     rule: 'D1',
-    band: 'slight',
+    band: 'unguarded',
     defect:
       'drift() reuses the hash that it last found for a file as long as its size is the same.',
     edits: [

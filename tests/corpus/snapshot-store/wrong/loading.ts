@@ -11,7 +11,7 @@ export const loading: WrongStore[] = [
   {
     name: 'rows-cached-until-next-save',
     rule: 'Q1',
-    band: 'slight',
+    band: 'unguarded',
     defect: "load() keeps a run's rows until this store next saves, so it misses other writers.",
     edits: [
       ['this.store = store;', 'this.store = store;\nthis.rows = new Map();'],

@@ -67,7 +67,7 @@ export const saving: WrongStore[] = [
   {
     name: 'no-version',
     rule: 'N2',
-    band: 'unguarded',
+    band: 'harmful',
     defect: 'Bodies have no version: save() writes none, and load() asks for none.',
     edits: [
       ['version: VERSION, ', ''],

@@ -79,7 +79,7 @@ export const events: WrongStore[] = [
   {
     name: 'sorted-copy-drops-proto-key',
     rule: 'E2',
-    band: 'harmful',
+    band: 'slight',
     defect:
       'Keys are sorted by assigning them to a fresh object, which loses one named `__proto__`.',
     edits: [

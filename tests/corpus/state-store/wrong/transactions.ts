@@ -301,7 +301,7 @@ export const transactions: WrongStore[] = [
   {
     name: 'savepoint-rollback-keeps-lock',
     rule: 'T7',
-    band: 'slight',
+    band: 'unguarded',
     defect:
       'Failed work is undone with ROLLBACK TO, which leaves the transaction and its lock open.',
     edits: [
