@@ -99,7 +99,7 @@ export class Puppet {
   }
 
   construct(name: string, args: unknown[], label: string): Promise<Remote> {
-    this.story.beginCall(label, args);
+    this.story.beginCall(label, 'constructor', args);
     return this.narrate(`new ${name}()`, {
       op: 'construct',
       of: 'hand-in',
@@ -130,7 +130,11 @@ export class Puppet {
   }
 
   async call(target: Remote, method: string, args: unknown[], prefix = ''): Promise<Remote> {
-    this.story.beginCall(() => `${prefix}${method}(${args.map(showArgument).join(', ')})`, args);
+    this.story.beginCall(
+      () => `${prefix}${method}(${args.map(showArgument).join(', ')})`,
+      method,
+      args,
+    );
     const sent = args.map((argument) => this.toArgument(argument));
     try {
       return await this.narrate(`${method}()`, {

@@ -18,6 +18,7 @@ export interface StatementRecord {
 
 /** A call into the hand-in, as the advice needs it. An outer call also lists its inner calls' statements. */
 export interface CallRecord {
+  method: string;
   args: unknown[];
   isInner: boolean;
   statements: StatementRecord[];
@@ -71,9 +72,9 @@ export class Story {
     this.entries.push({ kind, text, statement, depth: this.underWay.length });
   }
 
-  beginCall(text: Entry['text'], args: unknown[]): void {
+  beginCall(text: Entry['text'], method: string, args: unknown[]): void {
     this.add('call', text);
-    const call = { args, isInner: this.underWay.length > 0, statements: [] };
+    const call = { method, args, isInner: this.underWay.length > 0, statements: [] };
     this.calls.push(call);
     this.underWay.push(call);
   }

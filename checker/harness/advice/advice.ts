@@ -6,10 +6,16 @@ import type { CheckFailure } from '../failures.ts';
 import type { CallRecord } from '../story.ts';
 import { fromRows, fromValues } from './differences.ts';
 import { fromObserversError, knownMistakeIn, ownRefusalIn } from './known-mistakes.ts';
-import { fromLastQuery, fromWrites, leftOpen, pastedText } from './statements.ts';
+import { fromLastQuery, fromWrites, pastedText, whyLeftOpen } from './statements.ts';
 
 const PROGRAMMING_ERROR = /^(Type|Reference|Range|Syntax)Error|\[SQLITE_ERROR\]/;
-const NO_CAUSE_SEEN = "The evidence doesn't show the cause.";
+const NO_CAUSE_SEEN = "The checker can't see why.";
+
+/** A slip in the code itself outranks whatever else it led to. */
+function mistakeIn(error: string | undefined, { mistakes }: NumberedCheck): string | undefined {
+  const advice = error && PROGRAMMING_ERROR.test(error) && knownMistakeIn(error, mistakes);
+  return advice && !advice.endsWith('…') ? advice : undefined;
+}
 
 export function adviceFor(
   failure: CheckFailure,
@@ -18,36 +24,34 @@ export function adviceFor(
 ): string {
   const { advice, thrown, values, comparison } = failure.details;
   const needs = `To pass this check: ${check.hint}`;
-  const andNeeds = (seen: string | undefined): string | undefined => seen && `${seen} ${needs}`;
+  const unexplained = (seen?: string): string =>
+    [seen, NO_CAUSE_SEEN, needs].filter(Boolean).join(' ');
 
   const pasted = pastedText(calls);
   if (pasted)
     return `The text ${pasted} was pasted into the SQL, so SQLite read its apostrophe as code. Put a ? in the statement, and pass the text as a parameter.`;
 
-  // An error that the check hid, such as one in a catch block, may be why the rest went wrong.
-  const last = calls.findLast(({ isInner }) => !isInner);
-  const error = thrown?.text ?? last?.thrown ?? '';
-  const isMistake = PROGRAMMING_ERROR.test(error) && (thrown || last?.leftovers?.inTransaction);
-  const cause = (isMistake && knownMistakeIn(error, check.mistakes)) || leftOpen(calls) || advice;
+  const error = thrown?.text ?? '';
+  const open = calls.find(({ isInner, leftovers }) => !isInner && leftovers?.inTransaction);
+  // Everything after a transaction that was left open goes wrong because of it.
+  const cause = open
+    ? (mistakeIn(open.thrown, check) ?? whyLeftOpen(open))
+    : (mistakeIn(error, check) ?? advice);
   if (cause) return cause;
 
   if (failure instanceof Refused) return fromObserversError(failure.reason, needs);
   if (thrown) {
+    const refusal = thrown.isWanted ? undefined : ownRefusalIn(error);
+    const known = knownMistakeIn(error, check.mistakes) ?? refusal;
     return (
-      knownMistakeIn(error, check.mistakes)?.replace(/ …$/, ` ${needs}`) ??
-      andNeeds(thrown.isWanted ? undefined : ownRefusalIn(error)) ??
-      `${NO_CAUSE_SEEN} Start from the error, and the line that threw it. ${needs}`
+      known?.replace(/…$/, needs) ??
+      unexplained('Start from the error, and the line that threw it.')
     );
   }
   if (values) {
     const seen = fromValues(values.expected, values.returned);
-    return (
-      fromLastQuery(calls.at(-1), values) ??
-      seen.cause ??
-      `${seen.difference} ${NO_CAUSE_SEEN} ${needs}`
-    );
+    return fromLastQuery(calls.at(-1), values) ?? seen.cause ?? unexplained(seen.difference);
   }
-  return (
-    fromWrites(last, failure) ?? (comparison && fromRows(comparison)) ?? `${NO_CAUSE_SEEN} ${needs}`
-  );
+  const rows = comparison && fromRows(comparison);
+  return fromWrites(calls, failure) ?? rows?.cause ?? unexplained(rows?.difference);
 }

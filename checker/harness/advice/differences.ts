@@ -1,11 +1,19 @@
 // What the difference between the expected and the observed says about a failure.
 import { isDeepStrictEqual } from 'node:util';
 import type { Comparison } from '../../results.ts';
-import { ABSENT } from '../facts.ts';
+import { ABSENT, OBSERVED } from '../facts.ts';
 import { show } from '../show.ts';
 import { partsOf } from '../value-parts.ts';
 
 const MOST_QUOTED = 60;
+
+/** What differs, and its cause if the difference shows one. */
+interface Seen {
+  cause: string | undefined;
+  difference: string;
+}
+
+type DifferingRow = Record<'label' | 'expected' | 'observed', string>;
 
 const cut = (text: string): string =>
   text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text;
@@ -25,6 +33,18 @@ function fromLists(name: string, expected: unknown[], returned: unknown[]): stri
   if (isDeepStrictEqual(wanted.toSorted(), given.toSorted()))
     return `${name} has the right items, in another order. Rows come in no fixed order unless ORDER BY gives the one that the contract asks for.`;
   return undefined;
+}
+
+function describeLengths(expected: unknown[], returned: unknown[]): string {
+  const [wanted, given] = [new Set(expected.map(show)), new Set(returned.map(show))];
+  const extra = [...given].find((item) => !wanted.has(item));
+  const missing = [...wanted].find((item) => !given.has(item));
+  const example = missing
+    ? ` It lacks ${cut(missing)}.`
+    : extra
+      ? ` It should not have ${cut(extra)}.`
+      : '';
+  return `has a length of ${returned.length}, and not ${expected.length}.${example}`;
 }
 
 function causeAt(name: string, expected: unknown, returned: unknown): string | undefined {
@@ -53,17 +73,13 @@ function causeAt(name: string, expected: unknown, returned: unknown): string | u
 }
 
 /** Goes down to the first part that differs, and looks for a cause at each level. */
-export function fromValues(
-  expected: unknown,
-  returned: unknown,
-  path = '',
-): { cause?: string; difference: string } {
+export function fromValues(expected: unknown, returned: unknown, path = ''): Seen {
   const name = path ? `In the answer, ${path}` : 'The answer';
   const cause = causeAt(name, expected, returned);
   if (Array.isArray(expected) && Array.isArray(returned) && expected.length !== returned.length)
     return {
       cause,
-      difference: `${name} has ${returned.length} items, where it should have ${expected.length}.`,
+      difference: `${name} ${describeLengths(expected, returned)}`,
     };
   const part = cause
     ? undefined
@@ -78,11 +94,22 @@ export function fromValues(
 }
 
 /** For rows in the file: the first column is what was expected, and the last what was observed. */
-export function fromRows({ rows, columns }: Comparison): string | undefined {
-  if (columns.length !== 2) return undefined;
+export function fromRows({ rows, columns }: Comparison): Seen | undefined {
+  if (columns.length !== 2 || columns[1] !== OBSERVED) return undefined;
   const differing = rows
     .filter(({ differs }) => differs)
     .map(({ label, cells: [expected = '', observed = ''] }) => ({ label, expected, observed }));
+  const [first] = differing;
+  return first && { cause: causeInRows(differing), difference: describeRow(first) };
+}
+
+function describeRow({ label, expected, observed }: DifferingRow): string {
+  if (observed === ABSENT) return `Missing: ${label}.`;
+  if (expected === ABSENT) return `There, and should not be: ${label}.`;
+  return `For ${label}, the observer saw ${cut(observed)}, and not ${cut(expected)}.`;
+}
+
+function causeInRows(differing: DifferingRow[]): string | undefined {
   for (const { label, expected, observed } of differing) {
     if (observed.endsWith('(not JSON text)'))
       return `What was stored for ${label} is not JSON text. Give the value to JSON.stringify() first, whatever kind it is.`;

@@ -5,6 +5,9 @@ import type { KnownMistake } from '../check.ts';
 const IMPORT =
   "Database is the default export of better-sqlite3, so the import has no braces and no star: import Database from 'better-sqlite3'.";
 
+const NO_TABLE =
+  'The file has no table $1. Either no CREATE TABLE for it has been run, or its name is spelt another way.';
+
 const IN_TYPESCRIPT: KnownMistake[] = [
   [/Not built yet/, 'This is still the starter. Replace that line with your own code.'],
   [/(Database|better_sqlite3\w*(\.\w+)?) is not a constructor/, IMPORT],
@@ -98,10 +101,7 @@ const IN_THE_DRIVER: KnownMistake[] = [
 ];
 
 const IN_SQL: KnownMistake[] = [
-  [
-    /no such table: (?:main\.)?(\w+)/,
-    'The file has no table $1. Either nothing has created it yet, or it was created under another name.',
-  ],
+  [/no such table: (?:main\.)?(\w+)/, NO_TABLE],
   [
     /no such column: "[^]*string literal/,
     'In SQL, double quotes make a name, so this text was read as a column. Put a ? in the statement, and pass the text as a parameter.',
@@ -200,7 +200,7 @@ const MET_BY_THE_OBSERVER: KnownMistake[] = [
     /UNIQUE constraint failed: (.*)/,
     "Your table takes $1 for its whole key, so it refused two rows that the contract tells apart. Compare its PRIMARY KEY, and any UNIQUE, with the contract's.",
   ],
-  [/no such table: (?:main\.)?(\w+)/, 'The file has no table $1. …'],
+  [/no such table: (?:main\.)?(\w+)/, NO_TABLE],
   [
     /(?:no such column:|has no column named) ([\w.]+)/,
     "Your table has no column $1. Compare its columns with the contract's.",
@@ -240,7 +240,7 @@ export function knownMistakeIn(error: string, own: KnownMistake[] = []): string 
 
 export function ownRefusalIn(error: string): string | undefined {
   const advice =
-    'Your code refused, with $1, a call that it had to accept. Look at the condition that leads to that throw, and at the values that it tests.';
+    'Your code refused, with $1, a call that it had to accept. Look at the condition that leads to that throw, and at the values that it tests. …';
   return firstMatch(error, [[/\[(?!SQLITE_|ERR_)([A-Z]+_[A-Z_]+|UNSAVEABLE)\]$/, advice]]);
 }
 

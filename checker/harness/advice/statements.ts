@@ -46,10 +46,7 @@ export function pastedText(calls: CallRecord[]): string | undefined {
   return pasted && show(pasted);
 }
 
-/** Everything after a transaction that was left open goes wrong because of it. */
-export function leftOpen(calls: CallRecord[]): string | undefined {
-  const call = calls.find(({ isInner, leftovers }) => !isInner && leftovers?.inTransaction);
-  if (!call) return undefined;
+export function whyLeftOpen(call: CallRecord): string {
   if (call.ending === 'returned')
     return 'The transaction was never committed: the call returned while it was still open. Nobody else sees its writes until COMMIT runs, and it keeps the lock.';
   if (call.statements.some((each) => isCommit(each) && each.error))
@@ -85,10 +82,8 @@ function fromTransactions({
 }
 
 /** For a file that doesn't hold what it should. */
-export function fromWrites(
-  call: CallRecord | undefined,
-  { details }: CheckFailure,
-): string | undefined {
+export function fromWrites(calls: CallRecord[], { details }: CheckFailure): string | undefined {
+  const call = calls.findLast(({ isInner }) => !isInner);
   if (!call || !details.breach) return undefined;
   const cause = fromTransactions(call);
   if (cause || call.ending !== 'returned') return cause;
@@ -110,11 +105,13 @@ export function fromWrites(
 
   const differing = details.comparison?.rows.filter(({ differs }) => differs) ?? [];
   const isMissing = differing.length > 0 && differing.every(({ cells }) => cells.at(-1) === ABSENT);
-  const { neverRun } = call.leftovers ?? {};
+  // A store that keeps its statements has prepared this one only in the method's first call.
+  const { neverRun } = calls.find(({ method }) => method === call.method)?.leftovers ?? {};
   if (neverRun && (isMissing || writes.length === 0))
     return `The call prepared ${quoted(neverRun)}, and never ran it. prepare() only compiles a statement: run() runs it.`;
   const last = writes.at(-1);
   if (last?.rows !== 0 || is(/^DELETE$/)(last)) return undefined;
+  if (isMissing && !is(/^UPDATE$/)(last)) return undefined;
   const why = is(/^UPDATE$/)(last)
     ? 'No row matched its WHERE, and an UPDATE never adds one.'
     : 'It met a row with the same key, and was told to leave that row as it is.';

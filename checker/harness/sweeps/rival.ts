@@ -5,7 +5,7 @@ import { compare, OBSERVED, sameFacts } from '../facts.ts';
 import type { Facts } from '../facts.ts';
 import { CheckFailure } from '../failures.ts';
 import type { Lab } from '../lab.ts';
-import { WRONG_DATA } from '../promises.ts';
+import { showing, WRONG_DATA } from '../promises.ts';
 import { settle, Thrown } from '../remote.ts';
 import type { Result } from '../remote.ts';
 import type { Act, Stage } from './scene.ts';
@@ -51,18 +51,21 @@ function tryRival(lab: Lab, rival: Rival): string | undefined {
   }
 }
 
+/** The file may be in no state to be read, and the error is the better clue anyway. */
+function expectNoStrayError(race: Race, result: Result, advice: string | undefined): void {
+  const yours = endingOf(result);
+  if (!(result instanceof Thrown) || [race.yoursFirst.yours, race.rivalFirst.yours].includes(yours))
+    return;
+  const failure = result.asFailure(
+    `The call ${yours}, which neither order of the two calls would give.`,
+  );
+  failure.details.advice = advice;
+  throw failure;
+}
+
 function expectSerial(race: Race, result: Result, rival: string, wasMidCall: boolean): void {
   const advice = wasMidCall ? NOT_UNDER_THE_LOCK : undefined;
   const yours = endingOf(result);
-  const isPossible = yours === race.yoursFirst.yours || yours === race.rivalFirst.yours;
-  // The file may be in no state to be read, and the error is the better clue anyway.
-  if (result instanceof Thrown && !isPossible) {
-    const failure = result.asFailure(
-      `The call ${yours}, which neither order of the two calls would give.`,
-    );
-    failure.details.advice = advice;
-    throw failure;
-  }
   const facts = race.observe();
   const observed = asFacts({ yours, rival, facts });
   const orders = {
@@ -94,8 +97,12 @@ export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>, from =
     if (ending !== undefined) gotIn = { index, ending };
   };
   const result = await lab.puppet.with({ pauseAt: 'every', onStatement }, () => settle(race.act()));
-  const rival = gotIn?.ending ?? tryRival(lab, race.rival) ?? 'is still locked out';
-  // A rival that gets in before the first statement has simply gone first, and no lock could help.
-  expectSerial(race, result, rival, Boolean(gotIn?.index));
+  // A rival that gets in before the first statement, or after the last, has simply taken its turn.
+  // What goes wrong then is no race, and is for other checks to weigh.
+  const wasMidCall = Boolean(gotIn?.index);
+  expectNoStrayError(race, result, wasMidCall ? NOT_UNDER_THE_LOCK : undefined);
+  let rival = gotIn?.ending;
+  await showing(undefined, () => (rival ??= tryRival(lab, race.rival)));
+  expectSerial(race, result, rival ?? 'is still locked out', wasMidCall);
   if (gotIn) await rivalAtEveryStatement(lab, stage, gotIn.index + 1);
 }

@@ -77,12 +77,16 @@ async function replay(lab: Lab): Promise<void> {
   const old = await history();
   const fork = old.find(({ next }) => next.includes('count'));
   ensure(fork !== undefined, 'The history has no checkpoint from before the count.');
-  const replayed = inShop(saver, ['resume', thread, fork.id], () => tubs + 1);
-  await showing(WRONG_DATA, () => expectReturn(replayed, stateAt(tubs + 1)));
-  await expectReturn(
-    inShop(saver, ['answer', thread, 'yes']),
-    stateAt(tubs + 1, `ordered ${tubs + 1} tubs`),
-  );
+  await showing(WRONG_DATA, async () => {
+    await expectReturn(
+      inShop(saver, ['resume', thread, fork.id], () => tubs + 1),
+      stateAt(tubs + 1),
+    );
+    await expectReturn(
+      inShop(saver, ['answer', thread, 'yes']),
+      stateAt(tubs + 1, `ordered ${tubs + 1} tubs`),
+    );
+  });
   const now = await history();
   for (const { id, state } of old) {
     const found = now.find((moment) => moment.id === id)?.state;

@@ -28,7 +28,7 @@ export const liveChecks: Check[] = [
     seesNoHarm: true,
     promise: PROMISES.whole,
     needs: 'latest-tuple',
-    hint: 'A checkpoint has lost its parent if it names one, and no such checkpoint is in that thread and namespace.',
+    hint: 'A checkpoint has lost its parent if it names one, and no such checkpoint is in that thread and namespace. get() then gives undefined, and not null. Such a checkpoint needs all its values stored.',
     read: READ.live,
     async run(lab) {
       const thread = drawThread(lab);

@@ -94,8 +94,9 @@ export const savingChecks: Check[] = [
     hint: 'Whatever is kept in a variable dies with the process. Write to the file, and read from the file.',
     read: READ.reading,
     async run(lab) {
-      const [{ run }] = drawPair(lab).file({ stepCount: 0 });
-      const runs = await Runs.open(lab, [], 'own');
+      const others = drawPair(lab).file();
+      const run = { ...others[0].run, id: 'another', stepCount: 0 };
+      const runs = await Runs.open(lab, others, 'own');
       await runs.play(['save', run, TASKS]);
       await runs.restart();
       await runs.play(['get', run.id], ['ids']);

@@ -50,7 +50,7 @@ export const driftChecks: Check[] = [
       'drift() notices any edit, even one that keeps the size and the time, and no other change',
     points: 5,
     promise: PROMISES.drift,
-    hint: "Hash each file's bytes, and compare that with the hash in its note. Sizes, times and decoded text all miss something.",
+    hint: "Hash each file's bytes, and compare that with the hash in its note. Sizes, times and decoded text all miss something. A file that is there, and has a note, is neither added nor removed.",
     read: READ.drift,
     async run(lab) {
       await lab.newExperiment();

@@ -50,7 +50,7 @@ export const loadingChecks: Check[] = [
   },
   {
     id: 'damage-passed-over',
-    rules: ['Q2'],
+    rules: ['Q2', 'Q1'],
     claim: 'A snapshot that was altered or cut short is passed over for the last good one',
     points: 7,
     promise: PROMISES.damage,

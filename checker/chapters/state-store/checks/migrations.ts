@@ -1,5 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
-import { expectFailure, expectThrow } from '../../../harness/expect.ts';
+import { ensure, expectFailure, expectThrow } from '../../../harness/expect.ts';
+import { WRONG_DATA } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
@@ -7,6 +8,8 @@ import { newFile } from '../shop-file.ts';
 import { drawOwner } from '../shop.ts';
 import { Store } from '../store.ts';
 
+const RUN_AGAIN =
+  'A step was run a second time, so the stored version was not used to skip it. Print the version that you read: it has to be a number, and get() gives a whole row unless you pluck().';
 const ODD_NOTE = 'commit; or\n    rollback? -- later';
 
 /** Steps that must reach SQLite one by one, and just as they are. */
@@ -39,6 +42,11 @@ export const migrationChecks: Check[] = [
       await store.migrate(owner, []);
       for (const length of [1, 1, 3, 12, 12]) {
         await store.migrate(owner, listOf(...steps.slice(0, length)));
+        const logged = file.facts(['steps']).size;
+        ensure(logged <= length, `The list has ${length} steps, and ${logged} have been run.`, {
+          breach: WRONG_DATA,
+          advice: RUN_AGAIN,
+        });
         file.expect({ versions: { [owner]: length }, steps: names.slice(0, length) });
       }
       await store.migrate(owner, listOf(...steps, ...AWKWARD_STEPS));
