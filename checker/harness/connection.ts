@@ -22,7 +22,7 @@ export const LOCK_ADVICE =
 /** SQLite refused the checker. Unless the check was hoping for that, the check fails. */
 export class Refused extends CheckFailure {
   readonly isBusy: boolean;
-  /** SQLite's own words. */
+  /** SQLite's own words, and its code. */
   readonly reason: string;
 
   constructor(sql: string, { code, message }: { code: string; message: string }) {
@@ -31,7 +31,7 @@ export class Refused extends CheckFailure {
     else if (message.startsWith('no such')) super(`The observer found ${message}.`);
     else super(`The observer's own SQL failed with "${message}": ${oneLine(sql)}`);
     this.isBusy = isBusy;
-    this.reason = message;
+    this.reason = `${message} [${code}]`;
   }
 }
 

@@ -75,10 +75,10 @@ export async function expectThrow(call: Promise<Remote> | Result, code?: string)
     throw wrongEnding('The call returned, where it had to throw.', expected, result);
   const isExtended = code?.startsWith('SQLITE_') && result.code?.startsWith(`${code}_`);
   if (code === undefined || result.code === code || isExtended) return;
-  const isUncoded = result.code === undefined && String(result.thrown).includes(code);
+  const isUncoded = String(result.thrown).includes(code);
   throw wrongEnding(`The call threw something without the code ${code}.`, expected, result, {
     ...(isUncoded && {
-      advice: `${code} is in the error's message, and has to be its code property.`,
+      advice: `${code} is in the error's message, and has to be its code property. StoreError and its like take the code first, and then the message.`,
     }),
   });
 }

@@ -19,6 +19,9 @@ import type { Call, Run, Stored } from './model.ts';
 import { RunsFile } from './runs-file.ts';
 import { RUNS } from './schema.ts';
 
+const NO_RUN_GIVEN =
+  'change was called with no run. Read the run first, and if it is not there, throw UNKNOWN_RUN without calling change.';
+
 const RUN = fields({
   id: asItIs,
   goal: asItIs,
@@ -89,7 +92,11 @@ export class Runs {
     const body = async (given = new Remote({})): Promise<Remote> => {
       ensure(++calls === 1, 'update() called change a second time.');
       const run = RUN(given.data) as Run;
-      ensure(typeof run?.shift === 'number', `change was given ${given}, which is not a run.`);
+      ensure(
+        typeof run?.shift === 'number',
+        `change was given ${given}, which is not a run.`,
+        given.data === undefined ? NO_RUN_GIVEN : undefined,
+      );
       const result = await change(run, given);
       return result instanceof Remote ? result : new Remote({ data: result });
     };

@@ -24,6 +24,7 @@ export const snapshotStoreChapter: Chapter = {
   ],
   mistakes: [
     [/there is no (drift|refresh) method/, 'That function needs the word export in front of it.'],
+    [/HASH_FINALIZED/, 'A hash is used up by digest(). Call createHash() anew each time.'],
     ...MISTAKES_ON_A_STORE,
   ],
   control: {

@@ -39,14 +39,14 @@ export function adviceFor(
     : (mistakeIn(error, check) ?? advice);
   if (cause) return cause;
 
-  if (failure instanceof Refused) return fromObserversError(failure.reason, needs);
+  if (failure instanceof Refused) return fromObserversError(failure.reason);
   if (thrown) {
     const refusal = thrown.isWanted ? undefined : ownRefusalIn(error);
     const known = knownMistakeIn(error, check.mistakes) ?? refusal;
-    return (
-      known?.replace(/…$/, needs) ??
-      unexplained('Start from the error, and the line that threw it.')
-    );
+    if (known) return known.replace(/…$/, needs);
+    return thrown.isWanted
+      ? `The call was right to throw, but what came out is ${error}. Either it was made with the wrong code, or it was thrown outside the try that should have caught it. ${needs}`
+      : `The call threw ${error}, where it had to succeed. ${NO_CAUSE_SEEN} Start from the line that threw it.`;
   }
   if (values) {
     const seen = fromValues(values.expected, values.returned);

@@ -57,6 +57,8 @@ function causeAt(name: string, expected: unknown, returned: unknown): string | u
   if (Array.isArray(returned) && isDeepStrictEqual(returned[0], expected))
     return `${name} is a list, where it should be one item. all() gives a list of rows, and get() gives one.`;
   if (Object(returned) !== returned || Array.isArray(returned)) return undefined;
+  if ('inTransaction' in (returned as object))
+    return `${name} is the connection, which is what exec() returns. To get rows, use prepare(), and then all() or get().`;
   const fields = Object.entries(returned as object);
   if (fields.length === 1 && isDeepStrictEqual(fields[0]?.[1], expected))
     return `${name} is a whole row, where it should be the value in it. Read the row's field, or use pluck().`;
@@ -104,8 +106,8 @@ export function fromRows({ rows, columns }: Comparison): Seen | undefined {
 }
 
 function describeRow({ label, expected, observed }: DifferingRow): string {
-  if (observed === ABSENT) return `Missing: ${label}.`;
-  if (expected === ABSENT) return `There, and should not be: ${label}.`;
+  if (observed === ABSENT) return `The observer did not find ${label}.`;
+  if (expected === ABSENT) return `The observer found ${label}, which should not be there.`;
   return `For ${label}, the observer saw ${cut(observed)}, and not ${cut(expected)}.`;
 }
 

@@ -8,6 +8,15 @@ const IMPORT =
 const NO_TABLE =
   'The file has no table $1. Either no CREATE TABLE for it has been run, or its name is spelt another way.';
 
+const NO_PARENT_TABLE: KnownMistake = [
+  /no such table: main\.(\w+)/,
+  'A REFERENCES, a trigger or an index in your SQL names the table $1, and the file has none of that name.',
+];
+const BY_A_TRIGGER: KnownMistake = [
+  /SQLITE_CONSTRAINT_TRIGGER/,
+  'One of your triggers refused a write that the contract allows. Look at which statement it is for, and at its WHEN: the row that is being added is NEW, as in NEW.event_id.',
+];
+
 const IN_TYPESCRIPT: KnownMistake[] = [
   [/Not built yet/, 'This is still the starter. Replace that line with your own code.'],
   [/(Database|better_sqlite3\w*(\.\w+)?) is not a constructor/, IMPORT],
@@ -52,7 +61,7 @@ const IN_TYPESCRIPT: KnownMistake[] = [
   ],
   [
     /"undefined" is not valid JSON/,
-    'JSON.parse() was given undefined. Either get() found no row, which it reports as undefined and never as null, or the row has no field of that name.',
+    'JSON.parse() was given undefined. Either get() found no row, which it reports as undefined and never as null, or the field is not there: it has another name in the SELECT, or the "row" is the list that all() gives.',
   ],
   [
     /"\[object Object\]" is not valid JSON/,
@@ -60,7 +69,7 @@ const IN_TYPESCRIPT: KnownMistake[] = [
   ],
   [
     /is not valid JSON|in JSON at position|end of JSON input/,
-    'JSON.parse() was given something that is not JSON text. …',
+    'JSON.parse() was given text that is not JSON. Either it was stored without JSON.stringify(), or it is from another column: in a SELECT, a missing comma gives one column the name of the next.',
   ],
 ];
 
@@ -76,7 +85,7 @@ const IN_THE_DRIVER: KnownMistake[] = [
   ],
   [
     /Too few parameter values/,
-    'The statement got fewer values than it has question marks. A plain object does not count as a value: JSON.stringify it.',
+    'The statement got fewer values than it has question marks. A plain object does not count as one: pass its fields one by one, or JSON.stringify it if the column holds JSON.',
   ],
   [
     /Too many parameter values/,
@@ -101,7 +110,8 @@ const IN_THE_DRIVER: KnownMistake[] = [
 ];
 
 const IN_SQL: KnownMistake[] = [
-  [/no such table: (?:main\.)?(\w+)/, NO_TABLE],
+  NO_PARENT_TABLE,
+  [/no such table: (\w+)/, NO_TABLE],
   [
     /no such column: "[^]*string literal/,
     'In SQL, double quotes make a name, so this text was read as a column. Put a ? in the statement, and pass the text as a parameter.',
@@ -119,7 +129,7 @@ const IN_SQL: KnownMistake[] = [
     'A table has one primary key. For a key of two columns, write PRIMARY KEY (a, b) once, after the columns.',
   ],
   [
-    /(unknown|missing) datatype for (\S+)/,
+    /(unknown|missing) datatype for ([\w.]+)/,
     'In a STRICT table, the type of $2 has to be INTEGER, REAL, TEXT, BLOB or ANY.',
   ],
   [/(\d+) values for (\d+) columns/, 'The INSERT names $2 columns, and gives $1 values.'],
@@ -143,6 +153,14 @@ const IN_SQL: KnownMistake[] = [
     /near "\)": syntax error/,
     'SQLite expected more before a closing bracket. SQL allows no comma after the last item of a list.',
   ],
+  [
+    /near "\*": syntax error/,
+    'SQLite did not expect a * there. It stands for the columns in a SELECT, and a DELETE takes none: DELETE FROM a table.',
+  ],
+  [
+    /near "(FROM|WHERE|ORDER|LIMIT)": syntax error/i,
+    'SQLite did not expect $1 there. Either a comma or a word before it is left dangling, or it is out of order: FROM, WHERE, ORDER BY, and LIMIT last.',
+  ],
   [/near "&": syntax error/, 'SQL has no &&. Its word is AND.'],
   [
     /near "\?": syntax error/,
@@ -150,7 +168,7 @@ const IN_SQL: KnownMistake[] = [
   ],
   [
     /(?:near|token:) ("[^]*")/,
-    'SQLite could not read the statement at $1. The slip is at that word, or just before it.',
+    'SQLite could not read the statement at $1. A word there, or just before it, is misspelt, missing or written twice.',
   ],
   [
     /incomplete input/,
@@ -168,6 +186,10 @@ const IN_SQL: KnownMistake[] = [
 ];
 
 const IN_THE_TABLES: KnownMistake[] = [
+  [
+    BY_A_TRIGGER[0],
+    'A trigger refused this write. Either the write is one that the table forbids, or the WHEN of the trigger takes in too much: NEW.event_id is the row that is being added. …',
+  ],
   [
     /UNIQUE constraint failed: ([\w., ]+\w)/,
     'The INSERT met a row that already has the same $1. …',
@@ -196,16 +218,18 @@ const IN_THE_TABLES: KnownMistake[] = [
 
 /** The observer writes only what the contract's tables accept, so these are about the store's own. */
 const MET_BY_THE_OBSERVER: KnownMistake[] = [
+  NO_PARENT_TABLE,
+  BY_A_TRIGGER,
   [
-    /UNIQUE constraint failed: (.*)/,
+    /UNIQUE constraint failed: (.*) \[/,
     "Your table takes $1 for its whole key, so it refused two rows that the contract tells apart. Compare its PRIMARY KEY, and any UNIQUE, with the contract's.",
   ],
-  [/no such table: (?:main\.)?(\w+)/, NO_TABLE],
+  [/no such table: (\w+)/, NO_TABLE],
   [
     /(?:no such column:|has no column named) ([\w.]+)/,
     "Your table has no column $1. Compare its columns with the contract's.",
   ],
-  [/CHECK constraint failed: (.*)/, 'Your CHECK ($1) refused a value that the contract allows.'],
+  [/CHECK constraint failed: (.*) \[/, 'Your CHECK ($1) refused a value that the contract allows.'],
   [
     /NOT NULL constraint failed: (\S+)/,
     'Your table insists on a value for $1, where the contract needs none. It lacks a DEFAULT, or should allow NULL.',
@@ -244,10 +268,7 @@ export function ownRefusalIn(error: string): string | undefined {
   return firstMatch(error, [[/\[(?!SQLITE_|ERR_)([A-Z]+_[A-Z_]+|UNSAVEABLE)\]$/, advice]]);
 }
 
-export function fromObserversError(error: string, needs: string): string {
+export function fromObserversError(error: string): string {
   const advice = firstMatch(error, MET_BY_THE_OBSERVER);
-  return (advice ?? "Your tables refused a statement that the contract's accept. …").replace(
-    /…$/,
-    needs,
-  );
+  return advice ?? "Your tables refused a statement that the contract's accept. Compare the two.";
 }

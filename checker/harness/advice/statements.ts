@@ -69,6 +69,13 @@ function fromTransactions({
     return 'The callback threw, and COMMIT ran all the same. Commit only after it has returned, and roll back if it throws.';
   if (
     commit >= 0 &&
+    ending === 'threw' &&
+    statements.slice(0, commit).some(isWrite) &&
+    !statements.slice(commit).some(isWrite)
+  )
+    return 'The call ran COMMIT, and threw only afterwards, so its writes were kept. Refuse before COMMIT, inside the try.';
+  if (
+    commit >= 0 &&
     statements.slice(0, commit).some(isWrite) &&
     statements.slice(commit).some(isWrite)
   )

@@ -103,18 +103,6 @@ const OWN_VERSIONS =
 
 export const graphChecks: Check[] = [
   {
-    id: 'graph-resumes',
-    rules: ['G5'],
-    claim:
-      'A real graph is killed, and then interrupted, and finishes without running a node twice',
-    points: 4,
-    promise: PROMISES.graph,
-    needs: 'latest-tuple',
-    hint: 'A node that finished in a step that did not is known only by its pending writes. They have to be stored, and returned with the tuple.',
-    read: READ.graph,
-    run: killAndResume,
-  },
-  {
     id: 'versions-never-repeat',
     rules: ['K4'],
     claim: 'getNextVersion() always goes up, and never gives the same version twice',
@@ -130,6 +118,9 @@ export const graphChecks: Check[] = [
         ensure(
           typeof data === 'string' || Number.isFinite(data),
           `${show(data)} is not a version.`,
+          current === undefined
+            ? 'For the first version, current is undefined. Count from 0 then.'
+            : undefined,
         );
         ensure(
           current === undefined || (data as number) > (current as number),
@@ -147,13 +138,25 @@ export const graphChecks: Check[] = [
     },
   },
   {
+    id: 'graph-resumes',
+    rules: ['G5'],
+    claim:
+      'A real graph is killed, and then interrupted, and finishes without running a node twice',
+    points: 4,
+    promise: PROMISES.graph,
+    needs: 'latest-tuple',
+    hint: 'A node that finished in a step that did not is known only by its pending writes. They have to be stored, and returned with the tuple.',
+    read: READ.graph,
+    run: killAndResume,
+  },
+  {
     id: 'replay-is-a-branch',
     rules: ['G5', 'K4'],
     claim: 'A replay from an old checkpoint keeps its own values, and leaves the old branch alone',
     points: 3,
     promise: PROMISES.graph,
     needs: 'graph-resumes',
-    hint: OWN_VERSIONS,
+    hint: 'A graph finds each value by its channel and String(version). So a value has to be stored under exactly that text, and two branches must never share a version.',
     read: READ.branches,
     run: replay,
   },

@@ -7,6 +7,7 @@ import type { Lab } from '../../../harness/lab.ts';
 import { asCorner, inACorner, TORN } from '../../../harness/promises.ts';
 import type { Remote } from '../../../harness/remote.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
+import { firstKeyword } from '../../../puppet/sql-text.ts';
 import { asItIs, fields, tidied } from '../../shared/answers.ts';
 import { atEachEdge, upTo as numbersUpTo } from '../../shared/edges.ts';
 import { factsOf, rowsIn } from '../checkpoints-file.ts';
@@ -36,6 +37,11 @@ function expectField(returned: Remote, field: 'threads' | 'bytes', expected: num
       new CheckFailure(`sweep() returned ${returned}, where ${field} should be ${expected}.`),
     );
 }
+
+const NO_VACUUM =
+  "The sweep ran no VACUUM. It is a statement of its own, and not a pragma: db.exec('VACUUM').";
+const hasVacuumed = ({ story }: Lab): boolean =>
+  story.calls.at(-1)?.statements.some(({ sql }) => firstKeyword(sql) === 'VACUUM') ?? false;
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
@@ -137,7 +143,7 @@ export const retentionChecks: Check[] = [
     points: 5,
     promise: PROMISES.removal,
     needs: 'swept-by-age',
-    hint: "A file doesn't shrink when rows are deleted. Count its pages, less the free ones, again before each thread. db.pragma() gives a number only with { simple: true }.",
+    hint: "A file doesn't shrink when rows are deleted. Count its pages, less the free ones, again before each thread. Print what you compare: db.pragma() gives a number only with { simple: true }, and SQLite's true and false are 1 and 0.",
     read: READ.size,
     async run(lab) {
       const upTo = threadsAged(lab, THREAD_BYTES);
@@ -186,7 +192,11 @@ export const retentionChecks: Check[] = [
         const advice =
           'The WAL is empty after a plain sweep, and not after this one. A VACUUM fills it again, so empty it last.';
         ensure(log === 0, `The WAL still takes ${log} bytes.`, vacuum ? advice : undefined);
-        ensure(!vacuum || free === 0, `The file still has ${free} free pages.`);
+        ensure(
+          !vacuum || free === 0,
+          `The file still has ${free} free pages.`,
+          hasVacuumed(lab) ? undefined : NO_VACUUM,
+        );
         ensure(vacuum === true || free > 0, 'The file was vacuumed, though nobody asked for that.');
         expectField(returned, 'bytes', sizeOf(file.path));
       }

@@ -45,7 +45,7 @@ const LOOKALIKES = [
 
 const NEVER_LOSE =
   'Before saving, parse the body back and compare it with what you were given, using isDeepStrictEqual. If they differ, or JSON throws, throw UNSAVEABLE.';
-const WAS_LOST = `save() accepted a value that does not come back as it went in. ${NEVER_LOSE}`;
+const WAS_LOST = `A value that save() accepted does not come back as it went in. Whatever save() converts, load() has to convert back, and the rest has to be refused. ${NEVER_LOSE}`;
 
 /** Saves each memory under a run of its own. It is refused cleanly, or a new process loads it. */
 async function expectKeptOrRefused(lab: Lab, memories: unknown[]): Promise<void> {

@@ -41,7 +41,7 @@ export const refreshChecks: Check[] = [
     claim:
       'refresh() returns a note for each file that is there now, with new notes for what is new',
     points: 5,
-    hint: 'Go through the folder, and not through the old notes. For a file that is new or changed, note the hash of its bytes and what study makes of its text.',
+    hint: 'Go through the folder, and not through the old notes. For a file that is new or changed, note the hash of its bytes as they are now, and what study makes of its text. Nothing of its old note stays.',
     read: READ.refresh,
     async run(lab) {
       const { folder, notes } = await driftedFolder(lab);
