@@ -90,9 +90,9 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
     };
     if (verdict.status !== 'failed' || !needs || !fellShort.has(needs)) return result;
     const message = `Needs the check "${needs}" to pass.`;
-    // A check that may set the ceiling has to be able to show why.
+    // A check that may set the ceiling has to be able to show why, if it got far enough to see.
     if (verdict.breach?.band === 'harmful') return result;
-    if (verdict.breach)
+    if (verdict.breach && verdict.evidence?.comparison)
       return { ...result, status: 'blocked', message: `${message} ${verdict.message}` };
     return { ...result, status: 'blocked', message, evidence: undefined };
   });

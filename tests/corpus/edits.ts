@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Report } from '../../checker/results.ts';
 
 /** Text that stands exactly once in the source, and what replaces it. */
 export type Edit = readonly [find: string, replacement: string];
@@ -16,6 +17,17 @@ export interface WrongStore {
   band: Band;
   defect: string;
   edits: readonly Edit[];
+}
+
+/** Why a report on the whole chapter is not in this band, if it isn't. */
+export function outOfBand(band: Band, { score, brokenPromise }: Report): string | undefined {
+  const found = brokenPromise?.band ?? 'slight';
+  if (found !== band) return `is ${band}, and was marked as ${found}`;
+  const [least, most] = { harmful: [0, 50], unguarded: [0, 70], slight: [90, 99] }[band] as [
+    number,
+    number,
+  ];
+  return score >= least && score <= most ? undefined : `is ${band}, and got ${score}`;
 }
 
 export function solutionOf(fileName: string): string {

@@ -3,10 +3,11 @@ import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import type { Chapter } from '../../checker/harness/check.ts';
 import { checksOf } from '../../checker/harness/check.ts';
+import { exitStatus } from '../../checker/results.ts';
 import type { Report } from '../../checker/results.ts';
-import { solutionOf } from '../../tests/corpus/edits.ts';
+import { outOfBand, solutionOf } from '../../tests/corpus/edits.ts';
+import type { Band } from '../../tests/corpus/edits.ts';
 import { CORPUS } from '../../tests/corpus/index.ts';
-import { median } from '../bench/measure.ts';
 import { gradeFile, gradeSource } from '../grade-in-process.ts';
 import { mutantsOf } from './mutants.ts';
 import { HARMLESS } from './survivors.ts';
@@ -34,17 +35,21 @@ async function right({ chapter, right: stores }: Corpus): Promise<string> {
 }
 
 async function wrong({ chapter, wrong: stores }: Corpus): Promise<string> {
-  const scores: number[] = [];
-  for (const { name, rule, source } of stores) {
-    const { checks, score } = await gradeSource(source, { chapter });
-    const blamed = checks.filter(({ status }) => status === 'failed' || status === 'blocked');
-    if (checks.some(({ status }) => status === 'error')) complain(`${name} broke the checker`);
-    else if (blamed.some(({ rules }) => rules.includes(rule))) scores.push(score);
-    else complain(`${name} passed every check of ${rule}`);
+  const scores: Record<Band, number[]> = { harmful: [], unguarded: [], slight: [] };
+  for (const { name, rule, band, source } of stores) {
+    const report = await gradeSource(source, { chapter });
+    const short = report.checks.filter(({ status }) => status !== 'passed');
+    const misplaced = outOfBand(band, report);
+    if (exitStatus(report) === 2) complain(`${name} broke the checker`);
+    else if (!short.some(({ rules }) => rules.includes(rule)))
+      complain(`${name} passed every check of ${rule}`);
+    else if (misplaced) complain(`${name} ${misplaced}`);
+    else scores[band].push(report.score);
   }
-  const kept = scores.filter((score) => score >= 80).length;
-  return `${scores.length} of ${stores.length} wrong stores lost marks under their own rule
-  median score ${median(scores)}, lowest ${Math.min(...scores)}; ${kept} kept 80 or more`;
+  const bands = Object.entries(scores).map(
+    ([band, own]) => `\n  ${own.length} ${band}: ${Math.min(...own)} to ${Math.max(...own)}`,
+  );
+  return `${Object.values(scores).flat().length} of ${stores.length} wrong stores lost marks under their own rule, and landed in their band${bands.join('')}`;
 }
 
 /** Most mutants fall at an early step, which saves running the later ones. */

@@ -126,12 +126,13 @@ export function historyRows(thread: string, length: number, ns = ''): Row[] {
   ).flat();
 }
 
-/** A thread with something in every table, and a subgraph. `bytes` of it are one large value. */
+/** A thread with something in every table, a subgraph and an early write. `bytes` of it are one large value. */
 export function wholeThread(thread: string, hoursAgo: number, bytes = 1): Row[] {
   return [
     threadRow(thread, hoursAgo),
     ...historyRows(thread, 2),
     ...historyRows(thread, 1, 'inner'),
     writeRow(pointAt(thread, 1, { ns: 'inner' }), 'a', 0, ['photo', new Uint8Array(bytes)]),
+    writeRow(pointAt(thread, 1, { ns: 'early' }), 'a', -1, ['__error__', 'no checkpoint yet']),
   ];
 }

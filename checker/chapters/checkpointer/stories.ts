@@ -4,6 +4,7 @@ import { expectReturn } from '../../harness/expect.ts';
 import type { Lab } from '../../harness/lab.ts';
 import { showing } from '../../harness/promises.ts';
 import { asItIs, fields, tidied } from '../shared/answers.ts';
+import { movesOf } from '../shared/random-moves.ts';
 import { Model } from './model.ts';
 import { PROMISES } from './promises.ts';
 import { configOf, HOUR_MS, metadataOf, pointAt } from './samples.ts';
@@ -12,8 +13,8 @@ import { Saver, TUPLE } from './saver.ts';
 
 // Few names, so that moves keep running into one another. Every name may hold an apostrophe.
 const place = {
-  thread: fc.constantFrom('t1', 't1', 't10', "T1's"),
-  ns: fc.constantFrom('', '', "Lucy's"),
+  thread: fc.constantFrom("t1's", "t1's", "t1's", "T1's", 't1'),
+  ns: fc.constantFrom('', "Lucy's"),
   id: fc.constantFrom('c1', 'c2', "c3's"),
 };
 const channel = fc.constantFrom('tubs', 'menu', "Lucy's");
@@ -66,10 +67,7 @@ export const stories = fc.record({
   tables: fc.constantFrom('contract', 'contract', 'own'),
   /** Another program has saved these before the story starts. */
   opening: fc.array(put, { maxLength: 8, size: 'max' }),
-  moves: fc.array(fc.oneof({ weight: 4, arbitrary: call }, { weight: 1, arbitrary: list }), {
-    maxLength: 24,
-    size: 'max',
-  }),
+  moves: movesOf(fc.oneof({ weight: 4, arbitrary: call }, { weight: 1, arbitrary: list }), 40),
 });
 
 type ValueOf<T> = T extends fc.Arbitrary<infer Value> ? Value : never;

@@ -2,13 +2,14 @@
 import * as fc from 'fast-check';
 import type { Lab } from '../../harness/lab.ts';
 import type { Json } from '../shared/json.ts';
+import { movesOf } from '../shared/random-moves.ts';
 import { idIn, outcomeOf, STATUSES } from './model.ts';
 import type { Call, Stored } from './model.ts';
 import { Runs } from './runs.ts';
 
 // Few ids and names, so that moves keep running into one another. Every text may hold an apostrophe.
-const id = fc.constantFrom('r1', 'r10', "R1's");
-const text = fc.constantFrom('fig', "Lucy's fig", 'Fig', '');
+const id = fc.constantFrom("r1's", "r1's", "r1's", "r1's", "R1's", 'r1');
+const text = fc.constantFrom("Lucy's", "Lucy's", "lucy's", 'fig', '');
 const number = fc.constantFrom(1, 0, 2, 2 ** 31);
 const json = fc.constantFrom<Json>(
   { next: 1, owed: ['fig'] },
@@ -56,18 +57,18 @@ const call: fc.Arbitrary<Call> = fc.oneof(
 
 const move = fc.record({
   call,
-  by: fc.constantFrom('store', 'store', 'store', 'store', 'rival', 'new store'),
+  by: fc.constantFrom('store', 'store', 'store', 'store', 'store', 'rival', 'rival', 'new store'),
 });
 const opening = fc.uniqueArray(fc.record({ run, tasks, steps: fc.array(step, { maxLength: 3 }) }), {
   selector: (stored) => stored.run.id,
+  minLength: 2,
   maxLength: 3,
-  size: 'max',
 });
 
 export const stories = fc.record({
   tables: fc.constantFrom('contract', 'contract', 'own'),
   opening,
-  moves: fc.array(move, { maxLength: 24, size: 'max' }),
+  moves: movesOf(move, 40),
 });
 
 type Story = typeof stories extends fc.Arbitrary<infer Value> ? Value : never;

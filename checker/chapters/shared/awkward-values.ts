@@ -60,7 +60,7 @@ export const EVERY_KIND_OF_PAYLOAD: Json[] = [
   { ordered: FIGS, delivered: FIGS },
   { order: { lines: [{ sku: 'fig', tubs: 3 }, [1, [2]]], note: null, paid: false } },
   [3, 1, 2],
-  'a "quoted" line\n\u00e9 🍦',
+  'a "quoted" line\n\u00e9 e\u0300 🍦',
   '{"looks":"like JSON"}',
   '42',
   42,

@@ -4,14 +4,15 @@ import { expectReturn, expectThrow } from '../../harness/expect.ts';
 import type { Lab } from '../../harness/lab.ts';
 import type { Remote } from '../../harness/remote.ts';
 import { upTo } from '../shared/edges.ts';
+import { movesOf } from '../shared/random-moves.ts';
 import { Folder } from './folder.ts';
 import { cutShort, rowOf } from './samples.ts';
 import type { FileNote, Row, Snapshot } from './samples.ts';
 import { isDamaged, newestFirst, parsedBody } from './snapshots-file.ts';
 import { expectLoaded, NOTES, Snapshots } from './snapshots.ts';
 
-const IDS = ['r1', 'r10', "R1's"];
-const id = fc.constantFrom(...IDS);
+const IDS = ["r1's", "R1's", 'r1'];
+const id = fc.constantFrom("r1's", "r1's", "r1's", ...IDS);
 const name = fc.constantFrom('menu.txt', 'old/menu.txt', "Lucy's menu.txt");
 const snapshot = fc.record({
   goal: fc.constantFrom('plan', "Lucy's plan", ''),
@@ -48,8 +49,8 @@ const move = fc.oneof(
 export const stories = fc.record({
   tables: fc.constantFrom('contract', 'contract', 'own'),
   /** Every run starts with this many snapshots, under the same numbers. */
-  history: fc.constantFrom(0, 1, 4, 12),
-  moves: fc.array(move, { maxLength: 24, size: 'max' }),
+  history: fc.constantFrom(0, 1, 4, 6),
+  moves: movesOf(move, 40),
 });
 
 type Story = typeof stories extends fc.Arbitrary<infer Value> ? Value : never;

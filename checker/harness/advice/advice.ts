@@ -6,7 +6,7 @@ import type { CheckFailure } from '../failures.ts';
 import type { CallRecord } from '../story.ts';
 import { fromRows, fromValues } from './differences.ts';
 import { fromObserversError, knownMistakeIn, ownRefusalIn } from './known-mistakes.ts';
-import { fromLastQuery, fromWrites, pastedText, whyLeftOpen } from './statements.ts';
+import { fromLastQuery, fromWrites, noteOnWrites, pastedText, whyLeftOpen } from './statements.ts';
 
 const PROGRAMMING_ERROR = /^(Type|Reference|Range|Syntax)Error|\[SQLITE_ERROR\]/;
 const NO_CAUSE_SEEN = "The checker can't see why.";
@@ -53,5 +53,9 @@ export function adviceFor(
     return fromLastQuery(calls.at(-1), values) ?? seen.cause ?? unexplained(seen.difference);
   }
   const rows = comparison && fromRows(comparison);
-  return fromWrites(calls, failure) ?? rows?.cause ?? unexplained(rows?.difference);
+  return (
+    fromWrites(calls, failure) ??
+    rows?.cause ??
+    unexplained(rows && rows.difference + noteOnWrites(calls))
+  );
 }

@@ -192,7 +192,7 @@ const IN_THE_TABLES: KnownMistake[] = [
   ],
   [
     /UNIQUE constraint failed: ([\w., ]+\w)/,
-    'The INSERT met a row that already has the same $1. …',
+    'The INSERT met a row that already has the same $1. If that row may rightly be there, look for it first, or say what to do ON CONFLICT. If not, the key is the wrong one.',
   ],
   [
     /NOT NULL constraint failed: (\S+)/,

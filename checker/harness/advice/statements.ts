@@ -16,6 +16,9 @@ const isWrite = is(/^(INSERT|UPDATE|DELETE|REPLACE)$/);
 const isCommit = is(/^(COMMIT|END)$/);
 const isRollback = is(/^ROLLBACK$/);
 
+const inSnakeCase = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+
 function quoted(sql: string): string {
   const text = asWritten(sql);
   return `"${text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text}"`;
@@ -125,12 +128,32 @@ export function fromWrites(calls: CallRecord[], { details }: CheckFailure): stri
   return `${quoted(last.sql)} ran, and changed no row. ${why}`;
 }
 
-/** For a call that came back empty-handed. */
+/** Not a cause, but a good place to start looking for one. */
+export function noteOnWrites(calls: CallRecord[]): string {
+  const call = calls.findLast(({ isInner }) => !isInner);
+  const isIdle =
+    call?.ending === 'returned' && call.statements.length > 0 && !call.statements.some(isWrite);
+  return isIdle && call.method !== 'constructor'
+    ? ` The last ${call.method}() ran no INSERT, UPDATE or DELETE.`
+    : '';
+}
+
+/** For a call whose answer is missing, or lacks a field. */
 export function fromLastQuery(
   call: CallRecord | undefined,
   { expected, returned }: NonNullable<FailureDetails['values']>,
 ): string | undefined {
   const query = call?.statements.findLast((each) => each.site && is(/^(SELECT|WITH)$/)(each));
+  const selects = call?.statements.map(({ sql }) => sql).join('\n') ?? '';
+  const unnamed = textsIn(expected).find(
+    (field) =>
+      /^[a-z]+[A-Z]\w*$/.test(field) &&
+      selects.includes(inSnakeCase(field)) &&
+      !selects.includes(field) &&
+      show(returned).includes(`${field}: undefined`),
+  );
+  if (unnamed)
+    return `The answer has no ${unnamed}, because a row's fields are named by the SELECT. Write ${inSnakeCase(unnamed)} AS ${unnamed}.`;
   const isRead = !call?.statements.some(isWrite);
   if (returned !== undefined || expected === undefined) return undefined;
   if (isRead && query?.rows === 0 && Array.isArray(expected))

@@ -46,6 +46,13 @@ async function expectHonest(lab: Lab, scene: Scene, run: DryRun, result: Result)
   scene.expectDone(await settle(scene.act()));
 }
 
+/** For a call that runs too many statements to try each. If it runs fewer, it simply has to succeed. */
+export async function failOneStatement(lab: Lab, stage: Stage, index: number): Promise<void> {
+  const run = await dryRun(lab, await stage(lab));
+  const scene = await stage(lab);
+  await expectHonest(lab, scene, run, await failAtStatement(lab, scene.act, index, DISK_ERROR));
+}
+
 export async function failEveryStatement(lab: Lab, stage: Stage): Promise<void> {
   const run = await dryRun(lab, await stage(lab));
   const commit = run.statements.findLast(({ inTransaction }) => inTransaction);

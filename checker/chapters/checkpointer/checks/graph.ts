@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
+import { expectFacts } from '../../../harness/facts.ts';
 import type { Lab } from '../../../harness/lab.ts';
-import { showing, WRONG_DATA } from '../../../harness/promises.ts';
+import { WRONG_DATA } from '../../../harness/promises.ts';
 import { Callback, Remote } from '../../../harness/remote.ts';
 import { show } from '../../../harness/show.ts';
+import { factsOf, rowsIn } from '../checkpoints-file.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawThread } from '../samples.ts';
@@ -77,23 +79,29 @@ async function replay(lab: Lab): Promise<void> {
   const old = await history();
   const fork = old.find(({ next }) => next.includes('count'));
   ensure(fork !== undefined, 'The history has no checkpoint from before the count.');
-  await showing(WRONG_DATA, async () => {
-    await expectReturn(
-      inShop(saver, ['resume', thread, fork.id], () => tubs + 1),
-      stateAt(tubs + 1),
-    );
-    await expectReturn(
-      inShop(saver, ['answer', thread, 'yes']),
-      stateAt(tubs + 1, `ordered ${tubs + 1} tubs`),
-    );
+  const before = factsOf(rowsIn(saver.file));
+  const replayed = await inShop(saver, ['resume', thread, fork.id], () => tubs + 1);
+  // A wrong state may come from a faulty read. Only the observer can say that something was lost.
+  const after = factsOf(rowsIn(saver.file));
+  const kept = new Map([...after].filter(([label]) => before.has(label)));
+  expectFacts(before, kept, 'The replay has changed the old branch.', { breach: WRONG_DATA });
+  const counts = [...after].filter(([label]) => label.includes(' tubs at version '));
+  const isCountKept = counts.length === 0 || counts.some(([, value]) => value === `${tubs + 1}`);
+  ensure(isCountKept, "The new branch's count is nowhere in the file.", {
+    breach: WRONG_DATA,
+    advice: OWN_VERSIONS,
   });
+  await expectReturn(replayed, stateAt(tubs + 1));
+  await expectReturn(
+    inShop(saver, ['answer', thread, 'yes']),
+    stateAt(tubs + 1, `ordered ${tubs + 1} tubs`),
+  );
   const now = await history();
   for (const { id, state } of old) {
     const found = now.find((moment) => moment.id === id)?.state;
     ensure(
       isDeepStrictEqual(found, state),
       `A checkpoint of the old branch held ${show(state)}, and now holds ${show(found)}.`,
-      { breach: WRONG_DATA },
     );
   }
 }

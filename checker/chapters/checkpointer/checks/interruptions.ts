@@ -1,12 +1,18 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS } from '../../../harness/promises.ts';
+import { FALSE_SUCCESS, WRONG_DATA } from '../../../harness/promises.ts';
 import { Thrown } from '../../../harness/remote.ts';
 import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
-import { DISK_FULL, failAtStatement, failEveryStatement } from '../../../harness/sweeps/failure.ts';
+import {
+  DISK_FULL,
+  failAtStatement,
+  failEveryStatement,
+  failOneStatement,
+} from '../../../harness/sweeps/failure.ts';
 import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
+import { MANY, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import {
@@ -77,6 +83,19 @@ export const interruptionChecks: Check[] = [
         calling(rows, (saver) => saver.list(thread, { limit: 1 })),
       ];
       for (const stage of [...changes(thread), ...reads]) await failEveryStatement(lab, stage);
+      const [point, many] = [
+        pointAt(thread, 1),
+        upTo(MANY).map((number): Write => ['tubs', number]),
+      ];
+      const stored = [
+        threadRow(thread),
+        ...many.map((write, index) => writeRow(point, 'a', index, write)),
+      ];
+      await failOneStatement(
+        lab,
+        calling([], (saver) => saver.putWrites(point, many, 'a'), stored),
+        MANY,
+      );
     },
   },
   {
@@ -107,6 +126,15 @@ export const interruptionChecks: Check[] = [
         await saver.expectLatest(second);
       }
       await saver.put(pointAt(`${thread}0`, 1));
+      await saver.putWrites(pointAt(`${thread}0`, 1), WRITES, 'b');
+      const strays = saver.file.all(
+        'SELECT 1 FROM writes WHERE thread_id = ? AND checkpoint_id = ?',
+        thread,
+        second.id,
+      );
+      ensure(strays.length === 0, 'The writes that had failed are now in the file.', {
+        breach: WRONG_DATA,
+      });
       await (await Saver.on(saver.file, 'reopened')).expectLatest(second);
       await saver.put(third, ['tubs']);
       await (await Saver.on(saver.file, 'reopenedAgain')).expectLatest(third);

@@ -35,6 +35,7 @@ export const liveChecks: Check[] = [
       const saver = await Saver.open(lab);
       await saver.put(pointAt(thread, 1));
       await saver.put(pointAt(thread, 2), ['tubs']);
+      await saver.getTuple(pointAt(thread, 2));
       lab.note('Another program sweeps the thread away. Its subgraph has saved again since.');
       const others = [...historyRows(thread, 2, 'inner'), ...wholeThread(`${thread}0`, 0)];
       saver.file.put([threadRow(thread), ...others]);
@@ -103,7 +104,7 @@ export const liveChecks: Check[] = [
       points: 2,
       needs: 'whole-after-a-sweep',
       read: READ.live,
-      count: 25,
+      count: 16,
     },
     () => import('../stories.ts'),
   ),

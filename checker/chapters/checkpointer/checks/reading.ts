@@ -1,6 +1,8 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
 import { inACorner } from '../../../harness/promises.ts';
+import { show } from '../../../harness/show.ts';
+import { inAnyOrder, tidied } from '../../shared/answers.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
@@ -19,6 +21,7 @@ import type { Point } from '../samples.ts';
 import { Saver, TUPLE } from '../saver.ts';
 
 const SLACK_BYTES = 400;
+const PLACES = inAnyOrder((tuple) => show((TUPLE(tuple) as { config?: unknown })?.config));
 
 export const readingChecks: Check[] = [
   {
@@ -244,6 +247,7 @@ export const readingChecks: Check[] = [
         { limit: 2 },
         async () => {
           await saver.expectLatest(pointAt(thread, 6));
+          await expectReturn(saver.list(thread, { limit: 3 }), tuples([6, 5, 4]));
         },
       );
       await expectReturn(listed, tuples([6, 5]));
@@ -256,10 +260,21 @@ export const readingChecks: Check[] = [
         saver.file.put([threadRow(thread), ...historyRows(thread, count + 1)]);
         await expectReturn(saver.list(thread, { limit: count }), tuples(steps.slice(0, count)));
         await expectReturn(
-          saver.list(thread, { limit: count, filter: { step: 1 } }),
+          saver.list(thread, { limit: Math.min(count, 1), filter: { step: 1 } }),
           tuples(count > 0 ? [1] : []),
         );
-        await expectReturn(saver.list(thread), tuples(steps));
+        // Three namespaces share every id, so equal ids fall on each side of a page's edge.
+        const spaces = ['', 'a', 'b'];
+        const length = Math.ceil(count / 3);
+        saver.file.put([
+          threadRow(thread),
+          ...spaces.flatMap((ns) => historyRows(thread, length, ns)),
+        ]);
+        const all = spaces.flatMap((ns) =>
+          upTo(length).map((step) => tupleOf(pointAt(thread, step, { ns }))),
+        );
+        const listing = await saver.call('list', { configurable: { thread_id: thread } });
+        await expectReturn(tidied(listing, PLACES), PLACES(all));
       });
     },
   },

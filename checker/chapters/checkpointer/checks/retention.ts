@@ -4,7 +4,7 @@ import { ensure } from '../../../harness/expect.ts';
 import { expectFacts } from '../../../harness/facts.ts';
 import { CheckFailure } from '../../../harness/failures.ts';
 import type { Lab } from '../../../harness/lab.ts';
-import { asCorner, inACorner, TORN } from '../../../harness/promises.ts';
+import { asCorner, inACorner, TORN, WRONG_DATA } from '../../../harness/promises.ts';
 import type { Remote } from '../../../harness/remote.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { firstKeyword } from '../../../puppet/sql-text.ts';
@@ -105,6 +105,7 @@ export const retentionChecks: Check[] = [
         expectField(returned, 'threads', threads);
       }
       await inACorner(async () => {
+        await saver.listAround({ configurable: {} }, {}, async () => 'leave it');
         const returned = await saver.sweep({ maxAgeMs: 0 });
         saver.file.expect([]);
         expectField(returned, 'threads', 4);
@@ -126,7 +127,7 @@ export const retentionChecks: Check[] = [
         const old = numbersUpTo(count).map((number) => threadRow(`old-${number}`, 9));
         const kept = wholeThread('kept', 1);
         saver.file.put([...kept, ...old]);
-        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 500 });
+        const returned = await saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 90 });
         saver.file.expect(kept);
         expectField(returned, 'threads', count);
         // These are more than the batch that a store is likely to choose for itself.
@@ -155,14 +156,18 @@ export const retentionChecks: Check[] = [
         [{ maxBytes: 5.7 * THREAD_BYTES }, 30],
         [{ maxBytes: 4.7 * THREAD_BYTES, maxAgeMs: 15 * HOUR_MS }, 10],
         [{ maxBytes: 2.7 * THREAD_BYTES, maxAgeMs: 15 * HOUR_MS, batchSize: 1 }, 2],
-        [{ maxBytes: 0 }, 1],
+        [{ maxBytes: 1 }, 1],
       ] as const) {
         await saver.sweep(retention);
         saver.file.expect(upTo(hours));
       }
       saver.file.put(upTo());
       saver.file.write('UPDATE threads SET touched_at = 1');
-      expectField(await saver.sweep({ maxBytes: 0 }), 'threads', HOURS.length - 1);
+      const returned = await saver.sweep({ maxBytes: 0 });
+      ensure(rowsIn(saver.file).length > 0, 'The sweep removed every thread, the newest too.', {
+        breach: WRONG_DATA,
+      });
+      expectField(returned, 'threads', HOURS.length - 1);
       await inACorner(() => sweepInPairs(lab, { maxBytes: 2.7 * THREAD_BYTES }));
     },
   },
@@ -176,7 +181,8 @@ export const retentionChecks: Check[] = [
     hint: 'If asked to, VACUUM. After that, whether asked or not, empty the WAL.',
     read: READ.size,
     async run(lab) {
-      const saver = await Saver.open(lab, threadsAged(lab, THREAD_BYTES)());
+      const upTo = threadsAged(lab, THREAD_BYTES);
+      const saver = await Saver.open(lab, upTo());
       const { file } = saver;
       for (const [hours, vacuum] of [
         [35, undefined],
@@ -188,6 +194,7 @@ export const retentionChecks: Check[] = [
           maxAgeMs: hours * HOUR_MS,
           ...(vacuum !== undefined && { vacuum }),
         });
+        file.expect(upTo(hours));
         const [log, free] = [sizeOf(`${file.path}-wal`), file.pragma('freelist_count')];
         const advice =
           'The WAL is empty after a plain sweep, and not after this one. A VACUUM fills it again, so empty it last.';

@@ -6,11 +6,15 @@ import { ownerChecks } from '../../shared/owner-checks.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import {
+  checkpointOf,
+  configOf,
   drawThread,
   historyRows,
+  metadataOf,
   pointAt,
   pointRows,
   threadRow,
+  versionsOf,
   wholeThread,
   writeRow,
 } from '../samples.ts';
@@ -58,7 +62,11 @@ export const savingChecks: Check[] = [
         saver.file.expect([threadRow(thread), ...pointRows(inner)]);
 
         const write = writeRow(first, 'a', 0, ['tubs', 3]);
-        const kept = [write, ...pointRows(pointAt(thread, 2), ['tubs'])];
+        const kept = [
+          write,
+          writeRow(first, 'a', -3, ['__interrupt__', 'order?']),
+          ...pointRows(pointAt(thread, 2), ['tubs']),
+        ];
         saver.file.put([threadRow(thread, 9), ...pointRows(first), ...kept]);
         // Each time it is put again, its parent, its body and its metadata all change.
         for (const again of [{ ...first, step: 8, parent: 'c0002' }, first]) {
@@ -138,6 +146,30 @@ export const savingChecks: Check[] = [
       const saver = await Saver.open(lab);
       await saver.put(point);
       saver.file.expect([threadRow(thread), ...pointRows(point)]);
+
+      lab.note('A node changes a value in place, and the same checkpoint object is put again.');
+      const [before, after] = [1, 2].map((tubs) =>
+        pointAt(thread, 1, { ns: 'again', channels: { shelf: [tubs, { tubs }] } }),
+      ) as [Point, Point];
+      saver.file.bystanders?.allowRewriting(thread);
+      const checkpoint = await lab.puppet.keep(checkpointOf(before));
+      for (const [index, each] of [before, after].entries()) {
+        await lab.puppet.set(checkpoint, ['channel_values', 'shelf', 'tubs'], index + 1);
+        await lab.puppet.set(checkpoint, ['channel_versions', 'shelf'], index + 1);
+        await saver.call(
+          'put',
+          configOf(each, undefined),
+          checkpoint,
+          metadataOf(each),
+          versionsOf(each),
+        );
+      }
+      saver.file.expect([
+        threadRow(thread),
+        ...pointRows(point),
+        ...pointRows(before).slice(1),
+        ...pointRows(after),
+      ]);
     },
   },
   {

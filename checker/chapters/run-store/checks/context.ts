@@ -66,6 +66,8 @@ export const contextChecks: Check[] = [
         .catch((failure) => Promise.reject(explainingOldSteps(failure, runs)));
       await inACorner(async () => {
         for (const window of [1, 0, 11, 500]) await runs.play(['context', id, window]);
+        runs.put(file({ stepCount: 11, tasks: ALL_DONE }));
+        await runs.play(['context', id, 500]);
         runs.put(file({ stepCount: 0, status: 'completed', tasks: ALL_DONE }));
         await runs.play(['context', id, 3]);
       });
@@ -120,7 +122,8 @@ export const contextChecks: Check[] = [
       const holds = LOOKALIKES.map((id) => ({ run: { ...run, id }, steps, tasks }));
       const runs = await Runs.open(lab, holds, 'own');
       for (const id of LOOKALIKES) {
-        await runs.play(['saveStep', id, run.shift, progress(3, { task: id, passed: true })]);
+        for (const passed of [false, true])
+          await runs.play(['saveStep', id, run.shift, progress(3, { task: id, passed })]);
         await runs.play(['context', id, 5]);
       }
     },

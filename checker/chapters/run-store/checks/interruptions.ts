@@ -1,14 +1,15 @@
 import type { Check } from '../../../harness/check.ts';
 import { crashAtEveryStatement, killAtStatement } from '../../../harness/sweeps/crash.ts';
-import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
+import { failEveryStatement, failOneStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
 import type { Stage } from '../../../harness/sweeps/scene.ts';
+import { MANY } from '../../shared/edges.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import type { Call, Stored } from '../model.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
-import { ALL_DONE, drawPair, progress, TASKS } from '../samples.ts';
+import { ALL_DONE, drawPair, progress, TASKS, tasksNumbered } from '../samples.ts';
 import type { Pair } from '../samples.ts';
 import { calling, racing } from '../scenes.ts';
 
@@ -103,6 +104,8 @@ export const interruptionChecks: Check[] = [
       ];
       for (const stage of [...others.map((call) => calling(file(), call)), ...writes(pair)])
         await failEveryStatement(lab, stage);
+      const [{ run }] = file({ stepCount: 0 });
+      await failOneStatement(lab, calling([], ['save', run, tasksNumbered(MANY)]), MANY);
     },
   },
   {
@@ -124,7 +127,7 @@ export const interruptionChecks: Check[] = [
       points: 2,
       needs: 'context-window',
       read: READ.progress,
-      count: 25,
+      count: 14,
     },
     () => import('../stories.ts'),
   ),

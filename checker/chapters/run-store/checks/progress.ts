@@ -2,6 +2,8 @@ import type { Check } from '../../../harness/check.ts';
 import { inACorner } from '../../../harness/promises.ts';
 import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
 import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import { EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
+import { atEachEdge } from '../../shared/edges.ts';
 import type { Call } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
@@ -31,6 +33,12 @@ export const progressChecks: Check[] = [
         await runs.play(['saveStep', id, shift, { step, state: value }]);
       }
       await inACorner(() => runs.expectRunBack(['saveStep', id, shift, progress(3)]));
+      await atEachEdge(lab, async (stepCount) => {
+        runs.put(file({ stepCount }));
+        const value = EVERY_KIND_OF_PAYLOAD;
+        const step = { ...stepNumbered(1), action: JSON.stringify(value), result: value };
+        await runs.play(['saveStep', id, shift, { step, state: value }]);
+      });
     },
   },
   {
@@ -104,14 +112,14 @@ export const progressChecks: Check[] = [
     read: READ.shifts,
     async run(lab) {
       const { id, shift, file } = drawPair(lab);
-      const runs = await Runs.open(lab, file());
+      const runs = await Runs.open(lab, file({ shift: 1 }));
       const stepIn = (given: number): Call => [
         'saveStep',
         id,
         given,
         progress(3, { task: 'fig', passed: true }),
       ];
-      await runs.play(stepIn(shift - 1), stepIn(shift));
+      await runs.play(stepIn(0), stepIn(1));
       for (const status of ['running', 'paused']) {
         runs.put(file({ status }));
         await runs.play(stepIn(shift - 1));

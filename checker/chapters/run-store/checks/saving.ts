@@ -43,6 +43,8 @@ export const savingChecks: Check[] = [
       const [{ run }] = pair.file({ goal: 'tidy', status: 'failed', shift: 1, state: [null] });
       for (const tables of ['contract', 'own'] as const) {
         const runs = await Runs.open(lab, pair.file(), tables);
+        await runs.play(['save', run]);
+        runs.put(pair.file());
         await runs.play(['save', run], ['save', { ...run, stepCount: 7 }, [task]]);
       }
     },
@@ -67,6 +69,9 @@ export const savingChecks: Check[] = [
         }
         await runs.play(['get', `${id}0`], ['get', 'r'], ['save', file()[0].run]);
         runs.put(file({ goal: 'changed by another program' }));
+        await runs.play(['get', id]);
+        lab.note('The caller changes the run that it was given.');
+        await lab.puppet.set(await runs.make(['get', id]), ['state', 'next'], 0);
         await runs.play(['get', id]);
         runs.put(file().slice(1));
         await runs.play(['get', id], ['ids']);

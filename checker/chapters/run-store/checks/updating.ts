@@ -35,7 +35,15 @@ export const updateChecks: Check[] = [
         return same;
       });
       // A store may freeze the run, and then there was nothing to write.
-      if (altered) runs.file.expect(file({ goal: 'tidy' }));
+      if (!altered) return;
+      runs.file.expect(file({ goal: 'tidy' }));
+      let state: Run['state'] = null;
+      await runs.update(id, async (_run, itself) => {
+        const same = await lab.puppet.set(itself, ['state', 'next'], 9);
+        ({ state } = same.data as Run);
+        return same;
+      });
+      runs.file.expect(file({ goal: 'tidy', state }));
     },
   },
   {

@@ -17,6 +17,7 @@ const ledger = (middle: string, end: string): string =>
 /** A file, what it becomes, and what the story calls that. */
 type Edit = [string, Contents, Contents, string];
 
+const MENU = 'fig and mint';
 const SAME_SIZE: Edit = [
   'prices.txt',
   'fig 3.50',
@@ -30,6 +31,7 @@ const SMALL_EDITS: Edit[] = [
   ['long.txt', ledger('1', '1'), ledger('2', '1'), 'changes the middle of'],
   ['longer.txt', ledger('1', '1'), ledger('1', '2'), 'changes the last byte of'],
   ['empty.txt', '', ' ', 'puts a space in'],
+  ['old.txt', 'fig', MENU, 'copies menu.txt over'],
   ['recipes/fig.txt', 'figs', '', 'empties'],
 ];
 
@@ -56,7 +58,7 @@ export const driftChecks: Check[] = [
       await lab.newExperiment();
       async function expectNoticed([name, before, after, how]: Edit): Promise<void> {
         const folder = new Folder(lab, [
-          ['menu.txt', `fig ${lab.draw(90)}`],
+          ['menu.txt', MENU],
           [name, before],
         ]);
         const notes = folder.notes();
@@ -127,7 +129,7 @@ export const driftChecks: Check[] = [
     async run(lab) {
       const { id, at, row } = drawSamples(lab);
       const snapshots = await Snapshots.open(lab);
-      const many = Array.from({ length: 12 }, (_, index) => `day-${index + 10}.txt`);
+      const many = Array.from({ length: 110 }, (_, index) => `day-${index + 100}.txt`);
       const changes: [string[], (folder: Folder) => void][] = [
         [['menu.txt'], (folder) => folder.write('menu.txt', 'fig 9.99\n')],
         [many, (folder) => many.forEach((name) => folder.write(name, '', 'adds'))],

@@ -123,7 +123,7 @@ export const interruptionChecks: Check[] = [
       points: 2,
       needs: 'restore-asks-all-three',
       read: READ.loading,
-      count: 25,
+      count: 12,
     },
     () => import('../stories.ts'),
   ),

@@ -44,6 +44,9 @@ export const loadingChecks: Check[] = [
         for (const stranger of [id.toUpperCase(), 'r%', "' OR ''='"])
           await expectReturn(snapshots.load(stranger), undefined);
         snapshots.file.put([row(9), rowOf(id, 10, at(0))]);
+        const loaded = await expectLoaded(snapshots.load(id), at(0));
+        lab.note('The caller changes the snapshot that it was given.');
+        await lab.puppet.set(loaded, ['snapshot', 'memory', 'tubs'], -1);
         await expectLoaded(snapshots.load(id), at(0));
       });
     },
@@ -72,8 +75,11 @@ export const loadingChecks: Check[] = [
       }
       await atEachEdge(lab, async (count) => {
         const wrecks = upTo(count).map((number) => altered(row(5 + 2 * number)));
-        snapshots.file.put([cutShort(row(1)), row(2), row(4), ...wrecks]);
-        await expectLoaded(snapshots.load(id), at(4), count);
+        const runId = `Lucy's ${id}`;
+        snapshots.file.put(
+          [cutShort(row(1)), row(2), row(4), ...wrecks].map((each) => ({ ...each, runId })),
+        );
+        await expectLoaded(snapshots.load(runId), at(4), count);
       });
     },
   },
@@ -125,7 +131,7 @@ export const loadingChecks: Check[] = [
         await inACorner(() => expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT'));
       }
       snapshots.file.put([row(1), rowOf(id, 2, at(2), 2), cutShort(row(3))]);
-      await inACorner(() => expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT'));
+      await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');
     },
   },
 ];

@@ -119,7 +119,11 @@ export const lossChecks: Check[] = [
     hint: NEVER_LOSE,
     read: READ.losses,
     async run(lab) {
-      const inside = OTHERS.flatMap((value) => [new Set([value]), new Map([[value, value]])]);
+      const inside = OTHERS.flatMap((value) => [
+        new Set([value]),
+        new Map([[value, 1]]),
+        new Map([[1, value]]),
+      ]);
       await expectKeptOrRefused(lab, [...OTHERS.flatMap(atEveryDepth), ...inside, ...cycles()]);
     },
   },

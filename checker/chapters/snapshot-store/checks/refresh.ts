@@ -18,15 +18,18 @@ const NEWS: [string, Contents][] = [
   ['menu.txt', 'cr\u00e8me 4.00\n'],
   ['new/photo.jpg', Buffer.from([255, 216, 254])],
   ['new/rota.txt', 'Monday: Lucy\n'],
+  ['new/rota-2.txt', 'Monday: Lucy\n'],
   ['constructor', ''],
+  ['sign.txt', 'closed'],
 ];
 
-const study = (name: string, text: string): string => `${name} says ${text}`;
+const study = (name: string, text: string): string =>
+  text === 'closed' ? '' : `${name} says ${text}`;
 
-/** A folder in which one file has changed, three are new, one has gone and two are as they were. */
+/** A folder in which two files have changed, four are new, one has gone and two are as they were. */
 async function driftedFolder(lab: Lab): Promise<{ folder: Folder; notes: FileNote[] }> {
   await lab.newExperiment();
-  const folder = shopFolder(lab, ['empty.txt', '']);
+  const folder = shopFolder(lab, ['empty.txt', ''], ['sign.txt', 'open']);
   const notes = folder.notes();
   for (const [name, contents] of NEWS) folder.write(name, contents);
   folder.remove('sales.txt');

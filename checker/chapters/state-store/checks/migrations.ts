@@ -10,7 +10,7 @@ import { Store } from '../store.ts';
 
 const RUN_AGAIN =
   'A step was run a second time, so the stored version was not used to skip it. Print the version that you read: it has to be a number, and get() gives a whole row unless you pluck().';
-const ODD_NOTE = 'commit; or\n    rollback? -- later';
+const ODD_NOTE = 'commit; or\n    rollback? /* soon */ -- later';
 
 /** Steps that must reach SQLite one by one, and just as they are. */
 const AWKWARD_STEPS = [

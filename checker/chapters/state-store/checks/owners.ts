@@ -39,6 +39,7 @@ export const ownerChecks: Check[] = [
       const steps = ['theirs'];
       const list = await lab.puppet.keep(listOf(loggedStep('a'), loggedStep('b')));
       for (const name of [owner, `${owner}'s _%`, `${owner}_`, 'at zero']) {
+        if (name.includes("'")) await store.migrate(name, listOf(loggedStep('a')));
         await store.migrate(name, list);
         versions[name] = 2;
         steps.push('a', 'b');

@@ -50,7 +50,7 @@ export const upgradeChecks: Check[] = [
   },
   {
     id: 'upgrades-version-1',
-    rules: ['V1'],
+    rules: ['V1', 'V5'],
     claim: "Last month's file, at version 1, is brought to version 2 with every row kept",
     points: 2,
     needs: 'first-morning',

@@ -38,7 +38,9 @@ export const wholeStoreChecks: Check[] = [
         file.put({ stock: { zest: 1, [old.sku]: old.tubs }, events: { [old.id]: old.event } });
         const store = await Store.open(file);
         file.put({ reorderLevels: { zest: 4, [old.sku]: 5 } });
-        await expectReturn(store.recordStock(fresh.id, old.sku, 0), 'appended');
+        // The second count finds a row that is sold out.
+        for (const id of [fresh.id, `${fresh.id}-again`])
+          await expectReturn(store.recordStock(id, old.sku, 0), 'appended');
         await expectReturn(store.recordStock(`${fresh.id}-new`, 'Zest', fresh.tubs), 'appended');
         const stock = { zest: 1, [old.sku]: 0, Zest: fresh.tubs };
         const state = {
@@ -47,6 +49,7 @@ export const wholeStoreChecks: Check[] = [
           events: {
             [old.id]: old.event,
             [fresh.id]: { sku: old.sku, tubs: 0 },
+            [`${fresh.id}-again`]: { sku: old.sku, tubs: 0 },
             [`${fresh.id}-new`]: { sku: 'Zest', tubs: fresh.tubs },
           },
           versions: { shop: 2 },

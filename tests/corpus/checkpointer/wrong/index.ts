@@ -3,6 +3,7 @@ import { interruption } from './interruption.ts';
 import { reading } from './reading.ts';
 import { retention } from './retention.ts';
 import { saving } from './saving.ts';
+import { subtle } from './subtle.ts';
 
 /** Model-written edits to solutions/checkpointer.ts. Each breaks a rule of docs/contract-4.md. */
 export const WRONG_CHECKPOINTERS: WrongStore[] = [
@@ -10,4 +11,5 @@ export const WRONG_CHECKPOINTERS: WrongStore[] = [
   ...reading,
   ...retention,
   ...interruption,
+  ...subtle,
 ];

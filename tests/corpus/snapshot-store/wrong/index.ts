@@ -2,6 +2,7 @@ import type { WrongStore } from '../../edits.ts';
 import { folders } from './folders.ts';
 import { loading } from './loading.ts';
 import { saving } from './saving.ts';
+import { subtle } from './subtle.ts';
 
 /** Model-written edits to solutions/snapshot-store.ts. The rules are those of docs/contract-3.md. */
-export const WRONG_SNAPSHOT_STORES: WrongStore[] = [...saving, ...loading, ...folders];
+export const WRONG_SNAPSHOT_STORES: WrongStore[] = [...saving, ...loading, ...folders, ...subtle];

@@ -3,6 +3,7 @@ import { events } from './events.ts';
 import { interruption } from './interruption.ts';
 import { opening } from './opening.ts';
 import { stock } from './stock.ts';
+import { subtle } from './subtle.ts';
 import { transactions } from './transactions.ts';
 import { versions } from './versions.ts';
 
@@ -14,4 +15,5 @@ export const WRONG_STORES: WrongStore[] = [
   ...events,
   ...versions,
   ...interruption,
+  ...subtle,
 ];
