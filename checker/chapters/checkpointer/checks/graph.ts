@@ -80,13 +80,21 @@ async function replay(lab: Lab): Promise<void> {
   const fork = old.find(({ next }) => next.includes('count'));
   ensure(fork !== undefined, 'The history has no checkpoint from before the count.');
   const before = factsOf(rowsIn(saver.file));
-  const replayed = await inShop(saver, ['resume', thread, fork.id], () => tubs + 1);
+  const ran: string[] = [];
+  const replayed = await inShop(
+    saver,
+    ['resume', thread, fork.id],
+    (node) => (ran.push(node), tubs + 1),
+  );
   // A wrong state may come from a faulty read. Only the observer can say that something was lost.
   const after = factsOf(rowsIn(saver.file));
   const kept = new Map([...after].filter(([label]) => before.has(label)));
   expectFacts(before, kept, 'The replay has changed the old branch.', { breach: WRONG_DATA });
   const counts = [...after].filter(([label]) => label.includes(' tubs at version '));
-  const isCountKept = counts.length === 0 || counts.some(([, value]) => value === `${tubs + 1}`);
+  const isCountKept =
+    !ran.includes('count') ||
+    counts.length === 0 ||
+    counts.some(([, value]) => value === `${tubs + 1}`);
   ensure(isCountKept, "The new branch's count is nowhere in the file.", {
     breach: WRONG_DATA,
     advice: OWN_VERSIONS,

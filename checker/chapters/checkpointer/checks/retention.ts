@@ -139,7 +139,7 @@ export const retentionChecks: Check[] = [
   },
   {
     id: 'swept-by-size',
-    rules: ['A2', 'A3'],
+    rules: ['A2', 'A3', 'A1'],
     claim: 'It removes the oldest threads until the rest fit, no more, and never the newest',
     points: 5,
     promise: PROMISES.removal,
@@ -173,7 +173,7 @@ export const retentionChecks: Check[] = [
   },
   {
     id: 'space-given-back',
-    rules: ['A4'],
+    rules: ['A4', 'A1'],
     claim:
       'Afterwards the WAL is empty, the file is vacuumed only on request, and bytes is the truth',
     points: 3,

@@ -43,7 +43,7 @@ export const refreshChecks: Check[] = [
     rules: ['D4'],
     claim:
       'refresh() returns a note for each file that is there now, with new notes for what is new',
-    points: 5,
+    points: 4,
     hint: 'Go through the folder, and not through the old notes. For a file that is new or changed, note the hash of its bytes as they are now, and what study makes of its text. Nothing of its old note stays.',
     read: READ.refresh,
     async run(lab) {
@@ -74,7 +74,7 @@ export const refreshChecks: Check[] = [
     id: 'only-news-is-studied',
     rules: ['D5'],
     claim: 'refresh() studies each changed or added file once, and no other',
-    points: 5,
+    points: 4,
     needs: 'notes-refreshed',
     hint: "If a file's hash is the one in its old note, keep that note. Studying is the part that costs tokens.",
     read: READ.refresh,
@@ -124,7 +124,7 @@ export const refreshChecks: Check[] = [
     rules: ['D4'],
     claim:
       'If files are edited during refresh(), each hash is still that of the bytes that were studied',
-    points: 2,
+    points: 3,
     needs: 'notes-refreshed',
     hint: 'Read each file once, and make both the hash and the notes from those same bytes.',
     read: READ.refresh,
@@ -146,7 +146,7 @@ export const refreshChecks: Check[] = [
     id: 'looking-changes-nothing',
     rules: ['Q5'],
     claim: 'Loading, restoring and refreshing change nothing, whether they return or refuse',
-    points: 3,
+    points: 4,
     needs: 'notes-refreshed',
     hint: 'A damaged or stale snapshot is evidence. Report it, and leave the rows and the files alone.',
     read: READ.loading,
