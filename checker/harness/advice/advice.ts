@@ -34,9 +34,7 @@ export function adviceFor(
   const error = thrown?.text ?? '';
   const open = calls.find(({ isInner, leftovers }) => !isInner && leftovers?.inTransaction);
   // Everything after a transaction that was left open goes wrong because of it.
-  const cause = open
-    ? (mistakeIn(open.thrown, check) ?? whyLeftOpen(open))
-    : (mistakeIn(error, check) ?? advice);
+  const cause = open ? (mistakeIn(open.thrown, check) ?? whyLeftOpen(open)) : advice;
   if (cause) return cause;
 
   if (failure instanceof Refused) return fromObserversError(failure.reason);

@@ -242,8 +242,15 @@ export const savingChecks: Check[] = [
           path,
         );
       }
+      await saver.putWrites(
+        point,
+        upTo(4).map((number) => ['longer', number]),
+        'a',
+      );
       saver.file.expect([
         threadRow(thread),
+        writeRow(point, 'a', 1, ['longer', 2]),
+        writeRow(point, 'a', 3, ['longer', 4]),
         writeRow(point, 'a', -1, ['__error__', 'second'], '~second'),
         writeRow(point, 'a', -2, ['__scheduled__', 'second'], '~second'),
         writeRow(point, 'a', -3, ['__interrupt__', 'second'], '~second'),

@@ -162,9 +162,9 @@ export const refreshChecks: Check[] = [
       const files = folder.facts();
       for (const rows of [
         [row(1), rowOf(id, 2, at(2, { files: notes })), cutShort(row(3))],
-        [rowOf(id, 1, at(1, { files: stale }))],
+        [rowOf(id, 1, at(1, { files: stale })), cutShort(row(2))],
         [altered(row(1))],
-        [row(1), rowOf(id, 2, at(2), 2)],
+        [row(1), rowOf(id, 2, at(2), 2), cutShort(row(3))],
       ]) {
         snapshots.file.put(rows);
         const before = snapshots.file.snapshot();

@@ -19,7 +19,7 @@ export const events: WrongStore[] = [
   {
     name: 'append-outside-opens-transaction',
     rule: 'E1',
-    band: 'slight',
+    band: 'harmful',
     defect: 'Outside immediate, appendEvent opens a transaction of its own.',
     edits: [[GUARD, `${GUARD}\nreturn this.immediate(() => this.appendEvent(eventId, payload));`]],
   },
