@@ -56,7 +56,7 @@ function stored(id: string, salt: number, { tasks = TASKS, ...changes }: Shape):
 export interface Pair {
   id: string;
   shift: number;
-  /** The run that a check is about, and a neighbour whose id begins with that run's. */
+  /** The run that a check is about, and a neighbour with its goal and its tasks, whose id begins with that run's. */
   file(shape?: Shape, neighbour?: Shape): [Stored, Stored];
 }
 
@@ -67,7 +67,7 @@ export function drawPair(lab: Lab): Pair {
     shift: 4 + salt,
     file: (shape = {}, neighbour = {}) => [
       stored(id, salt, shape),
-      stored(`${id}0`, salt + 1, { stepCount: 3, ...neighbour }),
+      stored(`${id}0`, salt + 1, { goal: `restock, day ${salt}`, stepCount: 3, ...neighbour }),
     ],
   };
 }

@@ -92,7 +92,7 @@ async function replay(lab: Lab): Promise<void> {
   expectFacts(before, kept, 'The replay has changed the old branch.', { breach: WRONG_DATA });
   const counts = [...after].filter(([label]) => label.includes(' tubs at version '));
   const isCountKept =
-    !ran.includes('count') ||
+    ran.join() !== 'count,askDairy,askFarm' ||
     counts.length === 0 ||
     counts.some(([, value]) => value === `${tubs + 1}`);
   ensure(isCountKept, "The new branch's count is nowhere in the file.", {

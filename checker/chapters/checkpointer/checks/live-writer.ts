@@ -1,4 +1,5 @@
 import type { Check } from '../../../harness/check.ts';
+import type { Lab } from '../../../harness/lab.ts';
 import { showing } from '../../../harness/promises.ts';
 import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
@@ -14,9 +15,28 @@ import {
   pointRows,
   threadRow,
   wholeThread,
+  writeRow,
 } from '../samples.ts';
 import { Saver } from '../saver.ts';
 import { calling, racing } from '../scenes.ts';
+
+async function touchBetweenBatches(lab: Lab, thread: string): Promise<void> {
+  const saver = await Saver.open(lab, [
+    ...wholeThread(`${thread}0`, 20),
+    ...wholeThread(thread, 9),
+  ]);
+  const { file } = saver;
+  let isTouched = false;
+  function onStatement(): void {
+    const isLast = !isTouched && file.all('SELECT 1 FROM threads').length === 1;
+    if (!isLast || !file.attempt('UPDATE threads SET touched_at = ?', Date.now())) return;
+    isTouched = true;
+    lab.story.add('fault', 'another program touches the thread that is left');
+  }
+  const sweep = (): Promise<unknown> => saver.sweep({ maxAgeMs: 5 * HOUR_MS, batchSize: 1 });
+  await lab.puppet.with({ pauseAt: 'every', onStatement }, sweep);
+  file.expect(isTouched ? wholeThread(thread, 0) : []);
+}
 
 export const liveChecks: Check[] = [
   {
@@ -36,8 +56,15 @@ export const liveChecks: Check[] = [
       await saver.put(pointAt(thread, 1));
       await saver.put(pointAt(thread, 2), ['tubs']);
       await saver.getTuple(pointAt(thread, 2));
-      lab.note('Another program sweeps the thread away. Its subgraph has saved again since.');
-      const others = [...historyRows(thread, 2, 'inner'), ...wholeThread(`${thread}0`, 0)];
+      lab.note(
+        'Another program sweeps the thread away. A task and a subgraph have saved again since.',
+      );
+      const lateWrite = writeRow(pointAt(thread, 2), 'a', 0, ['tubs', 3]);
+      const others = [
+        lateWrite,
+        ...historyRows(thread, 2, 'inner'),
+        ...wholeThread(`${thread}0`, 0),
+      ];
       saver.file.put([threadRow(thread), ...others]);
       const third = pointAt(thread, 3);
       await saver.put(third, ['tubs']);
@@ -95,6 +122,7 @@ export const liveChecks: Check[] = [
         rivalFirst: { between: kept, finally: begunAgain },
       });
       for (const stage of [sweeping, saving]) await rivalAtEveryStatement(lab, stage);
+      await touchBetweenBatches(lab, thread);
     },
   },
   randomStoryCheck(

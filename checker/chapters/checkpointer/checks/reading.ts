@@ -107,7 +107,13 @@ export const readingChecks: Check[] = [
       const thread = drawThread(lab);
       const bytes = new Uint8Array([255, 0, 216]);
       const point = pointAt(thread, 2, {
-        channels: { photo: [2, bytes], zero: [2, 0], none: [2, null], tubs: [2.5] },
+        channels: {
+          photo: [2, bytes],
+          zero: [2, 0],
+          none: [2, null],
+          tubs: [2.5],
+          menu: [1.5, [thread, 'fig']],
+        },
       });
       const order: [string, number, string][] = [
         ['z', 0, ''],
@@ -127,7 +133,7 @@ export const readingChecks: Check[] = [
       const saver = await Saver.open(lab, [
         threadRow(thread),
         ...historyRows(thread, 1),
-        ...pointRows(point),
+        ...pointRows(point, ['photo', 'zero', 'none']),
         ...writes,
         ...elsewhere,
       ]);

@@ -106,7 +106,7 @@ export const retentionChecks: Check[] = [
       }
       await inACorner(async () => {
         await saver.listAround({ configurable: {} }, {}, async () => 'leave it');
-        const returned = await saver.sweep({ maxAgeMs: 0 });
+        const returned = await saver.sweep({ maxAgeMs: 0, maxBytes: 100 * THREAD_BYTES });
         saver.file.expect([]);
         expectField(returned, 'threads', 4);
       });

@@ -98,6 +98,7 @@ export const interruptionChecks: Check[] = [
       const { id, shift, file } = pair;
       const others: Call[] = [
         ['saveStep', id, shift, progress(3, PASSED)],
+        ['saveStep', id, shift, progress(3, { ...PASSED, passed: false })],
         ['get', id],
         ['ids'],
         ['context', id, 2],

@@ -1,6 +1,8 @@
 import type { Check } from '../../../harness/check.ts';
+import { expectThrow } from '../../../harness/expect.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import { inACorner } from '../../../harness/promises.ts';
+import { settle } from '../../../harness/remote.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { outcomeOf, STATUSES } from '../model.ts';
@@ -8,7 +10,7 @@ import type { Task } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
-import { ALL_DONE, drawPair, tasksNumbered } from '../samples.ts';
+import { ALL_DONE, drawPair, progress, tasksNumbered } from '../samples.ts';
 import { racing } from '../scenes.ts';
 import { strangersRefused } from '../strangers.ts';
 
@@ -40,14 +42,22 @@ export const lifeChecks: Check[] = [
   },
   {
     id: 'resume-starts-a-shift',
-    rules: ['L2'],
+    rules: ['L2', 'P4'],
     claim:
       'resume() takes a paused or failed run to running, on a new shift, and refuses any other',
     points: 4,
     promise: PROMISES.shifts,
     hint: 'Set the status to running and add 1 to the shift. From running or completed, throw IMPOSSIBLE_TRANSITION.',
     read: READ.shifts,
-    run: (lab) => fromEveryStatus(lab, 'resume'),
+    async run(lab) {
+      await fromEveryStatus(lab, 'resume');
+      const { id, shift, file } = drawPair(lab);
+      const runs = await Runs.open(lab, file({ status: 'paused' }));
+      await runs.play(['resume', id]);
+      lab.note('Another program pauses the run, and resumes it.');
+      runs.put(file({ shift: shift + 2 }));
+      await expectThrow(runs.make(['saveStep', id, shift + 1, progress(3)]));
+    },
   },
   {
     id: 'one-of-two-resumes',
@@ -92,6 +102,10 @@ export const lifeChecks: Check[] = [
         runs.put(file({ state, tasks: ALL_DONE.with(index, open) }, { tasks: ALL_DONE }));
         await runs.play(['complete', id]);
       }
+      runs.put(file({ tasks: ALL_DONE }));
+      await settle(runs.make(['context', id, 1]));
+      runs.put(file());
+      await runs.play(['complete', id]);
       for (const tasks of [ALL_DONE, []]) {
         runs.put(file({ tasks, stepCount: 0, state: { done: false } }));
         await inACorner(() => runs.play(['complete', id]));

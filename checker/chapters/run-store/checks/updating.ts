@@ -24,7 +24,8 @@ export const updateChecks: Check[] = [
       await runs.play(['update', id, { goal: 'tidy', status: 'failed', state: null }]);
       runs.put(file({ shift: 70 }));
       await runs.play(['update', id, { stepCount: 5 }], ['update', id, { stepCount: 2 }]);
-      await runs.expectRunBack(['update', id, { state: { why: 'no dairy' } }]);
+      await runs.play(['update', id, { state: { why: 'no dairy' } }]);
+      await runs.expectRunBack(['update', id, { state: { why: 'no farm' } }]);
 
       runs.put(file());
       lab.note('This change alters the run that it is given, and returns that.');

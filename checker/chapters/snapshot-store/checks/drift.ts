@@ -96,6 +96,10 @@ export const driftChecks: Check[] = [
         folder.write('sales.txt', 'none');
         const removed = ['rota.txt', 'old/menu.txt'];
         await folder.expectDrift(notes, { changed: ['sales.txt'], added: ['shifts.txt'], removed });
+        const before = folder.notes();
+        folder.remove('menu.txt');
+        folder.write('menu.txt/fig.txt', 'fig', 'makes a folder in its place, and adds');
+        await folder.expectDrift(before, { added: ['menu.txt/fig.txt'], removed: ['menu.txt'] });
       });
 
       const odd = new Folder(

@@ -163,6 +163,7 @@ export const refreshChecks: Check[] = [
       for (const rows of [
         [row(1), rowOf(id, 2, at(2, { files: notes })), cutShort(row(3))],
         [rowOf(id, 1, at(1, { files: stale })), cutShort(row(2))],
+        [rowOf(id, 1, at(1, { files: stale.slice(0, 1) }))],
         [altered(row(1))],
         [row(1), rowOf(id, 2, at(2), 2), cutShort(row(3))],
       ]) {

@@ -47,9 +47,9 @@ export const savingChecks: Check[] = [
         const snapshots = await Snapshots.open(lab, others, table);
         const { file } = snapshots;
         let rows = others;
-        for (const step of [2, 1, 1]) {
-          await snapshots.save(id, at(step));
-          rows = file.expectSaved(rows, id, at(step));
+        for (const snapshot of [at(2), at(1, { memory: null }), at(1), at(1)]) {
+          await snapshots.save(id, snapshot);
+          rows = file.expectSaved(rows, id, snapshot);
         }
 
         file.put([row(10), row(9), ...others]);

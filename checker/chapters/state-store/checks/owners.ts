@@ -23,7 +23,7 @@ export const ownerChecks: Check[] = [
         accounts: 99,
         Shop: 7,
         shopping: 1,
-        [owner.toUpperCase()]: 5,
+        [owner.toUpperCase()]: 1,
         [`${owner}s`]: 1,
       };
       const rows = Object.entries(theirs).map(([name, version]) => `('${name}', ${version})`);

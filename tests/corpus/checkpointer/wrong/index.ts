@@ -1,5 +1,6 @@
 import type { WrongStore } from '../../edits.ts';
 import { interruption } from './interruption.ts';
+import { mixed } from './mixed.ts';
 import { reading } from './reading.ts';
 import { retention } from './retention.ts';
 import { saving } from './saving.ts';
@@ -12,4 +13,5 @@ export const WRONG_CHECKPOINTERS: WrongStore[] = [
   ...retention,
   ...interruption,
   ...subtle,
+  ...mixed,
 ];

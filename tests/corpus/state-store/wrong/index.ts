@@ -1,6 +1,7 @@
 import type { WrongStore } from '../../edits.ts';
 import { events } from './events.ts';
 import { interruption } from './interruption.ts';
+import { mixed } from './mixed.ts';
 import { opening } from './opening.ts';
 import { stock } from './stock.ts';
 import { subtle } from './subtle.ts';
@@ -16,4 +17,5 @@ export const WRONG_STORES: WrongStore[] = [
   ...versions,
   ...interruption,
   ...subtle,
+  ...mixed,
 ];
