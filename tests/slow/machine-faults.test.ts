@@ -26,73 +26,67 @@ const FAULTS = [
   ['tidying-up', [0, 14], undefined],
 ];
 
-test.runIf(HAS_SANDBOX)(
-  'a fault of the machine never becomes a mark',
-  { timeout: 900_000 },
-  async () => {
-    const plans = FAULTS.flatMap(([fault, points, message]) => [
-      ...points.map((point) => ({ text: `fault: ${fault} at ${point}`, message })),
-      { text: `fault: ${fault} at ${points[1]} once`, message: undefined },
-    ]);
-    const root = scratch({
-      ...Object.fromEntries(
-        plans.map(({ text }, id) => [`in/${100 + id}.ts`, `${RIGHT}// ${text}`]),
-      ),
-      'gradebook.csv': `Student,ID,SIS User ID,SIS Login ID,Section,Snapshots (9)\n${plans.map((_, id) => `S${id},${100 + id},,,,\n`).join('')}`,
+test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () => {
+  const plans = FAULTS.flatMap(([fault, points, message]) => [
+    ...points.map((point) => ({ text: `fault: ${fault} at ${point}`, message })),
+    { text: `fault: ${fault} at ${points[1]} once`, message: undefined },
+  ]);
+  const root = scratch({
+    ...Object.fromEntries(plans.map(({ text }, id) => [`in/${100 + id}.ts`, `${RIGHT}// ${text}`])),
+    'gradebook.csv': `Student,ID,SIS User ID,SIS Login ID,Section,Snapshots (9)\n${plans.map((_, id) => `S${id},${100 + id},,,,\n`).join('')}`,
+  });
+  const struck = scratch();
+  const checker = await prepareChecker(true);
+  const shim = [
+    '--ro-bind',
+    join(ROOT, 'tests/slow/fixtures/faults.cjs'),
+    '/faults.cjs',
+    '--bind',
+    struck,
+    '/faults',
+  ];
+  const faulty = checker.command
+    .toSpliced(-2, 0, '--require', '/faults.cjs')
+    .toSpliced(checker.command.indexOf('--remount-ro'), 0, ...shim);
+  const quiet = vi.spyOn(console, 'log').mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
+  const gradeWith = (command) =>
+    gradeClass({
+      input: join(root, 'in'),
+      folder: new Folder(join(root, 'out')),
+      config: readConfig(undefined, { asked: [3] }),
+      checker: { ...checker, command },
+      gradebook: readGradebook(join(root, 'gradebook.csv'), undefined),
+      workers: 4,
+      ownFiles: [],
     });
-    const struck = scratch();
-    const checker = await prepareChecker(true);
-    const shim = [
-      '--ro-bind',
-      join(ROOT, 'tests/slow/fixtures/faults.cjs'),
-      '/faults.cjs',
-      '--bind',
-      struck,
-      '/faults',
-    ];
-    const faulty = checker.command
-      .toSpliced(-2, 0, '--require', '/faults.cjs')
-      .toSpliced(checker.command.indexOf('--remount-ro'), 0, ...shim);
-    const quiet = vi.spyOn(console, 'log').mockImplementation(() => {});
-    onTestFinished(() => quiet.mockRestore());
-    const gradeWith = (command) =>
-      gradeClass({
-        input: join(root, 'in'),
-        folder: new Folder(join(root, 'out')),
-        config: readConfig(undefined, { asked: [3] }),
-        checker: { ...checker, command },
-        gradebook: readGradebook(join(root, 'gradebook.csv'), undefined),
-        workers: 4,
-        ownFiles: [],
-      });
 
-    const { students } = await gradeWith(faulty);
-    expect(readdirSync(struck).toSorted()).toEqual(plans.map(({ text }) => text).toSorted());
-    const uploaded = readCsv(root, 'out/upload.csv');
-    for (const [id, { text, message }] of plans.entries()) {
-      const { score, status, reason } = students.find(({ student }) => student === `${100 + id}`);
-      const cell = uploaded.find(({ ID }) => ID === `${100 + id}`)['Snapshots (9)'];
-      // A process that is killed while nothing needs it is simply replaced, so that mark may be right.
-      const isRight = !message || (score !== null && /kill/.test(text));
-      expect({ text, score, status, reason, cell }).toEqual(
-        isRight
-          ? { text, score: 100, status: 'graded', reason: undefined, cell: '100' }
-          : {
-              text,
-              score: null,
-              status: 'error',
-              reason: expect.stringMatching(message),
-              cell: '',
-            },
-      );
-    }
-    const marked = students.filter(({ score }) => score !== null);
-    expect(readdirSync(join(root, 'out/.state/reports'))).toHaveLength(marked.length);
+  const { students } = await gradeWith(faulty);
+  expect(readdirSync(struck).toSorted()).toEqual(plans.map(({ text }) => text).toSorted());
+  const uploaded = readCsv(root, 'out/upload.csv');
+  for (const [id, { text, message }] of plans.entries()) {
+    const { score, status, reason } = students.find(({ student }) => student === `${100 + id}`);
+    const cell = uploaded.find(({ ID }) => ID === `${100 + id}`)['Snapshots (9)'];
+    // A process that is killed while nothing needs it is simply replaced, so that mark may be right.
+    const isRight = !message || (score !== null && /kill/.test(text));
+    expect({ text, score, status, reason, cell }).toEqual(
+      isRight
+        ? { text, score: 100, status: 'graded', reason: undefined, cell: '100' }
+        : {
+            text,
+            score: null,
+            status: 'error',
+            reason: expect.stringMatching(message),
+            cell: '',
+          },
+    );
+  }
+  const marked = students.filter(({ score }) => score !== null);
+  expect(readdirSync(join(root, 'out/.state/reports'))).toHaveLength(marked.length);
 
-    const again = await gradeWith(checker.command);
-    expect(again.students.map(({ score }) => score)).toEqual(plans.map(() => 100));
-  },
-);
+  const again = await gradeWith(checker.command);
+  expect(again.students.map(({ score }) => score)).toEqual(plans.map(() => 100));
+});
 
 test('a full disk while a hand-in is unpacked is an error, and not a damaged zip', async () => {
   const inner = await zip({ 'state-store.ts': 'export class StateStore {}' });

@@ -65,7 +65,7 @@ test.for([
   [
     'a view in place of a table',
     withSql(`ALTER TABLE stock RENAME TO old; CREATE VIEW stock AS SELECT * FROM old WHERE (${CROSS_JOIN});
-      CREATE TRIGGER costly INSTEAD OF INSERT ON stock BEGIN INSERT INTO old VALUES (NEW.sku, 1); END`).replace(
+      CREATE TRIGGER costly INSTEAD OF INSERT ON stock BEGIN INSERT INTO old (sku, stock_tubs) VALUES (NEW.sku, 1); END`).replace(
       'TABLE stock ADD',
       'TABLE old ADD',
     ),

@@ -9,6 +9,10 @@ const MOST_CHECKS_NAMED = 3;
 export const who = ({ name, student }: Row): string =>
   name === student ? name : `${name} (${student})`;
 
+const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
+const files = ({ chapters, sha256 }: Row): unknown =>
+  chapters?.map((mark) => mark.sha256) ?? [sha256];
+
 function someOf(ids: string[]): string {
   const more = ids.length - MOST_CHECKS_NAMED;
   return ids.slice(0, MOST_CHECKS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
@@ -17,11 +21,8 @@ function someOf(ids: string[]): string {
 /** Why the code's mark is another than it was. */
 function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (string | false)[] {
   const ids = Object.keys(now.checks ?? {});
-  const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
   const gained = ids.filter((id) => passed(now, id) && old.checks?.[id] && !passed(old, id));
   const lost = ids.filter((id) => !passed(now, id) && passed(old, id));
-  const files = ({ chapters, sha256 }: Row): unknown =>
-    chapters?.map((mark) => mark.sha256) ?? [sha256];
   const isSameWork = isDeepStrictEqual(files(old), files(now));
   // A folder from before there were ceilings has none in its config.
   const settings = Object.entries({

@@ -19,7 +19,7 @@ import type Database from 'better-sqlite3';
 
 type Db = Database.Database;
 type Config = CheckpointTuple['config'];
-type Row = Record<string, any>;
+type Row = Record<string, unknown>;
 interface Host {
   migrate(owner: string, steps: readonly { from: number; sql: string }[]): void;
   immediate<T>(work: (db: Db) => T): T;
@@ -48,7 +48,7 @@ const address = (thread_id: string, checkpoint_ns: string, checkpoint_id: string
 });
 
 function keyOf({ configurable: given }: Config) {
-  if (given?.thread_id == null) throw new Error('A thread_id is needed.');
+  if ((given?.thread_id ?? null) === null) throw new Error('A thread_id is needed.');
   return {
     t: `${given.thread_id}`,
     n: (given.checkpoint_ns ?? '') as string,
@@ -149,7 +149,7 @@ export class Checkpointer extends BaseCheckpointSaver<string> {
   }
 
   async getTuple(config: Config): Promise<CheckpointTuple | undefined> {
-    if (config.configurable?.thread_id == null) return undefined;
+    if ((config.configurable?.thread_id ?? null) === null) return undefined;
     const key = keyOf(config);
     const raw = this.#db
       .transaction(() => {

@@ -62,11 +62,11 @@ class Gateway {
   write(sql: string, values: object = {}): number {
     return this.#db.prepare(sql).run({ ...values, id: this.#id }).changes;
   }
-  rows(sql: string, values: object = {}): any[][] {
+  rows(sql: string, values: object = {}): unknown[][] {
     return this.#db
       .prepare(sql)
       .raw()
-      .all({ ...values, id: this.#id }) as any[][];
+      .all({ ...values, id: this.#id }) as unknown[][];
   }
   find(): Run | undefined {
     const [row] = this.rows(

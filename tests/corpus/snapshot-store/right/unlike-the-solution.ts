@@ -55,7 +55,7 @@ function spell(value: unknown, above: unknown[] = []): string {
       if (Object.keys(value).length === value.length)
         return `[${Array.from(value, (item) => spell(item, path)).join(', ')}]`;
     } else if (Object.prototype.toString.call(value) === '[object Object]') {
-      const pairs = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+      const pairs = Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1));
       return `{ ${pairs.map(([key, item]) => `${JSON.stringify(key)}: ${spell(item, path)}`).join(', ')} }`;
     }
   }
@@ -144,7 +144,7 @@ export class SnapshotStore {
 }
 
 function* walk(folder: string, prefix = ''): Generator<[string, Buffer]> {
-  for (const entry of fs.readdirSync(folder, { withFileTypes: true }).reverse()) {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }).toReversed()) {
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory()) yield* walk(path, `${prefix}${entry.name}/`);
     else if (entry.isFile()) yield [prefix + entry.name, fs.readFileSync(path)];
