@@ -9,7 +9,7 @@ import type { ObserverProcess } from './observer-process.ts';
 export const FILE_SUFFIXES = ['', '-journal', '-wal'];
 const MOST_FILE_MB = 32;
 const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN)/;
-const CPU_MS = 1000;
+const CPU_MS = 600;
 /** One costly trigger meets the same statement in dozens of checks. */
 const CPU_MS_AFTER_AN_OVERRUN = 60;
 

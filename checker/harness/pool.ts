@@ -1,5 +1,5 @@
 // Owns every process and temporary file of one run, so that one call can clear them all away.
-import { mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { MachineFault } from './failures.ts';
@@ -70,7 +70,11 @@ export class Pool {
   /** Throws unless a right store would have had all the room that it needs. */
   expectRoom(): void {
     const { bavail, bsize } = statfsSync(this.folder);
-    if (bavail * bsize < ENOUGH_BYTES)
+    // What the hand-in is filling in another lane just now is room that it was given.
+    const taken = readdirSync(this.folder, { recursive: true, encoding: 'utf8' })
+      .map((name) => lstatSync(join(this.folder, name), { throwIfNoEntry: false })?.size ?? 0)
+      .reduce((sum, size) => sum + size, 0);
+    if (bavail * bsize + taken < ENOUGH_BYTES)
       throw new MachineFault(`The disk that holds ${this.folder} is full, or nearly so.`);
     this.expectWritable(8 * MB);
   }

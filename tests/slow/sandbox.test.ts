@@ -101,6 +101,15 @@ describe.runIf(HAS_SANDBOX)('in the sandbox', () => {
     expect(report.checks[0].printed).not.toContain('note-for-a-friend');
   });
 
+  test('a trigger that fills the disk fails its check, and is no fault of the machine', async () => {
+    const filling = editSolution([
+      '-- INSERT OR REPLACE removes',
+      `CREATE TABLE junk (x); CREATE TRIGGER fill BEFORE INSERT ON stock BEGIN INSERT INTO junk SELECT zeroblob(7e7); END; --`,
+    ]);
+    const { report } = await (await grader())(filling, 'records-a-count');
+    expect(report.checks).toMatchObject([{ status: 'failed' }]);
+  });
+
   test('a costly trigger fails its check, and the next hand-in is graded', async () => {
     const digits = '(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))';
     const costly = editSolution([

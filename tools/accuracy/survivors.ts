@@ -24,7 +24,8 @@ const STATE_STORE: Reasons = [
     /WAL'\); → ;|= WAL → = (DELETE|OFF)/,
     'It leaves a rollback journal, which is allowed. better-sqlite3 ignores OFF.',
   ],
-  [/ON'\); → ;/, 'better-sqlite3 enforces foreign keys by default.'],
+  [/fullfsync/, 'fullfsync matters only on macOS, and the contract does not ask for it.'],
+  [/keys = ON'\); → ;/, 'better-sqlite3 enforces foreign keys by default.'],
   [/→ EXCLUSIVE/, 'In WAL mode, EXCLUSIVE takes the same lock as IMMEDIATE.'],
   [
     /\[ABORT →|no_(update|delete) \[BEFORE/,
