@@ -33,7 +33,7 @@ function warmPool({ puppet }: Installation): Pool {
   return pool;
 }
 
-/** After a fault of ours it starts again, with new processes and a new scratch folder. */
+/** After a fault of ours it starts again, with new processes, a new scratch folder and one check at a time. */
 function check(
   options: Options,
   { root, cwd }: Installation,
@@ -41,11 +41,12 @@ function check(
   watcher?: Watcher,
 ): Promise<Report> {
   const file = locateHandIn(options.path, options.chapter.fileName);
-  async function attempt(): Promise<Report> {
+  async function attempt(isRetry: boolean): Promise<Report> {
     const pool = nextPool();
-    return grade({ ...options, file, root, cwd, consult: watcher?.add }, pool).finally(
-      pool.dispose,
-    );
+    return grade(
+      { ...options, file, root, cwd, consult: watcher?.add, mostLanes: isRetry ? 1 : undefined },
+      pool,
+    ).finally(pool.dispose);
   }
   return retried(attempt, (report) => exitStatus(report) === 2);
 }

@@ -63,7 +63,7 @@ function failures({ students, config }: Results, { number }: Chapter): Content {
       'Each student is counted once, at the first check that they failed. Later failures often follow from it.',
     ),
     list(
-      ['Students', 'Check', 'Likely cause'],
+      ['Students', 'Check', 'What it needs'],
       stumbles
         .slice(0, MOST_TO_RETEACH)
         .map(({ check, count }) => [

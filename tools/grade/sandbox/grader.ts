@@ -23,7 +23,7 @@ export class Grader {
   /** After a fault it tries again with a new worker, whose sandbox is set up afresh. */
   grade(request: Request): Promise<Outcome> {
     return retried(
-      () => this.attempt(request),
+      (isRetry) => this.attempt({ ...request, isRetry }),
       (outcome) => 'fault' in outcome,
     );
   }

@@ -15,6 +15,8 @@ export interface Request {
   support?: string;
   /** Ids of the checks to run. Without this, all of them. */
   only?: string[];
+  /** Then checks run one at a time, so that one that fills the disk is in no other's way. */
+  isRetry?: boolean;
 }
 
 export type Outcome = { report: Report } | { fault: string };

@@ -27,7 +27,8 @@ function send(message: FromWorker): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function gradeOne({ code, chapter: number, seed, support, only }: Request): Promise<Report> {
+async function gradeOne(request: Request): Promise<Report> {
+  const { code, chapter: number, seed, support, only, isRetry } = request;
   // If the last student's files can't be removed, this fails, and a new worker takes over.
   rmSync(folder, { recursive: true, force: true });
   for (const [path, contents] of Object.entries(code.files)) {
@@ -47,7 +48,7 @@ async function gradeOne({ code, chapter: number, seed, support, only }: Request)
       withoutTransaction: false,
     };
     return await grade(
-      { ...job, root: folder, cwd: folder, control: CONTROL, mostLanes: MOST_LANES },
+      { ...job, root: folder, cwd: folder, control: CONTROL, mostLanes: isRetry ? 1 : MOST_LANES },
       pool,
     );
   } finally {
