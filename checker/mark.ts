@@ -26,10 +26,11 @@ export function markOf(checks: CheckResult[], ceilings: Ceilings | undefined): M
 
   // A check that is worth nothing sets no ceiling. Of two with the same, one that failed tells more.
   const [gravest] = [...failed, ...checks]
+    .filter((check) => check.maxScore > 0)
     .flatMap((check) =>
-      ceilings && check.breach && check.maxScore > 0
-        ? { check, breach: check.breach, percent: ceilings[check.breach.band] }
-        : [],
+      [check.breach, check.lesserBreach].flatMap((breach) =>
+        ceilings && breach ? { check, breach, percent: ceilings[breach.band] } : [],
+      ),
     )
     .toSorted((left, right) => left.percent - right.percent);
   if (!gravest) return unheld;

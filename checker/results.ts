@@ -57,8 +57,10 @@ export interface CheckResult {
   score: number;
   maxScore: number;
   message: string;
-  /** The promise that this check shows to be broken, if any. */
+  /** The gravest promise that this check shows to be broken, if any. */
   breach?: Breach;
+  /** Where `breach` is harm: the central promise that the check stands for, and that is lacking too. */
+  lesserBreach?: Breach;
   evidence?: Evidence;
   /** The start of what the learner's code printed during this check. */
   printed?: string;

@@ -10,6 +10,7 @@ export const FILE_SUFFIXES = ['', '-journal', '-wal'];
 const MOST_FILE_MB = 32;
 const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN)/;
 const CPU_MS = 600;
+const CPU_MS_PER_ROW = 1;
 /** One costly trigger meets the same statement in dozens of checks. */
 const CPU_MS_AFTER_AN_OVERRUN = 60;
 
@@ -140,7 +141,12 @@ export class Connection {
     const actions = [...(this.heldBack?.splice(0) ?? []), ...last];
     const all = actions.map(({ sql }) => sql).join('; ');
     const { overruns } = this.lane;
-    const answer = this.ask(actions, overruns.has(all) ? CPU_MS_AFTER_AN_OVERRUN : CPU_MS);
+    const rows = actions.reduce(
+      (sum, action) => sum + (action.op === 'run' ? action.rows.length : 0),
+      0,
+    );
+    const cpuMs = overruns.has(all) ? CPU_MS_AFTER_AN_OVERRUN : CPU_MS;
+    const answer = this.ask(actions, cpuMs + rows * CPU_MS_PER_ROW);
     this.inTransaction = answer?.inTransaction ?? false;
     if (!answer) {
       overruns.set(all, 1);

@@ -13,6 +13,7 @@ export interface Verdict {
   status: Status;
   message: string;
   breach?: Breach;
+  lesserBreach?: Breach;
   evidence?: Evidence;
   printed?: string;
 }
@@ -35,10 +36,12 @@ export function judge(error: unknown, check: NumberedCheck, story: Story, bundle
 
   const { breach, comparison, site } = failure.details;
   const harm = pastedText(story.calls) ? TEXT_AS_SQL : check.seesNoHarm ? undefined : breach;
+  const lacking = wasInACorner(error) ? undefined : check.promise;
   return {
     status: 'failed',
     message: failure.message,
-    breach: harm ?? (wasInACorner(error) ? undefined : check.promise),
+    breach: harm ?? lacking,
+    lesserBreach: harm?.band === 'harmful' ? lacking : undefined,
     evidence: {
       story: story.tell(bundle),
       comparison,

@@ -7,24 +7,35 @@ import type { Lane } from './lane.ts';
 import { Puppet } from './puppet.ts';
 import { Story } from './story.ts';
 
-/** Runs the hand-in's top level once, so that a file that can't load is reported once. */
-export async function expectToLoad(lane: Lane, exportName: string): Promise<void> {
-  let fault: MachineFault | undefined;
-  const troubled = ({ message, isCertain }: Trouble): void => {
-    if (isCertain) fault = new MachineFault(message);
+/** As in a check, a crash or a full disk counts only if it happens twice on a healthy machine. */
+async function classesOf(lane: Lane, isSecondTry = false): Promise<string[]> {
+  const troubles: Trouble[] = [];
+  const listener = {
+    calling() {},
+    cameBack() {},
+    printed() {},
+    troubled: (news: Trouble) => troubles.push(news),
   };
-  const listener = { calling() {}, cameBack() {}, printed() {}, troubled };
-  const classes = await new Puppet(lane, new Story(), listener).load().catch((error: unknown) => {
+  try {
+    return await new Puppet(lane, new Story(), listener).load();
+  } catch (error) {
+    const fault = troubles.find(({ isCertain }) => isCertain);
     const failure = asFailure(error);
-    if (fault || !failure) throw fault ?? error;
-    lane.pool.expectWritable();
-    const { bundle } = lane;
-    const advice = knownMistakeIn(failure.message);
+    if (fault || !failure) throw fault ? new MachineFault(fault.message) : error;
+    if (troubles.length === 0) lane.pool.expectWritable();
+    else lane.pool.expectRoom();
+    if (troubles.length > 0 && !isSecondTry) return classesOf(lane, true);
+    const advice = knownMistakeIn(failure.message)?.replace(/ …$/, '');
     throw new HandInError(
       failure.message + (advice ? `. ${advice}` : ''),
-      bundle.lineAt(failure.details.site),
+      lane.bundle.lineAt(failure.details.site),
     );
-  });
+  }
+}
+
+/** Runs the hand-in's top level once, so that a file that can't load is reported once. */
+export async function expectToLoad(lane: Lane, exportName: string): Promise<void> {
+  const classes = await classesOf(lane);
   if (classes.includes(exportName)) return;
   const found = classes.includes('default') ? ', only a default export' : '';
   throw new HandInError(

@@ -83,7 +83,7 @@ export const HookedDatabase = hookDatabase({
 
   failed(db, error, source, unread) {
     // The connection is busy during the pause itself, so the rollback has to wait until here.
-    if (rollbackIsDue && db.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
+    if (rollbackIsDue && db?.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
     rollbackIsDue = false;
     if (!(error instanceof Database.SqliteError)) return;
     const { code, message } = error;

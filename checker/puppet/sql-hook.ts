@@ -13,7 +13,7 @@ export interface SqlListener {
   ran(statement: Database.Statement, rows: number): void;
   fetched(rows: unknown): void;
   /** `unread` is the part of `source` that SQLite could not compile, and so never began to run. */
-  failed(db: Database.Database, error: unknown, source?: string, unread?: string): void;
+  failed(db: Database.Database | undefined, error: unknown, source?: string, unread?: string): void;
 }
 
 type Method<This> = (this: This, ...args: unknown[]) => unknown;
@@ -66,11 +66,16 @@ export function hookDatabase(listener: SqlListener): typeof Database {
   let latest = '';
 
   /** `sql` is the text that `action` is about to compile, if there is any. */
-  function watch(db: Database.Database, writes: boolean, action: () => unknown, sql = ''): unknown {
+  function watch(
+    db: Database.Database | undefined,
+    writes: boolean,
+    action: () => unknown,
+    sql = '',
+  ): unknown {
     latest = '';
     try {
       const result = action();
-      if (writes) listener.afterWrite(db);
+      if (writes && db) listener.afterWrite(db);
       return result;
     } catch (error) {
       const unread = unreadPart(sql, latest, error);
@@ -90,10 +95,11 @@ export function hookDatabase(listener: SqlListener): typeof Database {
   }
   statementMethods.iterate = function (...args) {
     const rows = iterate.apply(this, args) as Required<IterableIterator<unknown>>;
+    const { database } = this;
     // The driver's own iterator is frozen, so this one stands in front of it.
     const metered: IterableIterator<unknown> = {
       next() {
-        const result = rows.next();
+        const result = watch(database, false, () => rows.next()) as IteratorResult<unknown>;
         listener.fetched(result.value);
         return result;
       },
@@ -122,7 +128,9 @@ export function hookDatabase(listener: SqlListener): typeof Database {
     // Options of the wrong type go through as they are, for better-sqlite3 to refuse.
     const hooked =
       typeof (options ?? {}) === 'object' ? { ...(options as object), verbose } : options;
-    const db = Reflect.construct(Database, [file, hooked], newTarget) as Database.Database;
+    const db = watch(undefined, false, () =>
+      Reflect.construct(Database, [file, hooked], newTarget),
+    ) as Database.Database;
     listener.opened(db);
     return db;
   }

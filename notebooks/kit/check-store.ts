@@ -1,7 +1,7 @@
 // Runs the real checker as a command, and draws its JSON.
 import { spawnSync } from 'node:child_process';
 import { record } from './journal.js';
-import { reportView } from './views/report.js';
+import { isPassed, reportView } from './views/report.js';
 import type { Check, Report } from './views/report.js';
 import { display, note } from './views/view.js';
 import type { View } from './views/view.js';
@@ -45,17 +45,18 @@ function show(view: View, keepAs: string | undefined, passed: boolean): void {
 
 export function checkStore({ chapter = 1, steps, asFarAs, keepAs }: Selection = {}): void {
   const whole = runChecker(chapter, ...(steps ? [`--step=${steps.join(',')}`] : []));
-  const all = whole.checks;
-  const checks = asFarAs ? all.filter(isInUnitA) : all;
+  if (!asFarAs) return show(reportView(whole), keepAs, whole.checks.every(isPassed));
 
-  const shortfall = checks.find(({ status }) => status !== 'passed');
+  const checks = whole.checks.filter(isInUnitA);
+  const shortfall = checks.find((check) => !isPassed(check));
   // A blocked check has no story of its own to tell.
-  const first =
-    shortfall && ([...checks, ...all].find(({ status }) => status === 'failed') ?? shortfall);
-  const report = asFarAs
-    ? { ...whole, checks, first, fixFirst: undefined, held: undefined }
-    : whole;
-  show(reportView(report), keepAs, !shortfall);
+  const failed = [...checks, ...whole.checks].find(({ status }) => status === 'failed');
+  const first = shortfall && (failed ?? shortfall);
+  show(
+    reportView({ ...whole, checks, first, fixFirst: undefined, held: undefined }),
+    keepAs,
+    !shortfall,
+  );
 }
 
 const tearIn = ({ checks }: Report): Check | undefined => checks.find(({ id }) => id === TEAR);

@@ -6,6 +6,7 @@ import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
 import { edited, solutionOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { check } from '../support/command.ts';
+import { named } from '../support/reports.ts';
 import { scratch } from '../support/scratch.ts';
 
 const wrongStore = (name) => CORPUS[0].wrong.find((store) => store.name === name).source;
@@ -83,6 +84,14 @@ test('a snapshot store with no transaction lacks a central promise', async () =>
     score: 70,
     fixFirst: 'rival-in-save',
   });
+});
+
+test('with the ceiling for harm turned off, a torn store still lacks its promise', async () => {
+  const { checks } = await gradeSource(wrongStore('failed-work-committed'), {
+    checks: named('rollback-on-throw'),
+    control,
+  });
+  expect(markOf(checks, { harmful: 100, unguarded: 70 })).toMatchObject({ ceiling: 1.4 });
 });
 
 const result = (id, maxScore, band?) => ({

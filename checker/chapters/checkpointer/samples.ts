@@ -1,5 +1,6 @@
 // Checkpoints from the seed, and the rows that the contract says they become.
 import type { Lab } from '../../harness/lab.ts';
+import { upTo } from '../shared/edges.ts';
 
 export const HOUR_MS = 3_600_000;
 
@@ -38,6 +39,12 @@ export function pointAt(thread: string, step: number, changes: Partial<Point> = 
     },
     ...changes,
   };
+}
+
+/** A first checkpoint with `count` channels. */
+export function widePoint(thread: string, count: number): Point {
+  const channels = upTo(count).map((number) => [`tub ${number}`, [2, number]]);
+  return pointAt(thread, 1, { channels: Object.fromEntries(channels) });
 }
 
 export function configOf({ thread, ns }: Point, id: string | undefined): object {

@@ -1,6 +1,6 @@
 // A real folder of real files, and the learner's two functions that look at one.
 import { lstatSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { ensure, expectReturn } from '../../harness/expect.ts';
 import type { Facts } from '../../harness/facts.ts';
 import type { Lab } from '../../harness/lab.ts';
@@ -56,6 +56,10 @@ export class Folder {
     this.lab.note(`A colleague removes ${name}.`);
     rmSync(join(this.path, name), { recursive: true, force: true });
     this.files.delete(name);
+    // The contract asks nothing about an empty folder.
+    const parent = posix.dirname(name);
+    if (parent !== '.' && ![...this.files.keys()].some((other) => other.startsWith(`${parent}/`)))
+      rmSync(join(this.path, parent), { recursive: true, force: true });
   }
 
   /** Any write moves a file's ctime, which no program can set back. */

@@ -13,8 +13,11 @@ export const SET_TUBS = 'UPDATE stock SET stock_tubs = ? WHERE sku = ?';
 export const ADD_STOCK = 'INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)';
 export const ADD_EVENT = 'INSERT INTO events (event_id, payload) VALUES (?, ?)';
 
-const withoutShopVersion = (facts: Facts): Facts =>
-  new Map([...facts].filter(([label]) => label !== "version of 'shop'"));
+/** A shop that has yet to reach version 2, or whose new column lacks its default, has harmed nothing. */
+const isData = ([label, value]: [string, string]): boolean =>
+  label !== "version of 'shop'" &&
+  !(label.startsWith('reorder level') && ['0', 'null'].includes(value));
+const dataOf = (facts: Facts): Facts => new Map([...facts].filter(isData));
 
 export class ShopFile extends DatabaseFile {
   /** Adds rows, as another program would. */
@@ -42,8 +45,7 @@ export class ShopFile extends DatabaseFile {
 
   expect(state: ShopState, message = NOT_AS_IT_SHOULD_BE, breach = WRONG_DATA): void {
     const [expected, observed] = [expectedFacts(state), this.facts(partsOf(state))];
-    // A shop that has yet to reach version 2 is unfinished, and has harmed nothing.
-    const isHarmless = sameFacts(withoutShopVersion(expected), withoutShopVersion(observed));
+    const isHarmless = sameFacts(dataOf(expected), dataOf(observed));
     this.expectRows(expected, observed, message, isHarmless ? undefined : breach);
   }
 }

@@ -75,7 +75,7 @@ export async function expectToOutwait(
   const { file, store, sku, tubs } = await stockedShop(lab, { options });
   lab.note(`Another connection takes the write lock, adds a tub, and commits ${holdMs} ms later.`);
   const rival = file.hold('BEGIN IMMEDIATE; UPDATE stock SET stock_tubs = stock_tubs + 1');
-  const waitedMs = stopwatch(lab);
+  const [waitedMs, start] = [stopwatch(lab), performance.now()];
   const call = lab.puppet.with({ waitMs: timeoutMs }, () =>
     store.immediate(async (sql) => {
       ensure(!rival.inTransaction, 'immediate() ran work without the write lock.');
@@ -88,11 +88,12 @@ export async function expectToOutwait(
   while (waitedMs() < holdMs) if (await pause(holdMs - waitedMs())) break;
   // A store that polls for the lock gets in this commit's way for a moment at a time.
   while (!hasCommitted(rival)) if (await pause(1)) break;
+  const wasLetGoLate = performance.now() - start >= 0.75 * timeoutMs;
 
   const result = await ended;
   if (!(result instanceof Thrown)) return file.expect({ stock: { [sku]: (tubs + 1) * 2 } });
   // On a busy machine the checker may let go too late, and then the store was right to give up.
   const wasPatient = (lab.puppet.latest?.elapsedMs ?? 0) >= 0.75 * timeoutMs;
-  if (!wasPatient) throw result;
+  if (!wasPatient || !wasLetGoLate) throw result;
   await expectThrow(result, 'SQLITE_BUSY');
 }

@@ -43,7 +43,7 @@ export interface Report {
 }
 
 const LEADS: Record<string, string> = { fault: '⚡ ', ending: '→ ' };
-const isPassed = ({ status }: Check): boolean => status === 'passed';
+export const isPassed = ({ status }: Check): boolean => status === 'passed';
 const markOf = (checks: Check[]): string =>
   checks.every(isPassed) ? '✓' : checks.some(({ status }) => status === 'failed') ? '✗' : '·';
 const quote = ({ file, line, text }: SourceLine): string => `${file}:${line}   ${text}`;

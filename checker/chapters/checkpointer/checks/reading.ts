@@ -15,6 +15,7 @@ import {
   threadRow,
   tupleOf,
   wholeThread,
+  widePoint,
   writeRow,
 } from '../samples.ts';
 import type { Point } from '../samples.ts';
@@ -142,10 +143,7 @@ export const readingChecks: Check[] = [
         order.map(([task, position]) => [task, `at${position}`, bytes]),
       );
       await atEachEdge(lab, async (count) => {
-        const channels = Object.fromEntries(
-          upTo(count).map((number) => [`tub ${number}`, [2, number]]),
-        );
-        const wide = pointAt(thread, 1, { channels: channels as Point['channels'] });
+        const wide = widePoint(thread, count);
         const many = upTo(count).map((number) => writeRow(wide, 'a', number, ['tubs', number]));
         saver.file.put([threadRow(thread), ...pointRows(wide), ...many]);
         await saver.expectLatest(

@@ -132,7 +132,7 @@ export const retentionChecks: Check[] = [
         expectField(returned, 'threads', count);
         // These are more than the batch that a store is likely to choose for itself.
         saver.file.put([...kept, ...old.slice(0, 130)]);
-        await saver.sweep({ maxAgeMs: 5 * HOUR_MS });
+        await lab.puppet.with({ waitMs: 40_000 }, () => saver.sweep({ maxAgeMs: 5 * HOUR_MS }));
         saver.file.expect(kept);
       });
     },

@@ -16,6 +16,7 @@ import {
   threadRow,
   versionsOf,
   wholeThread,
+  widePoint,
   writeRow,
 } from '../samples.ts';
 import type { Point, Write } from '../samples.ts';
@@ -75,10 +76,7 @@ export const savingChecks: Check[] = [
         }
       }
       await atEachEdge(lab, async (count) => {
-        const channels = Object.fromEntries(
-          upTo(count).map((number) => [`tub ${number}`, [2, number]]),
-        );
-        const wide = pointAt(thread, 1, { channels: channels as Point['channels'] });
+        const wide = widePoint(thread, count);
         const saver = await Saver.open(lab);
         await saver.put(wide);
         saver.file.expect([threadRow(thread), ...pointRows(wide)]);

@@ -5,6 +5,7 @@ import type { Lab } from '../../../harness/lab.ts';
 import { WRONG_DATA } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
 import { show } from '../../../harness/show.ts';
+import { LIMITS } from '../../../harness/watchdog.ts';
 import { asItIs } from '../../shared/answers.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { folderOfSize, shopFolder } from '../folder.ts';
@@ -61,7 +62,8 @@ export const refreshChecks: Check[] = [
       const call = folder.refresh(notes, (name, text) => oldOr(name) ?? study(name, text));
       await expectReturn(call, NOTES(expected));
       await atEachEdge(lab, async (count) => {
-        const full = folderOfSize(lab, count);
+        // A store that studies every file has to stay within the limit on callbacks.
+        const full = folderOfSize(lab, Math.min(count, LIMITS.handovers - 1));
         const known = full.notes().slice(0, -1);
         await expectReturn(
           full.refresh(known, (name) => `about ${name}`),

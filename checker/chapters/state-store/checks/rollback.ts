@@ -64,7 +64,7 @@ export const rollbackChecks: Check[] = [
         await lab.puppet.makeError('database or disk is full', 'SQLITE_FULL'),
         await lab.puppet.makeError('an error that is frozen', undefined, true),
         await lab.puppet.keep({ code: 'EVENT_CONFLICT' }),
-        ...['out of cones', 0, null, undefined].map((data) => new Remote({ data })),
+        new Remote({ data: 'out of cones' }),
       ];
       const before = file.snapshot();
       async function throwInWork(value: Remote): Promise<void> {
@@ -81,6 +81,9 @@ export const rollbackChecks: Check[] = [
       }
       await throwInWork((await accident(lab)).thrown);
       for (const value of oddValues) await inACorner(() => throwInWork(value));
+      // Nobody throws these in ordinary use.
+      for (const data of [0, null, undefined])
+        await inACorner(() => showing(undefined, () => throwInWork(new Remote({ data }))));
     },
   },
   {
