@@ -72,6 +72,9 @@ export const stories = fc.record({
 
 type ValueOf<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
 
+const LOST_PARENT =
+  "The checkpoint that this one names as its parent is not in the file, so every one of its values had to be stored. Look the parent up by the parent's id, in the same thread and namespace.";
+
 class Player {
   readonly model = new Model();
   saver!: Saver;
@@ -100,7 +103,8 @@ class Player {
         const hadLostParent = model.hasLostParent(point);
         await saver.put(point, changed);
         model.put(point, changed);
-        if (hadLostParent) await showing(PROMISES.whole, () => saver.file.expect(model.rows));
+        if (hadLostParent)
+          await showing(PROMISES.whole, () => saver.file.expect(model.rows), LOST_PARENT);
         break;
       }
       case 'putWrites':

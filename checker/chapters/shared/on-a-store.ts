@@ -23,6 +23,10 @@ export interface Owner {
 
 export const MISTAKES_ON_A_STORE: KnownMistake[] = [
   [
+    /Expected first argument to be a string/,
+    'What was passed as SQL is not a string. If the call was to migrate(), each of its steps has to be an object: { from: 0, sql }.',
+  ],
+  [
     /\[NESTED_TRANSACTION\]/,
     'A method that opens a transaction was called inside another. Inside immediate(), call the functions that take db.',
   ],

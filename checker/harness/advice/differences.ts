@@ -59,6 +59,8 @@ function causeAt(name: string, expected: unknown, returned: unknown): string | u
   if (Object(returned) !== returned || Array.isArray(returned)) return undefined;
   if ('inTransaction' in (returned as object))
     return `${name} is the connection, which is what exec() returns. To get rows, use prepare(), and then all() or get().`;
+  if ('lastInsertRowid' in (returned as object))
+    return `${name} is the summary that run() returns. To get rows, use all() or get().`;
   const fields = Object.entries(returned as object);
   if (fields.length === 1 && isDeepStrictEqual(fields[0]?.[1], expected))
     return `${name} is a whole row, where it should be the value in it. Read the row's field, or use pluck().`;
@@ -120,6 +122,8 @@ function causeInRows(differing: DifferingRow[]): string | undefined {
     const other = differing.find(
       (each) => each.observed === expected && each.expected === observed,
     );
+    if (other?.label === `${label}.0`)
+      return `${label} was stored as ${other.label}, which is what SQLite makes of a number in a TEXT column. Pass it through String() first.`;
     if (other && observed === ABSENT)
       return `What should be ${label} was stored as ${other.label}. Look at the values that make up the row's key.`;
     if (other && expected !== ABSENT)

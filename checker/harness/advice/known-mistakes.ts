@@ -188,7 +188,7 @@ const IN_SQL: KnownMistake[] = [
 const IN_THE_TABLES: KnownMistake[] = [
   [
     BY_A_TRIGGER[0],
-    'A trigger refused this write. Either the write is one that the table forbids, or the WHEN of the trigger takes in too much: NEW.event_id is the row that is being added. …',
+    'A trigger refused this write. Either the write is one that the table forbids, or the trigger takes in too much. It has to run BEFORE the write, and its WHEN has to ask about the row that is being added, as NEW.event_id.',
   ],
   [
     /UNIQUE constraint failed: ([\w., ]+\w)/,
@@ -196,7 +196,7 @@ const IN_THE_TABLES: KnownMistake[] = [
   ],
   [
     /NOT NULL constraint failed: (\S+)/,
-    'The statement gave $1 no value. It is left out of the INSERT, or what was passed for it is undefined, null or NaN.',
+    'The statement gave $1 no value. Either the column is left out of the INSERT and has no DEFAULT, or what was passed for it is undefined, null or NaN.',
   ],
   [
     /cannot store (\w+) value in (\w+) column (\S+)/,

@@ -80,26 +80,18 @@ async function replay(lab: Lab): Promise<void> {
   const fork = old.find(({ next }) => next.includes('count'));
   ensure(fork !== undefined, 'The history has no checkpoint from before the count.');
   const before = factsOf(rowsIn(saver.file));
-  const ran: string[] = [];
-  const replayed = await inShop(
-    saver,
-    ['resume', thread, fork.id],
-    (node) => (ran.push(node), tubs + 1),
-  );
+  const replayed = await inShop(saver, ['resume', thread, fork.id], () => tubs + 1);
   // A wrong state may come from a faulty read. Only the observer can say that something was lost.
   const after = factsOf(rowsIn(saver.file));
   const kept = new Map([...after].filter(([label]) => before.has(label)));
   expectFacts(before, kept, 'The replay has changed the old branch.', { breach: WRONG_DATA });
+  await expectReturn(replayed, stateAt(tubs + 1));
   const counts = [...after].filter(([label]) => label.includes(' tubs at version '));
-  const isCountKept =
-    ran.join() !== 'count,askDairy,askFarm' ||
-    counts.length === 0 ||
-    counts.some(([, value]) => value === `${tubs + 1}`);
+  const isCountKept = counts.length === 0 || counts.some(([, value]) => value === `${tubs + 1}`);
   ensure(isCountKept, "The new branch's count is nowhere in the file.", {
     breach: WRONG_DATA,
     advice: OWN_VERSIONS,
   });
-  await expectReturn(replayed, stateAt(tubs + 1));
   await expectReturn(
     inShop(saver, ['answer', thread, 'yes']),
     stateAt(tubs + 1, `ordered ${tubs + 1} tubs`),

@@ -144,7 +144,7 @@ export const retentionChecks: Check[] = [
     points: 5,
     promise: PROMISES.removal,
     needs: 'swept-by-age',
-    hint: "A file doesn't shrink when rows are deleted. Count its pages, less the free ones, again before each thread. Print what you compare: db.pragma() gives a number only with { simple: true }, and SQLite's true and false are 1 and 0.",
+    hint: "A file doesn't shrink when rows are deleted. Its bytes in use are its pages, less the free ones, times the page size. Count them again before each thread. Print what you compare: db.pragma() gives a number only with { simple: true }, and SQLite's true and false are 1 and 0.",
     read: READ.size,
     async run(lab) {
       const upTo = threadsAged(lab, THREAD_BYTES);

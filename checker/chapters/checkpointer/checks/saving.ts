@@ -45,7 +45,10 @@ export const savingChecks: Check[] = [
     read: READ.rows,
     async run(lab) {
       const thread = drawThread(lab);
-      const [first, inner] = [pointAt(thread, 1), pointAt(thread, 1, { ns: 'inner' })];
+      const [first, inner] = [
+        pointAt(thread, 1),
+        pointAt(thread, 1, { ns: 'inner', channels: { tubs: [2, 3] } }),
+      ];
       const neighbour = wholeThread(`${thread}0`, 5);
       for (const tables of ['contract', 'own'] as const) {
         const saver = await Saver.open(lab, neighbour, tables);
@@ -240,15 +243,16 @@ export const savingChecks: Check[] = [
           path,
         );
       }
-      await saver.putWrites(
-        point,
-        upTo(4).map((number) => ['longer', number]),
-        'a',
-      );
+      for (const length of [1, 2])
+        await saver.putWrites(
+          point,
+          upTo(length).map(() => ['longer', length]),
+          'b',
+        );
       saver.file.expect([
         threadRow(thread),
-        writeRow(point, 'a', 1, ['longer', 2]),
-        writeRow(point, 'a', 3, ['longer', 4]),
+        writeRow(point, 'b', 0, ['longer', 1]),
+        writeRow(point, 'b', 1, ['longer', 2]),
         writeRow(point, 'a', -1, ['__error__', 'second'], '~second'),
         writeRow(point, 'a', -2, ['__scheduled__', 'second'], '~second'),
         writeRow(point, 'a', -3, ['__interrupt__', 'second'], '~second'),
