@@ -11,6 +11,8 @@ import { frameReader, readSome, toFrame, writeAll } from '../puppet/frame.ts';
 import { CHANNEL_FD } from '../puppet/protocol.ts';
 import { MachineFault } from './failures.ts';
 
+/** It keeps nothing between statements, and a class has one of it for each worker. */
+const SMALL_HEAP = '--max-semi-space-size=1';
 const PIPE_TRIES = 6000;
 
 /** Node has no public way to block on a child's pipe. */
@@ -46,10 +48,14 @@ export class ObserverProcess {
 
   private constructor(script: string) {
     const { TMPDIR, TEMP } = process.env;
-    this.child = spawn(process.execPath, [script, ...(this.namedPipe ? [this.namedPipe] : [])], {
-      env: { TMPDIR, TEMP },
-      stdio: ['ignore', 'ignore', 'inherit', this.namedPipe ? 'ignore' : 'pipe'],
-    });
+    this.child = spawn(
+      process.execPath,
+      [SMALL_HEAP, script, ...(this.namedPipe ? [this.namedPipe] : [])],
+      {
+        env: { TMPDIR, TEMP },
+        stdio: ['ignore', 'ignore', 'inherit', this.namedPipe ? 'ignore' : 'pipe'],
+      },
+    );
     for (const event of ['error', 'exit']) this.child.on(event, () => this.stop());
     this.child.unref();
     const pipe = this.child.stdio?.[CHANNEL_FD] as Pipe | null | undefined;

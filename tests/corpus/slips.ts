@@ -277,7 +277,7 @@ export const SLIPS = [
     name: 'resume-shift-post-increment',
     chapter: 2,
     cause: 'resumed uses run.shift++, which gives the old value, so the shift does not go up.',
-    advice: /For shift.*add 1 to the shift/,
+    advice: /gives the old number/,
     edits: [['shift: run.shift + 1', 'shift: run.shift++']],
   },
   {
@@ -298,7 +298,7 @@ export const SLIPS = [
     name: 'digest-without-hex',
     chapter: 3,
     cause: "sha256 calls digest() without 'hex', so it returns a Buffer instead of text.",
-    advice: /checksum is TEXT, and was given BLOB/,
+    advice: /digest\('hex'\)/,
     edits: [[".digest('hex')", '.digest()']],
   },
   {
@@ -334,7 +334,7 @@ export const SLIPS = [
     chapter: 3,
     cause:
       'newestGood tests !newestFirst, but an empty array is truthy, so a run with no snapshots is called damaged.',
-    advice: /With no rows at all/,
+    advice: /empty list is truthy/,
     edits: [
       ['if (newestFirst.length === 0) return undefined;', 'if (!newestFirst) return undefined;'],
     ],
@@ -344,7 +344,7 @@ export const SLIPS = [
     chapter: 3,
     cause:
       'newestGood reads version from the row instead of from the parsed body, so it is always undefined.',
-    advice: /UNSUPPORTED_SNAPSHOT.*values that it tests/,
+    advice: /read from somewhere else/,
     edits: [['JSON.parse(row.body)?.version', 'row.version']],
   },
   {

@@ -24,6 +24,10 @@ export const snapshotStoreChapter: Chapter = {
   ],
   mistakes: [
     [/there is no (drift|refresh) method/, 'That function needs the word export in front of it.'],
+    [
+      /BLOB value in TEXT column snapshots.checksum/,
+      "The checksum is bytes, where it has to be text. digest() gives bytes, and digest('hex') gives the text.",
+    ],
     [/HASH_FINALIZED/, 'A hash is used up by digest(). Call createHash() anew each time.'],
     ...MISTAKES_ON_A_STORE,
   ],

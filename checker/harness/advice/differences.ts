@@ -49,7 +49,7 @@ function describeLengths(expected: unknown[], returned: unknown[]): string {
 
 function causeAt(name: string, expected: unknown, returned: unknown): string | undefined {
   if (isJsonOf(returned, expected))
-    return `${name} is still JSON text. Give it to JSON.parse() on its way out of the file.`;
+    return `${name} is still JSON text. Either it never goes through JSON.parse(), or the text is put back afterwards, as by a ...row that comes last.`;
   if (Array.isArray(expected) && Array.isArray(returned))
     return fromLists(name, expected, returned);
   if (Array.isArray(expected) && isDeepStrictEqual(expected[0], returned))

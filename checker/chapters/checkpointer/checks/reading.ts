@@ -1,5 +1,7 @@
+import { explaining } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
+import type { FailureDetails } from '../../../harness/failures.ts';
 import { inACorner } from '../../../harness/promises.ts';
 import { show } from '../../../harness/show.ts';
 import { inAnyOrder, tidied } from '../../shared/answers.ts';
@@ -24,6 +26,14 @@ import { Saver, TUPLE } from '../saver.ts';
 const SLACK_BYTES = 400;
 const PLACES = inAnyOrder((tuple) => show((TUPLE(tuple) as { config?: unknown })?.config));
 
+const ifFromElsewhere = ({ comparison }: FailureDetails): string | false =>
+  Boolean(
+    comparison?.rows.some(
+      ({ label, differs }) => differs && /^config.*(thread_id|_ns)$/.test(label),
+    ),
+  ) &&
+  'This checkpoint is from another thread or namespace. The WHERE has to test both thread_id and ns, joined by AND.';
+
 export const readingChecks: Check[] = [
   {
     id: 'latest-tuple',
@@ -45,8 +55,8 @@ export const readingChecks: Check[] = [
         ...historyRows(thread, 3),
         ...others,
       ]);
-      await saver.expectLatest(pointAt(thread, 3));
-      await saver.expectLatest(pointAt(thread, 5, { ns: 'inner' }));
+      for (const latest of [pointAt(thread, 3), pointAt(thread, 5, { ns: 'inner' })])
+        await explaining(saver.expectLatest(latest), ifFromElsewhere);
       const first = pointAt(thread, 1);
       await expectReturn(saver.getTuple(first, first.id), TUPLE(tupleOf(first)));
       await inACorner(async () => {

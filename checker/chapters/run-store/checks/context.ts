@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { explaining } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { ensure } from '../../../harness/expect.ts';
-import { CheckFailure } from '../../../harness/failures.ts';
+import type { FailureDetails } from '../../../harness/failures.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import { inACorner } from '../../../harness/promises.ts';
 import { atEachEdge } from '../../shared/edges.ts';
@@ -37,15 +38,13 @@ async function bytesFetched(lab: Lab, pair: Pair, stepCount: number): Promise<[C
   return fetched;
 }
 
-/** Only this check knows the steps that were not asked for, and so can tell them when they come back. */
-function explainingOldSteps(failure: unknown, { holds }: Runs): unknown {
-  if (!(failure instanceof CheckFailure)) return failure;
-  const { steps } = (failure.details.values?.returned ?? {}) as Partial<Stored>;
+function ifOldestSteps({ values }: FailureDetails, { holds }: Runs): string | false {
+  const { steps } = (values?.returned ?? {}) as Partial<Stored>;
   const oldest = holds[0]?.steps.slice(0, 3) ?? [];
-  if ([oldest, oldest.toReversed()].some((list) => isDeepStrictEqual(list, steps)))
-    failure.details.advice =
-      "These are the run's first steps, and not its last. LIMIT keeps the rows that come first, so the order has to be ORDER BY number DESC.";
-  return failure;
+  return (
+    [oldest, oldest.toReversed()].some((list) => isDeepStrictEqual(list, steps)) &&
+    "These are the run's first steps, and not its last. LIMIT keeps the rows that come first, so the order has to be ORDER BY number DESC."
+  );
 }
 
 export const contextChecks: Check[] = [
@@ -61,9 +60,7 @@ export const contextChecks: Check[] = [
     async run(lab) {
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file({ stepCount: 11 }, { stepCount: 13 }));
-      await runs
-        .play(['context', id, 3])
-        .catch((failure) => Promise.reject(explainingOldSteps(failure, runs)));
+      await explaining(runs.play(['context', id, 3]), (seen) => ifOldestSteps(seen, runs));
       await inACorner(async () => {
         for (const window of [1, 0, 11, 500]) await runs.play(['context', id, window]);
         runs.put(file({ stepCount: 11, tasks: ALL_DONE }));

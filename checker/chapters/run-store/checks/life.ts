@@ -1,5 +1,7 @@
+import { explaining } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { expectThrow } from '../../../harness/expect.ts';
+import type { FailureDetails } from '../../../harness/failures.ts';
 import type { Lab } from '../../../harness/lab.ts';
 import { inACorner } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
@@ -30,6 +32,16 @@ async function fromEveryStatus(lab: Lab, method: 'pause' | 'resume' | 'complete'
   for (const status of STATUSES) if (status !== usual) await inACorner(() => from(status));
 }
 
+function ifShiftStayed({ comparison }: FailureDetails): string | false {
+  const [row] = comparison?.rows ?? [];
+  const [expected, observed] = row?.cells.map(Number) ?? [];
+  return (
+    Boolean(row?.label.startsWith('shift of')) &&
+    observed === Number(expected) - 1 &&
+    'The shift was written as it was before. It has to be run.shift + 1: run.shift++ gives the old number.'
+  );
+}
+
 export const lifeChecks: Check[] = [
   {
     id: 'pause-from-running',
@@ -50,7 +62,7 @@ export const lifeChecks: Check[] = [
     hint: 'Set the status to running and add 1 to the shift. From running or completed, throw IMPOSSIBLE_TRANSITION.',
     read: READ.shifts,
     async run(lab) {
-      await fromEveryStatus(lab, 'resume');
+      await explaining(fromEveryStatus(lab, 'resume'), ifShiftStayed);
       const { id, shift, file } = drawPair(lab);
       const runs = await Runs.open(lab, file({ status: 'paused' }));
       await runs.play(['resume', id]);

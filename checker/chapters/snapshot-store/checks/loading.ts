@@ -1,3 +1,4 @@
+import { explaining, ifRefused } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { expectReturn, expectThrow } from '../../../harness/expect.ts';
 import { inACorner } from '../../../harness/promises.ts';
@@ -23,6 +24,15 @@ const DAMAGE: ((row: Row) => Row)[] = [
   (row) => ({ ...row, checksum: hashOf(JSON.stringify(JSON.parse(row.body))) }),
 ];
 
+const IF_NONE_IS_DAMAGE = ifRefused(
+  'DAMAGED_SNAPSHOT',
+  'This run has no rows at all, and that was taken for damage. Return undefined first if the length of the list is 0: an empty list is truthy, so ! does not find it.',
+);
+const IF_VERSION_MISREAD = ifRefused(
+  'UNSUPPORTED_SNAPSHOT',
+  'The body says version 1, so the version was read from somewhere else, or compared with something else. It is JSON.parse(row.body).version, and a number. Neither the row nor what fromBody() returns has it.',
+);
+
 export const loadingChecks: Check[] = [
   {
     id: 'newest-loaded',
@@ -35,9 +45,9 @@ export const loadingChecks: Check[] = [
     async run(lab) {
       const { id, at, row, neighbour } = drawSamples(lab);
       const snapshots = await Snapshots.open(lab, [neighbour(40)]);
-      await expectReturn(snapshots.load(id), undefined);
+      await expectReturn(explaining(snapshots.load(id), IF_NONE_IS_DAMAGE), undefined);
       snapshots.file.put([row(2), row(9), row(10), neighbour(40)]);
-      await expectLoaded(snapshots.load(id), at(10));
+      await expectLoaded(explaining(snapshots.load(id), IF_VERSION_MISREAD), at(10));
       await inACorner(async () => {
         snapshots.file.put([row(2), row(10), row(9), neighbour(40)]);
         await expectLoaded(snapshots.load(id), at(10));

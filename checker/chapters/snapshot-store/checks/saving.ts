@@ -1,3 +1,4 @@
+import { explaining, ifRefused } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
@@ -8,6 +9,11 @@ import { SNAPSHOTS } from '../snapshots-file.ts';
 import { Snapshots } from '../snapshots.ts';
 
 const SOME_ROWS = `INSERT INTO snapshots VALUES ('r1', 1, '{}', '${hashOf('{}')}'), ('r2', 1, '{"cut', 'short');`;
+
+const IF_PLAIN_IS_REFUSED = ifRefused(
+  'UNSAVEABLE',
+  'This snapshot is plain JSON, so the test for losses is itself at fault. It has to compare by value, with isDeepStrictEqual and not ===, and like with like: if one side has the version, so must the other.',
+);
 
 export const savingChecks: Check[] = [
   ...ownerChecks({ owner: SNAPSHOTS, rule: 'N1', read: READ.saving, someRows: SOME_ROWS }),
@@ -23,7 +29,7 @@ export const savingChecks: Check[] = [
       const { id, at } = drawSamples(lab);
       const snapshot = at(2, { files: [{ name: 'menu.txt', hash: hashOf('fig'), notes: 'fig' }] });
       const snapshots = await Snapshots.open(lab);
-      await snapshots.save(id, snapshot);
+      await explaining(snapshots.save(id, snapshot), IF_PLAIN_IS_REFUSED);
       await snapshots.save("Lucy's", snapshot);
       snapshots.file.expect([rowOf(id, 1, snapshot), rowOf("Lucy's", 1, snapshot)]);
     },
