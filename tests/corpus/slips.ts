@@ -253,7 +253,7 @@ export const SLIPS = [
     name: 'change-run-writes-the-old-run',
     chapter: 2,
     cause: 'changeRun writes the run that it read instead of the one that change returned.',
-    advice: /write the run that comes back/,
+    advice: /old one was written back/,
     edits: [
       [
         '  const changed = change(existingRun(db, id));\n  writeRun(db, changed);',

@@ -11,13 +11,24 @@ import type { Shop } from './shop.ts';
 
 type Write = [sql: string, ...params: unknown[]];
 
+function missingTrigger(sql: string): string | undefined {
+  const [, verb] = /^(UPDATE|DELETE) (?:FROM )?events/.exec(sql) ?? [];
+  return (
+    verb &&
+    `No trigger stopped this ${verb}. The events table needs one that says BEFORE ${verb}, for every row and column. If you have written it, look at which statement it names.`
+  );
+}
+
 /** A table may refuse with an error or in silence. All that counts is that nothing changes. */
 export function expectRefused(file: ShopFile, writes: readonly Write[], breach?: Breach): void {
   const before = file.snapshot();
   for (const [sql, ...params] of writes) {
     if (!file.attempt(sql, ...params)) continue;
     file.lab.note(`The observer runs: ${withValues(sql, params)}`);
-    file.expectUnchanged(before, 'The table let that statement through.', { breach });
+    file.expectUnchanged(before, 'The table let that statement through.', {
+      breach,
+      advice: missingTrigger(sql),
+    });
   }
 }
 

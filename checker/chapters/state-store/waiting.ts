@@ -84,7 +84,7 @@ export async function expectToOutwait(
   );
   const ended = settle(call);
   const pause = (ms: number): Promise<unknown> =>
-    Promise.race([ended, sleep(ms, undefined, { ref: false })]);
+    Promise.race([ended, sleep(Math.max(ms, 1), undefined, { ref: false })]);
   while (waitedMs() < holdMs) if (await pause(holdMs - waitedMs())) break;
   // A store that polls for the lock gets in this commit's way for a moment at a time.
   while (!hasCommitted(rival)) if (await pause(1)) break;

@@ -1,14 +1,20 @@
+import { explaining } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectRethrow } from '../../../harness/expect.ts';
+import { sameFacts } from '../../../harness/facts.ts';
 import { Thrown } from '../../../harness/remote.ts';
 import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
 import type { Run } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
+import { expectedFacts, observedFacts } from '../runs-file.ts';
 import { Runs } from '../runs.ts';
 import { drawPair } from '../samples.ts';
 import { racing } from '../scenes.ts';
 import { strangersRefused } from '../strangers.ts';
+
+const NOT_WRITTEN =
+  'The file holds the run exactly as it was read. What change returns is a new object, and that is the one to write. Either the old one was written back, or nothing was.';
 
 export const updateChecks: Check[] = [
   {
@@ -21,7 +27,11 @@ export const updateChecks: Check[] = [
     async run(lab) {
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file());
-      await runs.play(['update', id, { goal: 'tidy', status: 'failed', state: null }]);
+      await explaining(
+        runs.play(['update', id, { goal: 'tidy', status: 'failed', state: null }]),
+        ({ breach }) =>
+          breach && sameFacts(observedFacts(runs.file), expectedFacts(file())) && NOT_WRITTEN,
+      );
       runs.put(file({ shift: 70 }));
       await runs.play(['update', id, { stepCount: 5 }], ['update', id, { stepCount: 2 }]);
       await runs.play(['update', id, { state: { why: 'no dairy' } }]);

@@ -1,3 +1,4 @@
+import { explaining } from '../../../harness/advice/explaining.ts';
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectReturn } from '../../../harness/expect.ts';
 import { expectFacts } from '../../../harness/facts.ts';
@@ -38,6 +39,9 @@ async function driftedFolder(lab: Lab): Promise<{ folder: Folder; notes: FileNot
   return { folder, notes };
 }
 
+const OLD_HASH_KEPT =
+  "A file that has changed still has its old note's hash. Build the new note from the new hash alone: a ...old that comes last puts the old one back.";
+
 export const refreshChecks: Check[] = [
   {
     id: 'notes-refreshed',
@@ -60,7 +64,14 @@ export const refreshChecks: Check[] = [
       });
       // Studying too much is the next check's business, so here it gives the same notes again.
       const call = folder.refresh(notes, (name, text) => oldOr(name) ?? study(name, text));
-      await expectReturn(call, NOTES(expected));
+      const stale = notes.find(({ name }) => name === 'menu.txt')?.hash ?? '';
+      await explaining(
+        expectReturn(call, NOTES(expected)),
+        ({ comparison }) =>
+          comparison?.rows.some(
+            ({ label, cells }) => label.endsWith('.hash') && cells[1] === show(stale),
+          ) && OLD_HASH_KEPT,
+      );
       await atEachEdge(lab, async (count) => {
         // A store that studies every file has to stay within the limit on callbacks.
         const full = folderOfSize(lab, Math.min(count, LIMITS.handovers - 1));

@@ -1,6 +1,6 @@
 import type { Check } from '../../../harness/check.ts';
 import { ensure, expectFailure, expectThrow } from '../../../harness/expect.ts';
-import { WRONG_DATA } from '../../../harness/promises.ts';
+import { showing, WRONG_DATA } from '../../../harness/promises.ts';
 import { settle } from '../../../harness/remote.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
@@ -10,6 +10,8 @@ import { Store } from '../store.ts';
 
 const RUN_AGAIN =
   'A step was run a second time, so the stored version was not used to skip it. Print the version that you read: it has to be a number, and get() gives a whole row unless you pluck().';
+const WRONG_VERSION =
+  'The right steps ran, and the version that was then stored is wrong. Store migrations.length for this owner: one call may run several steps, so adding 1 is not enough.';
 const ODD_NOTE = 'commit; or\n    rollback? /* soon */ -- later';
 
 /** Steps that must reach SQLite one by one, and just as they are. */
@@ -47,7 +49,12 @@ export const migrationChecks: Check[] = [
           breach: WRONG_DATA,
           advice: RUN_AGAIN,
         });
-        file.expect({ versions: { [owner]: length }, steps: names.slice(0, length) });
+        file.expect({ steps: names.slice(0, length) });
+        await showing(
+          WRONG_DATA,
+          () => file.expect({ versions: { [owner]: length } }),
+          WRONG_VERSION,
+        );
       }
       await store.migrate(owner, listOf(...steps, ...AWKWARD_STEPS));
       file.expect({ versions: { [owner]: 16 }, steps: [...names, ODD_NOTE, ODD_NOTE, ODD_NOTE] });

@@ -87,7 +87,7 @@ export const mixed: WrongStore[] = [
   {
     name: 'position-counts-ordinary-writes-only',
     rule: 'K5',
-    band: 'harmful',
+    band: 'slight',
     defect:
       'position is counted over the ordinary writes alone, so those after a special channel are stored one place too early.',
     edits: [
