@@ -43,7 +43,7 @@ test("the sample class's pages work offline, and students' text stays text", asy
     return page.locator('body').innerText();
   };
   expect(await open('Example, Ben')).toMatch(
-    /96 of 100.*ROLLBACK failed and hid the first error.*in a cache/s,
+    /96 of 100.*ROLLBACK ran when no transaction was open, so it failed, and hid the first error.*in a cache/s,
   );
   expect(await open('Madeup, Dev')).toContain('There is no StateStore in notes.txt');
   expect(await open('Fictional, Eve')).toContain('No hand-in was found');

@@ -4,7 +4,7 @@ import { ROOT } from '../../tools/launch/places.js';
 import { scratch } from './scratch.ts';
 
 const PARTS =
-  'agent chapters checker docs learner notebooks solutions tools README.md LICENSE package.json package-lock.json tsconfig.json';
+  'agent chapters checker docs learner notebooks solutions tools README.md CHANGELOG.md LICENSE package.json package-lock.json tsconfig.json';
 
 /** A copy to make a mess in, on an awkward path. It borrows this project's packages. */
 export function copyOfProject({ packages = true } = {}) {
