@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
@@ -64,8 +64,16 @@ test.for([
   ['dated attempts', { '2030-03-01/state-store.ts': OTHER, '2030-03-02/state-store.ts': MINE }],
   ['numbered attempts', { 'attempt 9/state-store.ts': OTHER, 'attempt 10/store.ts': MINE }],
   [
-    'a packed file, over the project',
-    { 'x.json': packed({ 'state-store.ts': MINE }), 'learner/state-store.ts': OTHER },
+    'work that went on after packing',
+    { 'x.json': packed({ 'state-store.ts': OTHER }), 'learner/state-store.ts': MINE },
+  ],
+  [
+    'newer code beside a packed file',
+    { 'x.json': packed({ 'state-store.ts': OTHER }), 'state-store.ts': MINE },
+  ],
+  [
+    'a packed file, in a new copy of the project',
+    { 'x.json': packed({ 'state-store.ts': MINE }), 'learner/state-store.ts': STARTER },
   ],
   [
     'the later of two packed files',
@@ -215,6 +223,86 @@ test("an old journal's guesses come after the current one's, and a mere copy is 
   });
   expect(responses).toEqual({ replay: { guess: '9' } });
   expect(remarks).toEqual(['ann.zip/old/journal.json has other answers, which were passed over.']);
+});
+
+test.for([
+  ['2020-01-01', 'Loose.', OTHER, 'hand-in.json'],
+  ['2020-01-03', 'Packed.', MINE, 'unit-a.ipynb'],
+])('of files saved on 2020-01-02 and a pack of %s, the later wins', async (each) => {
+  const [packedAt, answer, text, older] = each;
+  const items = [{ id: 'five-words', answer: 'Packed.' }];
+  const folder = scratch({
+    'ann/hand-in.json': packed({ 'state-store.ts': MINE }, { packedAt, items }),
+    'ann/state-store.ts': OTHER,
+    'ann/unit-a.ipynb': saying('Loose.'),
+  });
+  for (const name of ['state-store.ts', 'unit-a.ipynb'])
+    utimesSync(join(folder, 'ann', name), new Date('2020-01-02'), new Date('2020-01-02'));
+  expect(await chapterOneOf((await readClass(folder)).submissions[0].entries)).toMatchObject({
+    store: { text },
+    responses: { 'five-words': { answer } },
+    remarks: [
+      `${older} has other answers, which were passed over.`,
+      expect.stringMatching(/state-store.ts was passed over/),
+    ],
+  });
+});
+
+test.for(['unit-a.ipynb.json', 'unit-a.ipynb (1).txt', 'unit-a', 'download.json'])(
+  'a notebook that was renamed %s is read, and so is a renamed journal',
+  async (name) => {
+    const files = { [name]: saying('Mine.'), 'journal (2).json': guessing('9'), 'a.ts': MINE };
+    expect(await workOf(files)).toMatchObject({
+      responses: { 'five-words': { answer: 'Mine.' }, replay: { guess: '9' } },
+      remarks: [],
+    });
+  },
+);
+
+const many = (count, name) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${index}${name}`, '']));
+const cells = (count, source) =>
+  JSON.stringify({ cells: Array.from({ length: count }, () => ({ source })) });
+
+test.for([
+  [{ 'unit-a.ipynb': `<<<<<<< HEAD\n${saying('A')}` }, 'unit-a.ipynb holds an unresolved git'],
+  [{ 'unit-a.json': saying('A').slice(0, 900) }, 'unit-a.json is cut off'],
+  [{ 'journal.json': '{ "format": 1, "ent' }, 'journal.json is cut off'],
+  [{ 'big.ipynb': ' '.repeat(21 * 2 ** 20) }, 'big.ipynb was not read, because it is over 20 MB'],
+  [{ 'long.ipynb': cells(2001, '') }, 'long.ipynb was not read, because it has more than 2000'],
+  [{ 'mine.ipynb': cells(1, 'A row is…') }, 'mine.ipynb was not read, because it has none of'],
+  [many(102, '.json'), 'only 100 files are searched for answers'],
+  [
+    { 'h.json': packed({}, { items: [{ id: 'five-words', doubt: 'a is missing' }] }) },
+    'a is missing',
+  ],
+])('a blank beside a file that could not be read is in doubt (%#)', async ([files, cause]) => {
+  const { responses, remarks, store } = await workOf({ 'state-store.ts': MINE, ...files });
+  expect(store.text).toBe(MINE);
+  expect(responses['five-words'].doubt).toContain(cause);
+  expect(remarks.join()).toContain(cause);
+});
+
+test.for([
+  [
+    { 'answers.pdf': '', 'notes.txt': 'A row is…' },
+    'Not read: ann.zip/answers.pdf, ann.zip/notes.txt.',
+  ],
+  [{ 'unit-a.md': read('notebooks/unit-a.md').replace(ANSWER_PLACEHOLDER, 'A') }, 'unit-a.md'],
+  [{ 'more.rar': '' }, 'Not read: ann.zip/more.rar'],
+  [{ 'unit-a.ipynb': { link: '/nowhere' } }, 'as a link or a name that leads out of its folder'],
+  [{ 'data.sql': ' '.repeat(2 ** 21) }, 'left out: ann.zip/data.sql'],
+  [many(201, '.js'), 'Only 200 of its files were searched'],
+  [{ 'h.json': packed({}, { leftOut: ['learner/a.ts is big.'] }) }, 'Not packed: learner/a.ts'],
+  [{ 'unit-a.ipynb': saying('x'.repeat(30_001)) }, 'cut at 30000 characters. The rest is in'],
+])('whatever is skipped is named (%#)', async ([files, remark]) => {
+  expect((await workOf({ 'state-store.ts': MINE, ...files })).remarks.join()).toContain(remark);
+});
+
+test('a long answer is kept whole', async () => {
+  const answer = `${'word '.repeat(5000)}end`;
+  const { responses } = await workOf({ 'unit-a.ipynb': saying(answer) });
+  expect(responses['five-words']).toEqual({ answer });
 });
 
 async function rowsOf(input) {

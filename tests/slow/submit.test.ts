@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
-import { answerIn } from '../../tools/lessons/answers.ts';
 import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
-import { cellsFor, read } from '../../tools/lessons/make.ts';
+import { read } from '../../tools/lessons/make.ts';
 import { SOLUTION } from '../corpus/edits.ts';
 import { npm } from '../support/command.ts';
 import { copyOfProject } from '../support/project.ts';
@@ -31,7 +30,7 @@ test('it says what is blank and what the check gives, and packs all that it can 
 
   const { status, stdout } = await npm(['run', 'submit', '--', '--name', 'Zoë'], { cwd });
   expect(status).toBe(0);
-  expect(stdout).toContain('Left out: notebooks/unit-b.ipynb is not a readable notebook.');
+  expect(stdout).toContain('before you hand in: notebooks/unit-b.ipynb is cut off or damaged.');
   expect(stdout).toMatch(/unit-a\.ipynb: 3 of \d+ done/);
   expect(stdout).toContain('The answer "no-evidence" is blank');
   expect(stdout).toContain('The check gives 100/100.');
@@ -59,30 +58,15 @@ test('it says what is blank and what the check gives, and packs all that it can 
   expect(Object.fromEntries(items.map((item) => [item.id, item]))).toMatchObject({
     ...entries,
     'five-words': { answer: 'A row is a line.', question: expect.stringContaining('what a row') },
+    'rely-on': { answer: '', doubt: 'notebooks/unit-b.ipynb is cut off or damaged.' },
   });
+
+  expect((await npm(['run', 'submit'], { cwd })).stdout).toContain('work, as Zoë.');
+  expect(JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8')).name).toBe('Zoë');
 
   const refused = await npm(['run', 'submit', '--', '--out', 'learner/state-store.ts'], { cwd });
   expect(refused).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('not an earlier hand-in'),
   });
-});
-
-const shipped = cellsFor(UNIT_A.source, UNIT_A.notebook);
-const place = shipped.findIndex(({ id }) => id === 'answer-five-words');
-const mine = { id: 'new', type: 'markdown', text: 'Mine.' };
-const typedIn = shipped.with(place, { ...mine, id: 'answer-five-words' });
-
-test.for([
-  ['untouched', shipped, ''],
-  ['typed in place', typedIn, 'Mine.'],
-  ['retyped in a new cell', shipped.with(place, mine), 'Mine.'],
-  ['added below', shipped.toSpliced(place + 1, 0, mine), 'Mine.'],
-  ['copied', typedIn.toSpliced(place, 0, mine), 'Mine.'],
-  ['moved', [typedIn[place], ...typedIn.toSpliced(place, 1)], 'Mine.'],
-  ['stripped of ids', typedIn.map((cell) => ({ ...cell, id: '' })), 'Mine.'],
-  ['deleted', shipped.toSpliced(place, 1), ''],
-])('an answer that is %s', ([, cells, answer]) => {
-  expect(answerIn(cells, shipped, 'five-words')).toBe(answer);
-  expect(answerIn(cells, shipped, 'no-evidence')).toBe('');
 });

@@ -2,8 +2,7 @@
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import type { Chapter } from '../../checker/harness/check.ts';
 
-/** What is graded when nothing is said, and what a setting means when it names no chapter. */
-export const FIRST_CHAPTER = 1;
+export { FIRST_CHAPTER, inWords } from '../chapter-names.ts';
 
 export const chaptersOf = ({ chapters }: { chapters: number[] }): Chapter[] =>
   CHAPTERS.filter(({ number }) => chapters.includes(number));
@@ -32,10 +31,6 @@ export function askedChapters(flags: {
   const list = flags.chapters ?? flags.chapter;
   return list === undefined ? undefined : parseChapters(list);
 }
-
-/** "chapter 2", or "chapters 1, 2 and 3". */
-export const inWords = (chapters: number[]): string =>
-  `chapter${chapters.length > 1 ? 's' : ''} ${new Intl.ListFormat('en-GB').format(chapters.map(String))}`;
 
 /** Says which chapter a remark is about, where there is more than one that it could be. */
 export const about = (graded: readonly unknown[], { number }: Chapter, remark: string): string =>

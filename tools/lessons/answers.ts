@@ -1,29 +1,203 @@
-// Finds what the learner has written in a notebook, however its cells have been pushed about.
-import { essence } from '../essence.ts';
+// Finds what a learner has written in a notebook. Cells get merged, split, copied and renamed, so
+// an answer is found by the text around it: it runs from its question to our next paragraph.
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, answerCellId } from './cells.ts';
 import type { Cell } from './cells.ts';
+import { picturesIn } from './pictures.ts';
 
-const isSame = (left: Cell, right: Cell): boolean =>
-  left.id === right.id || essence(left.text) === essence(right.text);
+export interface Answer {
+  answer: string;
+  /** As data URLs. */
+  pictures?: string[];
+  /** Why this may not be the whole answer, or the right one. It names the file. */
+  doubt?: string;
+}
 
-/**
- * An answer is whatever stands between its question and the next of the notebook's own cells. So
- * it is found in a retyped or added cell, and in a notebook that has lost its ids.
- */
-export function answerIn(cells: Cell[], shipped: Cell[], name: string): string {
-  const id = answerCellId(name);
-  const place = shipped.findIndex((cell) => cell.id === id);
-  const question = cells.findIndex((cell) => isSame(cell, shipped[place - 1] as Cell));
-  const others = shipped.filter((cell) => !cell.id.startsWith(answerCellId('')));
+interface Question {
+  name: string;
+  cellId: string;
+  /** The paragraph that asks it, and the first one after the answer. */
+  prompt: string;
+  next: string;
+  /** Our cells on either side of the answer. */
+  before: Cell;
+  after: Cell;
+}
 
-  const following = question < 0 ? [] : cells.slice(question + 1);
-  const end = following.findIndex((cell) => others.some((other) => isSame(cell, other)));
-  const between = end < 0 ? following : following.slice(0, end);
-  const ours = cells.filter(
-    (cell) => cell.id === id || (between.includes(cell) && !cell.id.startsWith(answerCellId(''))),
+/** A stretch of one cell, and the question that it stands under. */
+interface Piece {
+  cell: Cell;
+  text: string;
+  question?: Question;
+}
+
+/** Anything shorter, such as a closing brace, could be the learner's own. */
+const SHORTEST_LANDMARK = 12;
+
+const squeezed = (text: string): string => text.replace(/\s+/g, '');
+const paragraphsOf = ({ text }: Cell): string[] =>
+  text
+    .split('\n\n')
+    .map(squeezed)
+    .filter((paragraph) => paragraph.length >= SHORTEST_LANDMARK);
+
+const linesOf = (text: string): string[] =>
+  text
+    .split('\n')
+    .map(squeezed)
+    .filter((line) => /\w{5}/.test(line));
+
+/** Matches `text` however it has been wrapped or split. */
+const spacedAnyhow = (text: string): string =>
+  [...squeezed(text)].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')).join('\\s*');
+
+/** The same, with or without its asterisks. */
+const emphasised = (text: string): RegExp =>
+  new RegExp(String.raw`\*{0,2}${spacedAnyhow(text.replaceAll('*', ''))}\*{0,2}`, 'g');
+
+const [LABEL, PLACEHOLDER] = [emphasised(ANSWER_LABEL), emphasised(ANSWER_PLACEHOLDER)];
+
+const isLabelled = (text: string): boolean => text.search(LABEL) >= 0;
+const writingIn = (text: string): string =>
+  text.replace(LABEL, '').replace(PLACEHOLDER, '').replace(/\r\n?/g, '\n').trim();
+
+/** The different things written in these pieces. A copy counts once. */
+const partsOf = (pieces: Piece[]): string[] =>
+  [...new Set(pieces.flatMap(({ text }) => text.split(LABEL).map(writingIn)))].filter(Boolean);
+
+function questionsIn(shipped: Cell[]): Question[] {
+  return shipped.flatMap(({ id }, index) => {
+    if (!id.startsWith(answerCellId(''))) return [];
+    const [before, after] = [shipped[index - 1], shipped[index + 1]] as [Cell, Cell];
+    const [prompt = '', next = ''] = [paragraphsOf(before).at(-1), paragraphsOf(after)[0]];
+    return { name: id.slice(answerCellId('').length), cellId: id, prompt, next, before, after };
+  });
+}
+
+/** Whether these cells are that unit's notebook, or a part of it. */
+export function isCopyOf(cells: Cell[], shipped: Cell[]): boolean {
+  const whole = squeezed(cells.map(({ text }) => text).join(''));
+  const paragraphs = shipped.flatMap(paragraphsOf);
+  return (
+    questionsIn(shipped).some(
+      ({ cellId, prompt }) => whole.includes(prompt) || cells.some(({ id }) => id === cellId),
+    ) || 3 * paragraphs.filter((paragraph) => whole.includes(paragraph)).length > paragraphs.length
   );
-  const texts = ours.map(({ text }) =>
-    text.replace(ANSWER_LABEL, '').replace(ANSWER_PLACEHOLDER, '').replace(/\r\n?/g, '\n').trim(),
+}
+
+/** Cuts the notebook at our own text, which is left out. */
+function piecesOf(cells: Cell[], shipped: Cell[], questions: Question[]): Piece[] {
+  const neighbours = questions.flatMap(({ before, after }) => [before, after]);
+  const landmarks = new RegExp(neighbours.flatMap(paragraphsOf).map(spacedAnyhow).join('|'), 'g');
+  const ours = shipped.filter(({ id }) => !id.startsWith(answerCellId('')));
+  const paragraphs = ours.flatMap(paragraphsOf);
+
+  /** The question that a cell begins under, when the one before it ended under `open`. */
+  function questionAt(cell: Cell, open: Question | undefined): Question | undefined {
+    const text = squeezed(cell.text);
+    const named = questions.find(({ cellId }) => cellId === cell.id);
+    const isCopy = (): boolean => cells.some((other) => other !== cell && other.id === cell.id);
+    if (named) return text.includes(named.prompt) || (open && isCopy()) ? open : named;
+    if (isLabelled(cell.text) && !paragraphs.some((each) => text.startsWith(each))) return open;
+    const original = ours.find(({ id }) => id === cell.id);
+    const endsAtLandmark =
+      original && neighbours.includes(original) && text.includes(paragraphsOf(original)[0] ?? '');
+    if (endsAtLandmark) return open;
+    return original || paragraphs.some((each) => text.startsWith(each)) ? undefined : open;
+  }
+
+  const whole = cells.map(({ text }) => `${text}\n`).join('');
+  const found = whole.matchAll(landmarks);
+  const pieces: Piece[] = [];
+  let landmark = found.next().value;
+  let question: Question | undefined;
+  let [cursor, end] = [0, 0];
+  for (const cell of cells) {
+    if (cursor <= end) question = questionAt(cell, question);
+    end += cell.text.length + 1;
+    for (; landmark && landmark.index < end; landmark = found.next().value) {
+      pieces.push({ cell, text: whole.slice(cursor, landmark.index), question });
+      const paragraph = squeezed(landmark[0]);
+      question = questions.find(({ prompt }) => prompt === paragraph);
+      cursor = landmark.index + landmark[0].length;
+    }
+    pieces.push({ cell, text: whole.slice(cursor, end), question });
+    cursor = Math.max(cursor, end);
+  }
+  return pieces.filter(({ text }) => writingIn(text));
+}
+
+/** Whether a piece under no question is the learner's prose, and neither ours nor code. */
+function isStray({ cell, text }: Piece, shipped: Cell[]): boolean {
+  const original = shipped.find(({ id }) => id === cell.id);
+  // One of our cells with other words in it is an exercise, or comes from another edition.
+  if (original && paragraphsOf(original).some((each) => !squeezed(cell.text).includes(each)))
+    return false;
+  const rest = shipped
+    .flatMap((each) => each.text.split('\n\n').map(squeezed))
+    .reduce((left, paragraph) => left.replaceAll(paragraph, ''), squeezed(text));
+  return (
+    (cell.type !== 'code' || /^\/[/*]/.test(rest)) &&
+    !squeezed(shipped.map((each) => each.text).join('')).includes(rest)
   );
-  return [...new Set(texts)].filter(Boolean).join('\n\n');
+}
+
+/** An answer, perhaps blank, to each question of the unit. `file` is what a doubt calls the notebook. */
+export function answersIn(cells: Cell[], shipped: Cell[], file: string): Record<string, Answer> {
+  const questions = questionsIn(shipped);
+  const pieces = piecesOf(cells, shipped, questions);
+  const outside = pieces.filter(({ question }) => !question);
+  const whole = squeezed(cells.map(({ text }) => text).join(''));
+  const placeOf = (wanted: string): number => cells.findIndex(({ id }) => id === wanted);
+  const where = ({ cell }: Piece): string => `cell ${cells.indexOf(cell) + 1}`;
+  const prose = new Set(
+    shipped.flatMap(({ type, text }) => (type === 'code' ? [] : linesOf(text))),
+  );
+  const isMuddled = questions.some(
+    (question) => partsOf(pieces.filter((piece) => piece.question === question)).length > 1,
+  );
+
+  function doubtOf(question: Question, own: Piece[]): string | false | undefined {
+    const { name, cellId, prompt, next, before, after } = question;
+    // Where the question's cell has gone, the id of the answer's cell may still settle it.
+    if (!whole.includes(prompt) && (placeOf(before.id) >= 0 || placeOf(cellId) < 0 || isMuddled))
+      return `the question "${name}" has been changed or deleted, so some of its answer may not have been found`;
+    if (isMuddled && !whole.includes(next) && placeOf(after.id) < 0)
+      return `the text after the answer to "${name}" has been changed or deleted, so that answer may run on too far`;
+    const above = squeezed(cells[placeOf(cellId) - 1]?.text ?? '');
+    if (
+      own.length > 0 &&
+      questions.some((each) => each !== question && above.endsWith(each.prompt))
+    )
+      return `the answer cell of "${name}" stands under another question`;
+    const parts = partsOf(own);
+    const elsewhere = new Set(partsOf(pieces.filter((piece) => piece.question !== question)));
+    if (parts.length > 1 && parts.some((part) => elsewhere.has(part)))
+      return `part of the answer to "${name}" also stands under another question`;
+    if (parts.flatMap(linesOf).some((line) => prose.has(line)))
+      return `the answer to "${name}" holds some of the lesson's own text`;
+    if (own.some(({ text }) => /^<{7}/m.test(text)))
+      return `the answer to "${name}" holds an unresolved git conflict`;
+    const stray =
+      outside.find(({ text }) => isLabelled(text)) ??
+      (own.length === 0 && outside.find((piece) => isStray(piece, shipped)));
+    return (
+      stray && `${where(stray)} has writing under no question, which was not read as an answer`
+    );
+  }
+
+  return Object.fromEntries(
+    questions.map((question) => {
+      const own = pieces.filter((piece) => piece.question === question);
+      const attachments = Object.assign({}, ...own.map(({ cell }) => cell.attachments));
+      const { text, pictures, problem } = picturesIn(partsOf(own).join('\n\n'), attachments);
+      const doubt =
+        doubtOf(question, own) || (problem && `the answer to "${question.name}" has ${problem}`);
+      const answer: Answer = {
+        answer: text,
+        ...(pictures.length > 0 && { pictures }),
+        ...(doubt && { doubt: `In ${file}, ${doubt}.` }),
+      };
+      return [question.name, answer];
+    }),
+  );
 }

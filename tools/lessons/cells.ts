@@ -7,6 +7,8 @@ export interface Cell {
   type: 'markdown' | 'code';
   text: string;
   outputs?: Output[];
+  /** Pasted pictures: the base64 of each, by its name and then its media type. */
+  attachments?: Record<string, Record<string, string | string[]>>;
 }
 
 /** Something that the learner is asked to hand in. */

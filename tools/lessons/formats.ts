@@ -18,6 +18,7 @@ interface StoredCell {
   cell_type: Cell['type'];
   source: string | string[];
   outputs?: Output[];
+  attachments?: Cell['attachments'];
 }
 
 export function toNotebook(cells: Cell[]): string {
@@ -34,11 +35,12 @@ export function toNotebook(cells: Cell[]): string {
 
 export function fromNotebook(json: string): Cell[] {
   return (JSON.parse(json).cells as StoredCell[]).map(
-    ({ id = '', cell_type, source, outputs }) => ({
+    ({ id = '', cell_type, source, outputs, attachments }) => ({
       id,
       type: cell_type,
       text: [source].flat().join(''),
       outputs,
+      attachments,
     }),
   );
 }

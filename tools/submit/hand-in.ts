@@ -5,19 +5,20 @@ import { readSourceText } from '../../checker/hand-in/source-text.ts';
 import { readJournal } from '../../notebooks/kit/journal.ts';
 import type { Entry } from '../../notebooks/kit/journal.ts';
 import { readText } from '../../notebooks/kit/workspace.ts';
-import type { HAND_IN_KIND } from '../grade/intake/documents.ts';
 import { WORKSPACE } from '../launch/places.js';
-import { answerIn } from '../lessons/answers.ts';
+import { answersIn } from '../lessons/answers.ts';
+import type { Answer } from '../lessons/answers.ts';
 import { UNITS } from '../lessons/catalogue.ts';
 import { asksOf } from '../lessons/cells.ts';
 import type { Ask, Cell } from '../lessons/cells.ts';
 import { fromNotebook } from '../lessons/formats.ts';
 import { blocksOf, cellsFor } from '../lessons/make.ts';
+import { whyDamaged } from '../hand-in-format.ts';
+import type { HAND_IN_KIND } from '../hand-in-format.ts';
 
-export interface Item extends Ask, Entry {
+export interface Item extends Ask, Entry, Partial<Answer> {
   chapter: number;
   notebook: string;
-  answer?: string;
 }
 
 export interface Score {
@@ -34,6 +35,8 @@ export interface HandIn {
   check: Score;
   checks: (Score & { chapter: number })[];
   files: Record<string, string>;
+  /** Why each file of learner/ that is not in `files` was left out. */
+  leftOut: string[];
   items: Item[];
 }
 
@@ -75,25 +78,41 @@ export function gatherFiles(warn: Warn): HandIn['files'] {
   );
 }
 
-function readNotebook(path: string, name: string): Cell[] {
+function readNotebook(name: string): Cell[] {
+  const path = join(WORKSPACE, name);
   if (!existsSync(path)) throw new Error(`${name} is missing.`);
+  const text = readText(path);
   try {
-    return fromNotebook(readText(path));
+    return fromNotebook(text);
   } catch {
-    throw new Error(`${name} is not a readable notebook.`);
+    throw new Error(`${name} ${whyDamaged(text)}.`);
   }
 }
 
-export function gatherItems(warn: Warn): Item[] {
-  const journal = orWarn(() => readJournal(WORKSPACE), {}, warn);
+/** The work under each id. If it can't be read, each id gets the reason, for the marker to see. */
+function workIn(
+  read: () => Record<string, Partial<Item>>,
+): (id: string) => Partial<Item> | undefined {
+  try {
+    const work = read();
+    return (id) => work[id];
+  } catch (error) {
+    return () => ({ doubt: (error as Error).message });
+  }
+}
+
+export function gatherItems(): Item[] {
+  const journal = workIn(() => readJournal(WORKSPACE));
   return UNITS.flatMap(({ chapter, source, notebook }) => {
-    const cells = orWarn(() => readNotebook(join(WORKSPACE, notebook), notebook), [], warn);
-    const shipped = cellsFor(source, notebook);
-    return asksOf(blocksOf(source)).map((ask) => {
-      const work =
-        ask.kind === 'answer' ? { answer: answerIn(cells, shipped, ask.id) } : journal[ask.id];
-      return { ...work, chapter, notebook, ...ask };
-    });
+    const answers = workIn(() =>
+      answersIn(readNotebook(notebook), cellsFor(source, notebook), notebook),
+    );
+    return asksOf(blocksOf(source)).map((ask) => ({
+      ...(ask.kind === 'answer' ? { answer: '', ...answers(ask.id) } : journal(ask.id)),
+      chapter,
+      notebook,
+      ...ask,
+    }));
   });
 }
 

@@ -6,23 +6,33 @@ import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { exitStatus } from '../../checker/results.ts';
 import type { Report } from '../../checker/results.ts';
 import { retried } from '../../checker/retry.ts';
-import { FIRST_CHAPTER, inWords } from '../grade/chapters.ts';
-import { HAND_IN_KIND } from '../grade/intake/documents.ts';
+import { decodeText } from '../../checker/hand-in/source-text.ts';
+import { FIRST_CHAPTER, inWords } from '../chapter-names.ts';
 import { gradeFile } from '../grade-in-process.ts';
 import { writeWhole } from '../launch/write-whole.js';
 import { fromUser, WORKSPACE } from '../launch/places.js';
+import { HAND_IN_KIND } from '../hand-in-format.ts';
 import { gatherFiles, gatherItems, isTouched, whatIsLeft } from './hand-in.ts';
 import type { HandIn, Item } from './hand-in.ts';
 
 const USAGE = 'Usage: npm run submit -- [--name "Your Name"] [--out FILE]';
-
-const warn = (message: string): void => console.log(`Left out: ${message}`);
+const USUAL_PATH = join(WORKSPACE, 'hand-in.json');
 
 function expectReplaceable(path: string): void {
   if (!existsSync(path)) return;
   if (statSync(path).isFile() && readFileSync(path, 'utf8').includes(`"kind": "${HAND_IN_KIND}"`))
     return;
   throw new Error(`${path} exists, and is not an earlier hand-in. Choose another file with --out.`);
+}
+
+/** The name in an earlier hand-in, so that it has to be given only once. */
+function nameIn(path: string): string | undefined {
+  try {
+    const { name } = JSON.parse(decodeText(readFileSync(path)));
+    return typeof name === 'string' ? name : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function listUnfinished(items: Item[]): void {
@@ -59,10 +69,15 @@ function verdictOn(report: Report): string {
   return `Chapter ${chapter}: The check ${verdict}.${passed ? '' : ` ${problem?.message ?? held ?? `${command} says why.`}`}`;
 }
 
-async function submit({ name, out }: { name?: string; out?: string }): Promise<void> {
-  const path = out ? fromUser(out) : join(WORKSPACE, 'hand-in.json');
+async function submit({ name: given, out }: { name?: string; out?: string }): Promise<void> {
+  const path = out ? fromUser(out) : USUAL_PATH;
   expectReplaceable(path);
-  const [files, items] = [gatherFiles(warn), gatherItems(warn)];
+  const name = given ?? nameIn(path) ?? nameIn(USUAL_PATH);
+  const leftOut: string[] = [];
+  const [files, items] = [gatherFiles((message) => leftOut.push(message)), gatherItems()];
+  for (const message of leftOut) console.log(`Left out: ${message}`);
+  for (const doubt of new Set(items.flatMap((item) => item.doubt ?? [])))
+    console.log(`Look at this before you hand in: ${doubt}`);
   const reports: Report[] = [];
   for (const chapter of CHAPTERS) {
     const check = (): Promise<Report> =>
@@ -90,11 +105,12 @@ async function submit({ name, out }: { name?: string; out?: string }): Promise<v
       maxScore: each.maxScore,
     })),
     files,
+    leftOut,
     items,
   };
   writeWhole(path, `${JSON.stringify(handIn, null, 2)}\n`);
   console.log(
-    `\nPacked ${Object.keys(files).join(', ') || 'no code'} and your notebook work. Nothing has been sent.\nHand in this file: ${path}`,
+    `\nPacked ${Object.keys(files).join(', ') || 'no code'} and your notebook work${name ? `, as ${name}` : ''}. Nothing has been sent.\nHand in this file: ${path}`,
   );
 }
 

@@ -1,73 +1,59 @@
-// What a student wrote: in the file from `npm run submit`, or in loose notebooks and a journal.
+// Opens the hand-ins, notebooks and journals among a student's files. Each is known by what is in
+// it, because browsers and platforms rename them.
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
-import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { decodeText } from '../../../checker/hand-in/source-text.ts';
-import { essence } from '../../essence.ts';
-import { answerIn } from '../../lessons/answers.ts';
-import { UNITS } from '../../lessons/catalogue.ts';
-import { answerCellId } from '../../lessons/cells.ts';
-import type { Cell } from '../../lessons/cells.ts';
+import { answersIn, isCopyOf } from '../../lessons/answers.ts';
+import { START, UNITS } from '../../lessons/catalogue.ts';
 import { fromNotebook } from '../../lessons/formats.ts';
 import { cellsFor } from '../../lessons/make.ts';
-import { QUESTIONS } from '../questions.ts';
-import { isMachineError, LIMITS, readEntry } from './entries.ts';
+import { PICTURE } from '../../lessons/pictures.ts';
+import { HAND_IN_KIND, whyDamaged } from '../../hand-in-format.ts';
+import { LIMITS, readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { compareRanks, isSetAside, supersededAmong } from './versions.ts';
+import { NOT_THEIRS } from './sources.ts';
 
-const text = v.fallback(
-  v.optional(
-    v.pipe(
-      v.string(),
-      v.transform((whole) => whole.slice(0, 5000)),
-    ),
-  ),
-  undefined,
-);
-const RESPONSE = { answer: text, guess: text, lateGuess: text, outcome: text };
+const text = v.fallback(v.optional(v.string()), undefined);
+const RESPONSE = {
+  answer: text,
+  guess: text,
+  lateGuess: text,
+  outcome: text,
+  pictures: v.fallback(v.optional(v.array(v.pipe(v.string(), v.regex(PICTURE)))), undefined),
+  doubt: text,
+};
 const Journal = v.object({ entries: v.record(v.string(), v.object(RESPONSE)) });
 const PackedFile = v.object({
   format: v.literal(1),
   name: text,
   packedAt: v.fallback(v.string(), ''),
   files: v.record(v.string(), v.string()),
-  items: v.fallback(v.array(v.object({ id: v.string(), ...RESPONSE })), []),
+  leftOut: v.fallback(v.array(v.string()), []),
+  items: v.optional(v.array(v.object({ id: v.string(), ...RESPONSE })), []),
 });
 
 export type Response = v.InferOutput<typeof Journal>['entries'][string];
-type Responses = Record<string, Response>;
+export type Responses = Record<string, Response>;
 export type Packed = v.InferOutput<typeof PackedFile> & { path: string };
 
-export const HAND_IN_KIND = 'durable-state hand-in';
-const SIGN_OF_A_HAND_IN = new RegExp(String.raw`"kind":\s*"${HAND_IN_KIND}"`);
-export const MOST_DOCUMENTS = 30;
-const MOST_CELLS = 2000;
-const SHIPPED = UNITS.map(({ source, notebook }) => cellsFor(source, notebook));
-
-/** The likeliest to be current comes first. */
-function documents(entries: Entry[], pattern: RegExp): Entry[] {
-  const isTheirs = ({ kind, path, size }: Entry): boolean =>
-    kind === 'file' &&
-    pattern.test(path) &&
-    !/(^|\/)solutions\//i.test(path) &&
-    size <= LIMITS.documentMb * 2 ** 20;
-  const theirs = entries.filter(isTheirs);
-  const isSuperseded = supersededAmong(theirs.map(({ path }) => path));
-  return theirs
-    .map((entry) => {
-      const { path, order = 0 } = entry;
-      // A copy's name is longer than its original's.
-      const rank = [isSuperseded(path), isSetAside(path), -order, posix.basename(path).length];
-      return { entry, rank: rank.map(Number) };
-    })
-    .toSorted(compareRanks)
-    .slice(0, MOST_DOCUMENTS)
-    .map(({ entry }) => entry);
+export interface Document {
+  entry: Entry;
+  responses: Responses;
+  /** Only for the file from `npm run submit`. */
+  packed?: Packed;
+  /** A sentence that names the file, and says why it was not read. */
+  unread?: string;
+  /** Whether what was not read may hold code too. */
+  mayHoldCode?: boolean;
 }
 
-const isAnswered = ({ answer, guess, lateGuess }: Response): boolean =>
-  Boolean(answer || guess || lateGuess);
+const MOST_DOCUMENTS = 100;
+const MOST_CELLS = 2000;
+const COULD_BE_ONE = /\.(json|txt|ipynb[^/]*)$|(^|\/)[^/.]+$/i;
+const NAMED_LIKE_ONE = /(\.ipynb|journal.*\.json)[^/]*$/i;
+const SIGN_OF_A_HAND_IN = new RegExp(String.raw`"kind":\s*"${HAND_IN_KIND}"`);
+const SHIPPED = [START, ...UNITS].map(({ source, notebook }) => cellsFor(source, notebook));
 
 function parsed(json: string): unknown {
   try {
@@ -77,20 +63,66 @@ function parsed(json: string): unknown {
   }
 }
 
-/** The files from `npm run submit`, whatever they have been renamed to. The latest is first. */
-export async function packedFiles(entries: Entry[], damage: string[]): Promise<Packed[]> {
-  const found: Packed[] = [];
-  for (const file of documents(entries, /\.(json|txt)$/i)) {
-    const json = decodeText(await readEntry(file));
-    if (!SIGN_OF_A_HAND_IN.test(json)) continue;
-    const { success, output } = v.safeParse(PackedFile, parsed(json));
-    if (!success) damage.push(`${file.path} is cut off, or is from a newer workbook.`);
-    else if (output.packedAt >= (found[0]?.packedAt ?? ''))
-      found.unshift({ ...output, path: file.path });
-    else found.push({ ...output, path: file.path });
-  }
-  return found;
+/** Saved outputs are never read. */
+function fromCells(path: string, json: string): Partial<Document> {
+  const cells = fromNotebook(json);
+  if (cells.length > MOST_CELLS)
+    return { unread: `${path} was not read, because it has more than ${MOST_CELLS} cells.` };
+  const units = SHIPPED.filter((unit) => isCopyOf(cells, unit));
+  if (units.length === 0 && cells.some((cell) => cell.text.trim()))
+    return { unread: `${path} was not read, because it has none of the course's questions.` };
+  return { responses: Object.assign({}, ...units.map((unit) => answersIn(cells, unit, path))) };
 }
+
+/** Undefined for a file of some other kind. */
+function fromText(path: string, json: string): Partial<Document> | undefined {
+  const data = parsed(json);
+  const damaged = { unread: `${path} ${whyDamaged(json)}.` };
+  if (SIGN_OF_A_HAND_IN.test(json)) {
+    const { success, output } = v.safeParse(PackedFile, data);
+    const unknown = { unread: `${path} has been edited, or is from a newer workbook.` };
+    if (!success) return { ...(data ? unknown : damaged), mayHoldCode: true };
+    const responses = Object.fromEntries(output.items.map(({ id, ...rest }) => [id, rest]));
+    return { responses, packed: { ...output, path } };
+  }
+  const journal = v.safeParse(Journal, data);
+  if (journal.success) return { responses: journal.output.entries };
+  if (v.is(v.object({ cells: v.array(v.object({ id: v.optional(v.string()) })) }), data))
+    return fromCells(path, json);
+  return NAMED_LIKE_ONE.test(path) || json.includes('"cell_type"') ? damaged : undefined;
+}
+
+const isLikely = ({ path }: Entry): boolean =>
+  NAMED_LIKE_ONE.test(path) || /hand-in/i.test(posix.basename(path));
+
+export async function readDocuments(entries: Entry[]): Promise<Document[]> {
+  const files = entries
+    .filter(({ kind, path }) => kind === 'file' && COULD_BE_ONE.test(path))
+    .filter(({ path }) => !NOT_THEIRS.test(path))
+    .toSorted((left, right) => Number(isLikely(right)) - Number(isLikely(left)));
+  const documents: Document[] = [];
+  for (const entry of files.slice(0, MOST_DOCUMENTS)) {
+    const { path, size } = entry;
+    const found =
+      size > LIMITS.documentMb * 2 ** 20
+        ? { unread: `${path} was not read, because it is over ${LIMITS.documentMb} MB.` }
+        : fromText(path, decodeText(await readEntry(entry)));
+    if (found) documents.push({ entry, responses: {}, ...found });
+  }
+  const [entry, ...more] = files.slice(MOST_DOCUMENTS);
+  if (!entry) return documents;
+  const unread = `${entry.path} and ${more.length} more were not read, because only ${MOST_DOCUMENTS} files are searched for answers.`;
+  return [...documents, { entry, responses: {}, unread }];
+}
+
+/** The files from `npm run submit`. The latest is first. */
+export const packedAmong = (documents: Document[]): Packed[] =>
+  documents
+    .flatMap(({ packed }) => packed ?? [])
+    .toSorted(
+      (left, right) =>
+        Number(right.packedAt > left.packedAt) - Number(right.packedAt < left.packedAt),
+    );
 
 export function codeIn({ path, files }: Packed): Entry[] {
   return Object.entries(files).map(([name, source]) => ({
@@ -99,63 +131,4 @@ export function codeIn({ path, files }: Packed): Entry[] {
     size: Buffer.byteLength(source),
     open: async () => Readable.from([Buffer.from(source)]),
   }));
-}
-
-/** Units that share a heading share cell ids, so one unit's cells could pass for another's answer. */
-function unitsIn(cells: Cell[]): Cell[][] {
-  const own = new Set(cells.flatMap((cell) => [cell.id, essence(cell.text)]));
-  const shared = (unit: Cell[]): number =>
-    unit.filter((cell) => own.has(cell.id) || own.has(essence(cell.text))).length;
-  const most = Math.max(...SHIPPED.map(shared));
-  return SHIPPED.filter((unit) => 2 * shared(unit) > most);
-}
-
-function answersIn(notebook: string): Responses {
-  const cells = fromNotebook(notebook).slice(0, MOST_CELLS);
-  const answers: Responses = {};
-  for (const unit of unitsIn(cells)) {
-    const asked = QUESTIONS.filter(({ id }) => unit.some((cell) => cell.id === answerCellId(id)));
-    for (const { id } of asked) {
-      const answer = v.parse(text, answerIn(cells, unit, id));
-      if (answer) answers[id] = { answer };
-    }
-  }
-  return answers;
-}
-
-/** For a student who sent their project, and not the packed file. Saved outputs are never read. */
-async function looseResponses(entries: Entry[], remarks: string[]): Promise<Responses> {
-  const responses = new Map<string, Response>();
-  function take({ path }: Entry, found: Responses): void {
-    const given = Object.entries(found).filter(([, response]) => isAnswered(response));
-    for (const [id, response] of given) if (!responses.has(id)) responses.set(id, response);
-    if (given.some(([id, response]) => !isDeepStrictEqual(responses.get(id), response)))
-      remarks.push(`${path} has other answers, which were passed over.`);
-  }
-
-  for (const entry of documents(entries, /\.ipynb$/i)) {
-    try {
-      take(entry, answersIn(decodeText(await readEntry(entry))));
-    } catch (error) {
-      if (isMachineError(error)) throw error;
-      remarks.push(`${entry.path} is not a readable notebook.`);
-    }
-  }
-  for (const entry of documents(entries, /(^|\/)journal\.json$/)) {
-    const { success, output } = v.safeParse(Journal, parsed(decodeText(await readEntry(entry))));
-    if (success) take(entry, output.entries);
-  }
-  return Object.fromEntries(responses);
-}
-
-export async function readResponses(
-  entries: Entry[],
-  packed: Packed | undefined,
-  remarks: string[],
-): Promise<Responses> {
-  const answered = packed?.items.filter(isAnswered) ?? [];
-  return {
-    ...(await looseResponses(entries, remarks)),
-    ...Object.fromEntries(answered.map(({ id, ...rest }) => [id, rest])),
-  };
 }

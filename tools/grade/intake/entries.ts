@@ -18,6 +18,8 @@ export interface Entry {
   onDisk?: string | Buffer;
   /** Among alternatives, the greater is the later. */
   order?: number;
+  /** It was last saved no later than this time, in milliseconds. */
+  savedBy?: number;
 }
 
 export const LIMITS = {
@@ -46,6 +48,11 @@ export const readEntry = async (entry: Entry): Promise<Buffer> => buffer(await e
 export const copyEntry = async (entry: Entry, to: string): Promise<void> =>
   pipeline(await entry.open(), createWriteStream(to));
 
+const DAY_MS = 24 * 3600 * 1000;
+
+/** Some tools give every file a date in 1970 or 1980, which says nothing. */
+const dated = (time: number): number | undefined => (time > Date.UTC(2000) ? time : undefined);
+
 const never = (): never => {
   throw new Unreadable('It is not an ordinary file.');
 };
@@ -66,7 +73,7 @@ export function listFolder(folder: Buffer, prefix = '', entries: Entry[] = []): 
       if (isFolder) listFolder(onDisk, `${path}/`, entries);
       entries.push(
         stats.isFile()
-          ? fileEntry(path, onDisk, stats.size)
+          ? { ...fileEntry(path, onDisk, stats.size), savedBy: dated(stats.mtimeMs) }
           : { path, kind: isFolder ? 'folder' : 'unsafe', size: 0, open: never },
       );
     } catch (error) {
@@ -101,6 +108,8 @@ export async function listZip(zip: yauzl.ZipFile): Promise<Entry[]> {
       path: parts.map((part) => (part === '..' ? '_' : part)).join('/'),
       kind: isUnsafe ? 'unsafe' : name.endsWith('/') ? 'folder' : 'file',
       size: stored.uncompressedSize,
+      // A zip's dates have no time zone.
+      savedBy: dated(stored.getLastModDate().getTime() + DAY_MS),
       open: async () => {
         if (stored.isEncrypted()) throw new Unreadable(`${name} is protected by a password.`);
         return zip.openReadStreamPromise(stored);

@@ -7,7 +7,8 @@ import { Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { chaptersFor, declares, isCode, isNamedFor, isWork, readSources } from './sources.ts';
 import type { Contents, Source } from './sources.ts';
-import { attemptOf, compareRanks, isSetAside, supersededAmong } from './versions.ts';
+import { someOf } from './unread.ts';
+import { attemptOf, compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
 
 interface Candidate extends Source {
   rank: number[];
@@ -20,16 +21,34 @@ export interface Found extends Source {
   remarks: string[];
 }
 
-/** The likeliest first: in the file from `npm run submit`, in learner/, anywhere. */
-const PLACES = [/\.(json|txt)\/learner\/[^/]+$/i, /(^|\/)learner\/[^/]+$/i, /^/];
+const IN_LEARNER = /(^|\/)learner\/[^/]+$/i;
 
-function ranked(chapter: Chapter, sources: Source[]): Candidate[] {
+/** How likely a source is to be the one that the learner last worked on. The likeliest has 0. */
+function placeOf(chapter: Chapter, source: Source, { sources, packed }: Contents): number {
+  const { entry, text } = source;
+  const isPacked = ({ path }: Entry): boolean => path.startsWith(`${packed?.path}/`);
+  const isLoose = !isPacked(entry) && !predates(entry, packed);
+  const isBesidePacked = packed && posix.dirname(packed.path) === posix.dirname(entry.path);
+  const places = [
+    isLoose && IN_LEARNER.test(entry.path),
+    // If it is the same as the packed one, that is better: it has the files that it imports.
+    isLoose &&
+      isBesidePacked &&
+      !sources.some((each) => isPacked(each.entry) && each.text === text),
+    isPacked(entry) && IN_LEARNER.test(entry.path),
+    IN_LEARNER.test(entry.path),
+    true,
+  ];
+  return isNamedFor(chapter, entry.path)
+    ? places.indexOf(true)
+    : places.length + chaptersFor(source).length; // One that declares other stores too comes last.
+}
+
+function ranked(chapter: Chapter, sources: Source[], contents: Contents): Candidate[] {
   const isSuperseded = supersededAmong(sources.map(({ entry }) => entry.path));
   const candidates = sources.map((source) => {
     const { path } = source.entry;
-    const place = isNamedFor(chapter, path)
-      ? PLACES.findIndex((pattern) => pattern.test(path))
-      : PLACES.length + chaptersFor(source).length; // One that declares other stores too comes last.
+    const place = placeOf(chapter, source, contents);
     const rank = [isSuperseded(path), !isWork(chapter, source.text), isSetAside(path), place];
     return { ...source, rank: rank.map(Number) };
   });
@@ -74,6 +93,11 @@ export async function chosenStore(entries: Entry[], path: string): Promise<Found
   return { ...source, remarks: [] };
 }
 
+export function passedOverIn(paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  return [`${someOf(paths)} ${paths.length > 1 ? 'were' : 'was'} passed over.`];
+}
+
 function laterFirst(left: Source, right: Source): number {
   return (right.entry.order ?? 0) - (left.entry.order ?? 0);
 }
@@ -88,10 +112,14 @@ export function findStore(
   isOnlyChapter: boolean,
 ): Found | undefined {
   const { sources } = contents;
-  const candidates = ranked(chapter, [
-    ...sources.filter((source) => chaptersFor(source).includes(chapter)),
-    ...(isOnlyChapter ? onlyScript(contents) : []),
-  ]);
+  const candidates = ranked(
+    chapter,
+    [
+      ...sources.filter((source) => chaptersFor(source).includes(chapter)),
+      ...(isOnlyChapter ? onlyScript(contents) : []),
+    ],
+    contents,
+  );
   const [best] = candidates;
   if (!best) {
     const doubt = doubtOfAbsence(chapter, contents);
@@ -120,6 +148,5 @@ export function findStore(
     .filter((other) => isWork(chapter, other.text))
     .map((other) => other.entry.path)
     .filter((path) => !text.includes(`./${posix.parse(path).name}`));
-  const remarks = [...new Set(passedOver)].slice(0, 3).map((path) => `${path} was passed over.`);
-  return { entry, text, remarks };
+  return { entry, text, remarks: passedOverIn([...new Set(passedOver)]) };
 }

@@ -21,6 +21,8 @@ export interface Contents {
   sources: Source[];
   /** A sentence for each thing in it that would not open. */
   damage: string[];
+  /** The latest file from `npm run submit`. Its code is among the entries. */
+  packed?: { path: string; packedAt: string };
 }
 
 export const NOT_THEIRS =

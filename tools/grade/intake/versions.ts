@@ -1,4 +1,5 @@
-// What a file's path says about how current it is, where a student has handed in several versions.
+// How current a file is, where a student has handed in several versions.
+import type { Entry } from './entries.ts';
 
 const SET_ASIDE = /(^|\/)(old|backups?|drafts?|dist|build)\//i;
 const ATTEMPT =
@@ -17,6 +18,15 @@ export function attemptOf(path: string): number {
 export function supersededAmong(paths: string[]): (path: string) => boolean {
   const latest = paths.reduce((most, path) => Math.max(most, attemptOf(path)), 0);
   return (path) => attemptOf(path) > 0 && attemptOf(path) < latest;
+}
+
+/**
+ * A hand-in.json is a copy of the files that the learner edits, so a file that differs from it is
+ * the newer, unless its date proves otherwise. Copying only ever makes a file's date later.
+ */
+export function predates({ savedBy }: Entry, packed?: { packedAt: string }): boolean {
+  const packedAt = Date.parse(packed?.packedAt ?? '');
+  return savedBy !== undefined && savedBy < packedAt && packedAt <= Date.now();
 }
 
 /** Ranks are compared place by place, and the lowest is the likeliest. */

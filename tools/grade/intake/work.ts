@@ -6,15 +6,17 @@ import { about, FIRST_CHAPTER } from '../chapters.ts';
 import type { Choices } from '../config.ts';
 import { questionsOf } from '../questions.ts';
 import type { Code } from '../sandbox/protocol.ts';
-import { codeIn, MOST_DOCUMENTS, packedFiles, readResponses } from './documents.ts';
-import type { Packed, Response } from './documents.ts';
+import { codeIn, packedAmong, readDocuments } from './documents.ts';
+import type { Packed, Responses } from './documents.ts';
 import { isMachineError, Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { chosenStore, Doubt, findStore } from './find-store.ts';
+import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
+import { settleResponses } from './responses.ts';
 import { chaptersFor, isWork, readSources } from './sources.ts';
 import type { Contents } from './sources.ts';
 import { withUnpacked } from './unpack.ts';
+import { someOf, unreadAmong } from './unread.ts';
 import { supersededAmong } from './versions.ts';
 
 /** One chapter of a hand-in. With neither a store nor a reason, it was not handed in. */
@@ -26,7 +28,7 @@ export interface Part {
 
 export interface Work {
   name?: string;
-  responses: Record<string, Response>;
+  responses: Responses;
   remarks: string[];
   parts: Part[];
   /** The chapters that it holds more than the starter for, whether they are graded or not. */
@@ -34,6 +36,7 @@ export interface Work {
 }
 
 export const HOW_TO_CHOOSE = 'Choose one under "files" in the config';
+const MOST_PROJECTS = 30;
 const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
 const WORKBOOK_FOLDERS = ['agent', 'book', 'chapters', 'docs', 'marks', 'tests', 'tools'];
 
@@ -43,7 +46,7 @@ function withoutTheWorkbook(entries: Entry[]): Entry[] {
     entries.flatMap(({ path }) => SIGN_OF_THE_PROJECT.exec(path)?.[1] ?? []),
   );
   const folders = [...projects]
-    .slice(0, MOST_DOCUMENTS)
+    .slice(0, MOST_PROJECTS)
     .flatMap((project) => WORKBOOK_FOLDERS.map((name) => `${project}${name}/`));
   return entries.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
 }
@@ -61,7 +64,7 @@ async function readPart(
   chosen: Choices[string] | undefined,
   isOnlyChapter: boolean,
 ): Promise<Part & { remarks: string[] }> {
-  const { entries } = contents;
+  const { entries, packed } = contents;
   const { number } = chapter;
   if (chosen === null) return { chapter, remarks: [] };
   try {
@@ -71,8 +74,12 @@ async function readPart(
         : await chosenStore(entries, chosen);
     if (!found) return { chapter, remarks: [] };
     const { entry, text, remarks } = found;
-    const store = { path: entry.path, text, code: await gatherCode(entry, entries) };
-    return { chapter, store, remarks };
+    const isPacked = ({ path }: Entry): boolean => path.startsWith(`${packed?.path}/`);
+    const neighbours = entries.filter((other) => isPacked(other) === isPacked(entry));
+    const { code, leftOut } = await gatherCode(entry, neighbours);
+    if (leftOut.length > 0)
+      remarks.push(`Past the limits on files beside a store, and left out: ${someOf(leftOut)}.`);
+    return { chapter, store: { path: entry.path, text, code }, remarks };
   } catch (error) {
     const how = number === FIRST_CHAPTER ? '' : `, as { "${number}": "its path" }`;
     const remarks = error instanceof Doubt ? [`${HOW_TO_CHOOSE}${how}.`] : [];
@@ -90,12 +97,14 @@ function unmixed(parts: Part[], choices: Choices): Part[] {
   });
 }
 
-/** A learner who begins a chapter in a new copy of the workbook packs a starter for the others. */
+/** Work in an earlier hand-in.json. A learner may have begun again in a new copy of the workbook. */
 function leftBehind({ chapter, store }: Part, earlier: Packed[]): string[] {
-  if (isWork(chapter, store?.text ?? '')) return [];
-  return earlier
-    .filter(({ files }) => isWork(chapter, essence(files[chapter.fileName] ?? '')))
-    .map(({ path }) => `${path}/learner/${chapter.fileName} was passed over.`);
+  const isOtherWork = (text: string): boolean => isWork(chapter, text) && text !== store?.text;
+  return passedOverIn(
+    earlier
+      .filter(({ files }) => isOtherWork(essence(files[chapter.fileName] ?? '')))
+      .map(({ path }) => `${path}/learner/${chapter.fileName}`),
+  );
 }
 
 export async function readWork(
@@ -107,14 +116,24 @@ export async function readWork(
   try {
     await withUnpacked(submitted, async (unpacked, damage) => {
       const loose = withoutTheWorkbook(unpacked);
-      const [packed, ...earlier] = await packedFiles(loose, damage);
-      const responses = await readResponses(loose, packed, work.remarks);
-      for (const { id } of questionsOf({ chapters: chapters.map(({ number }) => number) }))
-        if (responses[id]) work.responses[id] = responses[id];
+      const documents = await readDocuments(loose);
+      const [packed, ...earlier] = packedAmong(documents);
+      const questions = questionsOf({ chapters: chapters.map(({ number }) => number) });
+      Object.assign(
+        work,
+        settleResponses(
+          documents,
+          questions.map(({ id }) => id),
+        ),
+      );
       work.name = packed?.name?.slice(0, 200);
+      work.remarks.push(
+        ...(packed?.leftOut.map((why) => `Not packed: ${why.slice(0, 200)}`) ?? []),
+      );
+      damage.push(...documents.flatMap(({ unread, mayHoldCode }) => (mayHoldCode && unread) || []));
 
       const entries = [...loose, ...(packed ? codeIn(packed) : [])];
-      const contents = { entries, damage, sources: await readSources(entries) };
+      const contents = { entries, damage, packed, sources: await readSources(entries) };
       work.begun = CHAPTERS.filter((chapter) =>
         contents.sources.some(
           (source) => chaptersFor(source).includes(chapter) && isWork(chapter, source.text),
@@ -135,8 +154,17 @@ export async function readWork(
           work.remarks.push(about(chapters, chapter, remark));
       }
       work.parts = unmixed(parts, choices);
-      work.remarks.unshift(
-        ...damage.filter((line) => parts.every((part) => part.unreadable !== line)),
+
+      const reason = whyUnreadable(work.parts) ?? '';
+      const read = new Set([
+        ...documents.map(({ entry }) => entry.path),
+        ...contents.sources.flatMap((source) =>
+          chaptersFor(source).length > 0 ? source.entry.path : [],
+        ),
+      ]);
+      const unread = await unreadAmong(loose, (path) => read.has(path) || reason.includes(path));
+      work.remarks = [...new Set([...damage, ...work.remarks, ...unread])].filter(
+        (remark) => !reason.includes(remark),
       );
     });
   } catch (error) {

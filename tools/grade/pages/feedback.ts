@@ -5,11 +5,11 @@ import { reportView } from '../../../notebooks/kit/views/report.ts';
 import { card } from '../../../notebooks/kit/views/view.ts';
 import type { Content } from '../../../notebooks/kit/views/view.ts';
 import { chaptersOf, FIRST_CHAPTER, headingOf } from '../chapters.ts';
+import { saidIn } from '../intake/responses.ts';
 import { notHandedIn } from '../intake/work.ts';
 import { QUESTIONS } from '../questions.ts';
 import type { ChapterMark, Results, Row } from '../results.ts';
 import { heldIn } from '../sheets/grades.ts';
-import { saidIn } from '../sheets/written.ts';
 import { departures } from '../weights.ts';
 import { page, plain, quiet } from './page.ts';
 

@@ -2,6 +2,7 @@
 // What is typed there is also kept in the folder's state, so a deleted row or file loses nothing.
 import type { Folder } from '../folder.ts';
 import type { Response } from '../intake/documents.ts';
+import { saidIn } from '../intake/responses.ts';
 import { QUESTIONS, questionsOf } from '../questions.ts';
 import type { Question } from '../questions.ts';
 import type { Results, Typed } from '../results.ts';
@@ -25,8 +26,6 @@ const HEADINGS = [
 export type TypedRows = Record<string, Typed & { answer: string }>;
 
 export const keyOf = (slug: string, question: string): string => `${slug}/${question}`;
-export const saidIn = (response: Response | undefined): string =>
-  response?.answer ?? response?.guess ?? response?.lateGuess ?? '';
 
 export function readTyped(folder: Folder): TypedRows {
   const typed = folder.recall<TypedRows>('typed') ?? {};

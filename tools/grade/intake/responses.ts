@@ -1,0 +1,71 @@
+// Settles on one response to each question, where several of a student's files may have one.
+import { posix } from 'node:path';
+import { essence } from '../../essence.ts';
+import { packedAmong } from './documents.ts';
+import type { Document, Response, Responses } from './documents.ts';
+import { compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
+
+/** A spreadsheet's cell holds little more. */
+const MOST_CHARACTERS = 30_000;
+
+export const saidIn = (response: Response | undefined): string =>
+  response?.answer || response?.guess || response?.lateGuess || '';
+
+/** The likeliest to be current comes first. */
+function ranked(documents: Document[]): Document[] {
+  const isSuperseded = supersededAmong(documents.map(({ entry }) => entry.path));
+  const packs = packedAmong(documents);
+  return documents
+    .map((document) => {
+      const { entry, packed } = document;
+      const { path, order = 0 } = entry;
+      const age = packed ? 1 + packs.indexOf(packed) : predates(entry, packs[0]) ? Infinity : 0;
+      // A copy's name is longer than its original's.
+      const rank = [isSuperseded(path), isSetAside(path), age, -order, posix.basename(path).length];
+      return { document, rank: rank.map(Number) };
+    })
+    .toSorted(compareRanks)
+    .map(({ document }) => document);
+}
+
+function withinLimit(id: string, path: string, response: Response): Response {
+  const fields = ['answer', 'guess', 'lateGuess', 'outcome'] as const;
+  const long = fields.filter((field) => (response[field]?.length ?? 0) > MOST_CHARACTERS);
+  if (long.length === 0) return response;
+  return {
+    ...response,
+    ...Object.fromEntries(
+      long.map((field) => [field, `${response[field]?.slice(0, MOST_CHARACTERS)} [cut]`]),
+    ),
+    doubt: `The answer to "${id}" was cut at ${MOST_CHARACTERS} characters. The rest is in ${path}.`,
+  };
+}
+
+/** A question with neither a response nor a doubt is left out. */
+export function settleResponses(
+  documents: Document[],
+  questions: string[],
+): { responses: Responses; remarks: string[] } {
+  const inOrder = ranked(documents);
+  const unread = inOrder.flatMap((document) => document.unread ?? []);
+  const responses: Responses = {};
+  const remarks = [...unread];
+  for (const id of questions) {
+    const versions = inOrder.flatMap(({ entry: { path }, responses: { [id]: response } }) =>
+      response ? { path, response: withinLimit(id, path, response) } : [],
+    );
+    const [best, ...others] = versions.filter(({ response }) => saidIn(response));
+    // A blank is a true blank only if nothing that could hold the answer went unread.
+    const doubt = best
+      ? best.response.doubt
+      : (versions.find(({ response }) => response.doubt)?.response.doubt ?? unread[0]);
+    if (best || doubt) responses[id] = { ...best?.response, doubt };
+    if (doubt) remarks.push(doubt);
+    if (best?.response.pictures)
+      remarks.push(`The answer to "${id}" in ${best.path} has a picture. See the student's page.`);
+    for (const { path, response } of others)
+      if (essence(saidIn(response)) !== essence(saidIn(best?.response)))
+        remarks.push(`${path} has other answers, which were passed over.`);
+  }
+  return { responses, remarks };
+}
