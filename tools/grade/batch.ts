@@ -3,21 +3,29 @@
 import type { Report } from '../../checker/results.ts';
 import { retried } from '../../checker/retry.ts';
 import { about, chaptersOf } from './chapters.ts';
-import { choicesFor } from './config.ts';
+import { choicesFor, forStudent } from './config.ts';
 import type { Config } from './config.ts';
 import { sha256 } from '../sha256.ts';
 import { slugOf } from './folder.ts';
 import type { Folder } from './folder.ts';
-import type { Submission } from './intake/class.ts';
 import { isMachineError } from './intake/entries.ts';
+import { filesRun } from './intake/gather-code.ts';
 import { notHandedIn, readWork, whyUnreadable } from './intake/work.ts';
-import type { Part } from './intake/work.ts';
+import type { Part, Work } from './intake/work.ts';
+import { namesAgree } from './names.ts';
+import { questionsOf } from './questions.ts';
+import { entryOf } from './record/files.ts';
+import type { HandIn } from './record/hand-ins.ts';
+import { workOfRelease } from './record/upgrade.ts';
 import { codeName, replayCommand } from './replay.ts';
 import type { ChapterMark, Finding } from './results.ts';
+import { otherNameDoubt } from './roster.ts';
+import type { Place } from './roster.ts';
 import { Grader } from './sandbox/grader.ts';
 import { expectControlCaught, requestFor } from './sandbox/graders.ts';
+import type { Code } from './sandbox/protocol.ts';
 import type { Checker } from './sandbox/graders.ts';
-import { flagTwins } from './twins.ts';
+import { fingerprint, flagTwins } from './twins.ts';
 import type { Fingerprint } from './twins.ts';
 import { countedChecks, pointsOf, reweighed, totalOf } from './weights.ts';
 
@@ -48,6 +56,12 @@ export function savedReports(
     .map((report) => reweighed(report, config));
 }
 
+/** For a store in one file, it is that file's own hash. */
+function hashOf(code: Code): string {
+  const hashes = [...filesRun(code).values()].map(sha256);
+  return hashes.length === 1 ? (hashes[0] as string) : sha256(hashes.join('\n'));
+}
+
 /** Keeps the chapter's files for the educator and for a replay. It has no score yet. */
 function keep(
   { folder, config, checker }: Batch,
@@ -67,28 +81,69 @@ function keep(
     ...mark,
     score: null,
     file: path,
-    sha256: sha256(Buffer.from(code.files[code.entry] ?? '', 'base64')),
+    sha256: hashOf(code),
     copy: `${home}/${code.entry}`,
     reportKey: sha256(JSON.stringify([request, checker.version, checker.isContained])),
   };
 }
 
-/** The machine failed while this hand-in was being read or kept. The rest of the class goes on. */
-function ourFault({ student, name }: Submission, error: unknown): Finding {
-  if (!isMachineError(error)) throw error;
+function unmarked(place: Place, status: Finding['status'], reason: string | undefined): Finding {
+  const { student, name, handIn, member, doubt, flags } = place;
   return {
     student,
     name: name || student,
     slug: slugOf(student),
-    status: 'error',
-    reason: error.message,
-    flags: [],
+    ...(handIn &&
+      handIn.student !== student && {
+        handIn: { student: handIn.student, slug: slugOf(handIn.student) },
+      }),
+    gradebookId: doubt ? undefined : member?.student,
+    status,
+    reason,
+    flags: [...(handIn?.flags ?? []), ...flags],
     responses: {},
     codeScore: null,
   };
 }
 
-export async function gradeAll(submissions: Submission[], batch: Batch): Promise<Graded> {
+/** The machine failed while this hand-in was being read or kept. The rest of the class goes on. */
+function ourFault(place: Place, error: unknown): Finding {
+  if (!isMachineError(error)) throw error;
+  return unmarked(place, 'error', error.message);
+}
+
+async function workOf({ folder, config }: Batch, handIn: HandIn, team: Place[]): Promise<Work> {
+  const chapters = chaptersOf(config);
+  if (handIn.released) return workOfRelease(handIn.released, chapters);
+  const entries = handIn.files.map((file) => entryOf(folder, file));
+  const choices = Object.assign({}, ...team.map(({ student }) => choicesFor(config, student)));
+  const work = await retried(() => readWork(entries, chapters, choices));
+  for (const { id } of questionsOf(config))
+    if (handIn.answeredBefore?.includes(id) && !work.responses[id]) {
+      const doubt = `This hand-in has no answer to "${id}", and the one that it replaced had.`;
+      work.responses[id] = { doubt };
+      work.remarks.push(doubt);
+    }
+  return work;
+}
+
+/** A file that is named only with a number may say whose it is inside. */
+function withNameInside(place: Place, { name = '' }: Work, config: Config): Place {
+  const { handIn, member, doubt, flags } = place;
+  const isByNumber = handIn?.platform === 'plain' && !handIn.name && /^\d+$/.test(handIn.student);
+  if (
+    !isByNumber ||
+    !member ||
+    doubt ||
+    forStudent(config.owners, handIn.student) ||
+    namesAgree(name, member.name)
+  )
+    return { ...place, name: place.name || name };
+  const why = otherNameDoubt(handIn, name, member);
+  return { ...place, name, doubt: why, flags: [...flags, why] };
+}
+
+export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
   const { config, checker, folder } = batch;
   const chapters = chaptersOf(config);
   const findings: Finding[] = [];
@@ -105,7 +160,7 @@ export async function gradeAll(submissions: Submission[], batch: Batch): Promise
   ): Promise<void> {
     const { chapter, store } = part;
     if (!store) return void finding.flags.push(notHandedIn(chapter));
-    prints.push({ finding, chapter, hash: sha256(store.text) });
+    prints.push(fingerprint(finding, chapter, store.code));
     if (savedReports(batch, [mark]).length === 0) {
       fresh.add(finding);
       const outcome = await grader.grade(requestFor(checker, chapter, store.code, config.seed));
@@ -119,25 +174,16 @@ export async function gradeAll(submissions: Submission[], batch: Batch): Promise
     if (problem) finding.flags.push(about(chapters, chapter, `It does not load. ${problem}`));
   }
 
-  async function examine(submission: Submission, grader: Grader): Promise<Finding> {
-    const { student, name, isLate, attempts, entries } = submission;
-    const work = await retried(() => readWork(entries, chapters, choicesFor(config, student)));
+  async function examine(place: Place, team: Place[], grader: Grader): Promise<Finding> {
+    const handIn = place.handIn as HandIn;
+    if (handIn.fault) return unmarked(place, 'error', handIn.fault);
+    const work = await workOf(batch, handIn, team);
     const { parts, responses, remarks } = work;
-    const slug = slugOf(student);
-    const flags = [...(isLate ? ['Late.'] : []), ...remarks];
-    if (attempts > 1 && parts.some(({ store }) => !store))
-      flags.push(`This is the latest of ${attempts} attempts.`);
-    begun.push(...work.begun);
-    const finding: Finding = {
-      student,
-      name: name || work.name || student,
-      slug,
-      flags,
-      responses,
-      codeScore: null,
-      status: 'unreadable',
-      reason: whyUnreadable(parts),
-    };
+    if (place === team[0]) begun.push(...work.begun);
+    const named = team.length > 1 ? place : withNameInside(place, work, config);
+    const finding = { ...unmarked(named, 'unreadable', whyUnreadable(parts)), responses };
+    finding.flags.push(...remarks);
+    const { slug } = finding;
     folder.remove(`graded/${slug}`);
     if (finding.reason) return finding;
 
@@ -161,18 +207,27 @@ export async function gradeAll(submissions: Submission[], batch: Batch): Promise
     return finding;
   }
 
+  const teams = new Map<HandIn, Place[]>();
+  for (const place of places) {
+    const { handIn } = place;
+    if (handIn) teams.set(handIn, [...(teams.get(handIn) ?? []), place]);
+    else findings.push(unmarked(place, 'missing', 'Nothing was handed in.'));
+  }
+  let done = 0;
   const graders = Array.from({ length: batch.workers }, () => new Grader(checker.command));
-  const queue = submissions.values();
+  const queue = teams.values();
   try {
     for (const chapter of chapters)
       await expectControlCaught(checker, graders[0] as Grader, chapter, config.seed);
     await Promise.all(
       graders.map(async (grader) => {
-        for (const submission of queue) {
-          findings.push(
-            await examine(submission, grader).catch((error) => ourFault(submission, error)),
-          );
-          batch.onProgress?.(findings.length, submissions.length);
+        for (const team of queue) {
+          // The first of a group runs its code, and the others find the report.
+          for (const place of team)
+            findings.push(
+              await examine(place, team, grader).catch((error) => ourFault(place, error)),
+            );
+          batch.onProgress?.(++done, teams.size);
         }
       }),
     );

@@ -94,6 +94,10 @@ const Schema = v.strictObject(
       ),
       {},
     ),
+    owners: v.optional(
+      v.record(v.string(), v.pipe(v.array(v.string()), v.minLength(1, 'name a student'))),
+      {},
+    ),
     files: v.optional(
       v.record(
         v.string(),
@@ -128,13 +132,14 @@ function ambiguities({ chapters, weights, files }: Config): string[] {
 }
 
 /** The chapters are those `asked` for on the command line, or the file's, or those `lastGraded`. */
-export function readConfig(
-  path: string | undefined,
+export function parseConfig(
+  text = '{}',
+  path = 'The config',
   { asked, lastGraded }: { asked?: number[]; lastGraded?: number[] } = {},
 ): Config {
-  let json: unknown = {};
+  let json: unknown;
   try {
-    if (path) json = JSON.parse(decodeText(readFileSync(path)));
+    json = JSON.parse(text);
   } catch (error) {
     throw new Error(`${path} could not be read as JSON. ${(error as Error).message}`, {
       cause: error,
@@ -149,6 +154,9 @@ export function readConfig(
   if (ambiguities(config).length > 0) throw refusal(ambiguities(config));
   return config;
 }
+
+export const readConfig = (path: string | undefined, chapters?: { asked?: number[] }): Config =>
+  parseConfig(path && decodeText(readFileSync(path)), path, chapters);
 
 /** A student's id is their own text, and may be "constructor". */
 export function forStudent<T>(settings: Record<string, T>, student: string): T | undefined {

@@ -42,6 +42,10 @@ export class Folder {
     mkdirSync(join(this.path, STATE), { recursive: true });
   }
 
+  statePath(name: string): string {
+    return join(this.path, STATE, name);
+  }
+
   has(name: string): boolean {
     return existsSync(join(this.path, name));
   }

@@ -1,13 +1,15 @@
 // What a rerun says of the marks that have moved since the last one, and why each did.
 import { isDeepStrictEqual } from 'node:util';
 import { CEILINGS } from '../../checker/mark.ts';
+import type { Person } from './names.ts';
+import { isWaiting } from './results.ts';
 import type { Results, Row } from './results.ts';
 import { heldIn } from './sheets/grades.ts';
 
 const MOST_CHECKS_NAMED = 3;
 
-export const who = ({ name, student }: Row): string =>
-  name === student ? name : `${name} (${student})`;
+export const who = ({ name, student }: Person): string =>
+  !name || name === student ? student : `${name} (${student})`;
 
 const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
 const files = ({ chapters, sha256 }: Row): unknown =>
@@ -31,7 +33,7 @@ function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (
     ...(before.config as object),
   }).filter(
     ([name, value]) =>
-      !['overrides', 'files'].includes(name) &&
+      !['overrides', 'files', 'owners'].includes(name) &&
       !isDeepStrictEqual(value, Reflect.get(after.config, name)),
   );
   return [
@@ -48,6 +50,7 @@ function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (
 function reasons(old: Row, now: Row, runs: [Results, Results]): (string | false | undefined)[] {
   if (now.override) return [`It is set by hand. ${now.override.reason}`];
   if (now.status !== 'graded') return [now.reason];
+  if (isWaiting(now)) return [`Still to be marked: ${Object.keys(now.waiting ?? {}).join(', ')}.`];
   if (old.status !== 'graded' && !old.override) return ['It has now been graded.', ...heldIn(now)];
   return [
     old.override && 'The override has been removed.',
@@ -61,7 +64,9 @@ export function describeMoves(before: Results, after: Results): string[] {
   const moves = after.students.flatMap((now) => {
     const old = earlier.get(now.student);
     earlier.delete(now.student);
-    const [from, to] = [old, now].map((row) => row?.score ?? row?.status ?? 'new');
+    const [from, to] = [old, now].map((row) =>
+      row ? (row.score ?? (isWaiting(row) ? 'waiting' : row.status)) : 'new',
+    );
     if (from === to) return [];
     const why = (old ? reasons(old, now, [before, after]) : heldIn(now)).filter(Boolean);
     return [[`  ${who(now)}: ${from} → ${to}.`, ...why].join(' ')];

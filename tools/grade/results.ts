@@ -2,7 +2,7 @@
 import type { Mark, Status } from '../../checker/results.ts';
 import type { Config } from './config.ts';
 import type { Response } from './intake/documents.ts';
-import type { Platform } from './intake/platforms.ts';
+import type { Platform } from './platforms/reader.ts';
 
 export interface Typed {
   mark?: number;
@@ -11,7 +11,7 @@ export interface Typed {
 
 /** What was run. A chapter that was not handed in has none of it. */
 interface GradedFile {
-  /** The file as the student named it, its hash, and where a copy is kept in the output folder. */
+  /** The file as the student named it, the hash of all that was run, and where a copy is kept in the output folder. */
   file?: string;
   sha256?: string;
   copy?: string;
@@ -33,6 +33,10 @@ export interface Finding extends GradedFile {
   student: string;
   name: string;
   slug: string;
+  /** The hand-in's own name, where it is not the student's, as for a group. */
+  handIn?: { student: string; slug: string };
+  /** The id of the gradebook's row that gets the mark. */
+  gradebookId?: string;
   status: 'graded' | 'unreadable' | 'missing' | 'error';
   /** Why there is no mark. */
   reason?: string;
@@ -46,10 +50,17 @@ export interface Finding extends GradedFile {
   checks?: Record<string, Status>;
 }
 
+export type Wait = 'unmarked' | 'changed' | 'conflict';
+
+/** Whether a marker is all that stands between this student and a mark. */
+export const isWaiting = ({ status, score }: Row): boolean => status === 'graded' && score === null;
+
 export interface Row extends Finding {
   score: number | null;
   writtenScore: number | null;
   typed: Record<string, Typed>;
+  /** Each question that counts and has no mark yet, and why. While there is one, `score` is null. */
+  waiting?: Record<string, Wait>;
   override?: { score: number; reason: string };
   checkerVersion: string;
   seed: number;

@@ -2,32 +2,37 @@
 import { harmless } from '../../checker/views/page.ts';
 import { gradeAll, savedReports } from './batch.ts';
 import type { Batch } from './batch.ts';
-import { FIRST_CHAPTER, inWords } from './chapters.ts';
+import { inWords } from './chapters.ts';
 import type { Config } from './config.ts';
-import type { Folder } from './folder.ts';
-import { readClass } from './intake/class.ts';
+import { enrol } from './enrol.ts';
+import type { Arrival } from './enrol.ts';
 import { addUp } from './marks.ts';
 import { describeMoves, who } from './moves.ts';
 import { feedbackPage } from './pages/feedback.ts';
 import { headline, overviewPage } from './pages/overview.ts';
+import { openRecord, remember } from './record/database.ts';
+import type { ClassRecord } from './record/database.ts';
+import { append, history } from './record/hand-ins.ts';
+import { GRADING, settingsFor } from './record/settings.ts';
+import type { Asked } from './record/settings.ts';
+import { readLog } from './record/typed.ts';
+import { upgrade } from './record/upgrade.ts';
 import type { Results } from './results.ts';
-import type { Gradebook } from './sheets/gradebook.ts';
 import { gradesCsv } from './sheets/grades.ts';
-import { uploadCsv, withRoster } from './sheets/upload.ts';
-import { readTyped, writeWritten } from './sheets/written.ts';
+import { HAS_VERSIONS, readTypedSheets } from './sheets/typed-sheets.ts';
+import type { Read } from './sheets/typed-sheets.ts';
+import { uploadCsv } from './sheets/upload.ts';
+import { WRITTEN, writtenCsv } from './sheets/written.ts';
 
-export interface Run extends Batch {
-  input: string;
-  gradebook?: Gradebook;
-  /** The educator's own files, which are nobody's hand-in. */
-  ownFiles: string[];
+export interface Run extends Omit<Batch, 'config'>, Asked, Partial<Omit<Arrival, 'skip'>> {
+  /** Markers' copies of written.csv that lie outside the folder. */
+  sheets?: string[];
 }
 
-const say = (line: string): void => console.log(harmless(line));
+const ANONYMOUS =
+  'These hand-ins are anonymous, and Canvas takes no upload until its marks are posted, so there is no upload.csv. Enter the marks from grades.csv in SpeedGrader.';
 
-/** A folder with marks and no record of its chapters is from when there was only one. */
-export const lastChapters = (folder: Folder): number[] | undefined =>
-  folder.recall<number[]>('chapters') ?? (folder.has('results.json') ? [FIRST_CHAPTER] : undefined);
+const say = (line: string): void => console.log(harmless(line));
 
 /** Signs that the educator may have meant other chapters than these. */
 function remarksOnChapters(
@@ -47,67 +52,87 @@ function remarksOnChapters(
   return remarks;
 }
 
-export async function gradeClass(run: Run): Promise<Results> {
-  const { input, folder, config, checker, gradebook } = run;
-  const { platform, submissions, ignored } = await readClass(input, [folder.path, ...run.ownFiles]);
-  if (submissions.length === 0) throw new Error(`There are no hand-ins in ${input}.`);
-  const known = [
-    ...submissions.map(({ student }) => student),
-    ...(gradebook?.members.map(({ ids }) => ids[0]) ?? []),
-  ];
-  const stranger = Object.keys({ ...config.overrides, ...config.files }).find(
-    (student) => !known.includes(student),
-  );
-  if (stranger)
-    throw new Error(
-      `The config names the student "${stranger}", who is not in this class. Use the student column of grades.csv.`,
-    );
-  folder.claim();
-  const before = folder.lastResults();
-  const chaptersBefore = lastChapters(folder);
-  readTyped(folder); // A slip in the sheet is better reported before the long part.
+function report(results: Results, before: Results | undefined): void {
+  const { students, maxScore } = results;
+  for (const row of students) {
+    if (row.status !== 'graded') say(`  ${row.status}: ${who(row)}. ${row.reason}`);
+    if (row.score !== null && row.score > maxScore) say(`  over the maximum: ${who(row)}.`);
+    for (const flag of row.flags)
+      if (/^(The marks for \S+ conflict|The answer to \S+ has changed)/.test(flag))
+        say(`  waiting: ${who(row)}. ${flag}`);
+  }
+  if (before) describeMoves(before, results).forEach(say);
+}
 
-  say(
-    `${submissions.length} hand-ins${platform === 'plain' ? '' : ` from ${platform}`}, for ${inWords(config.chapters)}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,
-  );
-  const { findings, fresh, begun } = await gradeAll(submissions, run);
-  const typed = readTyped(folder);
-  const everyone = gradebook ? withRoster(findings, gradebook) : findings;
+async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
+  const { input, folder, checker, sheets = [], isWholeClass = false, toRemove = [] } = run;
+  const before = folder.lastResults();
+  const settings = settingsFor(run, folder, record);
+  const { config, gradebook, toRemember } = settings;
+  const skip = [
+    folder.path,
+    ...sheets,
+    toRemember.config?.path ?? [],
+    toRemember.gradebook?.path ?? [],
+  ].flat();
+  const arrival = { input, skip, isWholeClass, toRemove };
+  const enrolment = await enrol(arrival, settings, folder, history(record), before);
+  const readSheets = (): Read => readTypedSheets(folder, record, sheets, before?.students ?? []);
+  record.transaction(() => {
+    readSheets(); // A slip in a sheet is better reported before the long part.
+    append(record, enrolment.changes);
+    remember(record, GRADING, toRemember);
+  })();
+  [`Grading ${inWords(config.chapters)}.`, ...enrolment.remarks, ...settings.remarks].forEach(say);
+
+  const batch = { ...run, config };
+  const { findings, fresh, begun } = await gradeAll(enrolment.places, batch);
+
+  // A marker may have saved the sheet meanwhile. It is replaced straight after this reading.
+  const read = readSheets();
+  const log = readLog(record);
   const results: Results = {
     format: 1,
-    platform,
+    platform: enrolment.platform,
     contained: checker.isContained,
     config,
-    ...addUp(everyone, typed, config, checker.version),
+    ...addUp(findings, log, config, checker.version),
   };
-  const { students } = results;
+  folder.write(WRITTEN, writtenCsv(results, log, read.columns));
+  remember(record, HAS_VERSIONS, true);
 
-  writeWritten(folder, results, typed);
-  for (const row of students)
-    folder.write(
-      `feedback/${row.slug}.html`,
-      feedbackPage(row, savedReports(run, row.chapters), results),
-    );
-  folder.write('index.html', overviewPage(results));
-  folder.write('grades.csv', gradesCsv(results));
-  const upload = gradebook && uploadCsv(gradebook, results);
+  const upload = gradebook && !enrolment.isAnonymous && uploadCsv(gradebook, results, before);
   if (upload) folder.write('upload.csv', upload.csv);
   else folder.remove('upload.csv'); // It would hold marks that are out of date.
+  for (const row of results.students)
+    folder.write(
+      `feedback/${row.slug}.html`,
+      feedbackPage(row, savedReports(batch, row.chapters), results),
+    );
+  const slugs = new Set(results.students.map(({ slug }) => slug));
+  for (const { slug } of before?.students ?? [])
+    if (!slugs.has(slug)) folder.remove(`feedback/${slug}.html`);
+  folder.write('index.html', overviewPage(results));
+  folder.write('grades.csv', gradesCsv(results));
   folder.write('results.json', `${JSON.stringify(results, null, 1)}\n`);
-  folder.remember('chapters', config.chapters);
 
   say(`Ran ${fresh} of them. ${headline(results)}`);
-  for (const row of students)
-    if (row.status !== 'graded') say(`  ${row.status}: ${who(row)}. ${row.reason}`);
-  for (const row of students)
-    if (row.score !== null && row.score > results.maxScore) say(`  over the maximum: ${who(row)}.`);
-  if (before) describeMoves(before, results).forEach(say);
-  for (const { slug } of before?.students ?? [])
-    if (!students.some((row) => row.slug === slug)) folder.remove(`feedback/${slug}.html`);
-  upload?.remarks.forEach(say);
-  remarksOnChapters(config, chaptersBefore, begun).forEach(say);
-  say(
-    `Open ${folder.path}/index.html. The marks are in grades.csv${gradebook ? `, and in upload.csv for ${gradebook.platform}` : ''}.`,
-  );
+  report(results, before);
+  [
+    ...read.remarks,
+    ...(upload ? upload.remarks : gradebook ? [ANONYMOUS] : []),
+    ...remarksOnChapters(config, settings.chaptersBefore, begun),
+    `Open ${folder.path}/index.html. The marks are in grades.csv${upload ? `, and in upload.csv for ${gradebook.platform}` : ''}.`,
+  ].forEach(say);
   return results;
+}
+
+export async function gradeClass(run: Run): Promise<Results> {
+  run.folder.claim();
+  const record = openRecord(run.folder, (empty) => upgrade(run.folder, empty));
+  try {
+    return await gradeInto(record, run);
+  } finally {
+    record.close();
+  }
 }

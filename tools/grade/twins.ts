@@ -1,10 +1,15 @@
 // Flags a store that is, apart from white space, the starter, the solution or a classmate's.
 import type { Chapter } from '../../checker/harness/check.ts';
+import { decodeText } from '../../checker/hand-in/source-text.ts';
+import { essence } from '../essence.ts';
 import { STARTERS } from '../lessons/starters.ts';
 import { sha256 } from '../sha256.ts';
 import { about } from './chapters.ts';
+import { filesRun } from './intake/gather-code.ts';
 import { shipped } from './intake/sources.ts';
 import type { Finding } from './results.ts';
+import type { Code } from './sandbox/protocol.ts';
+import { markedAs } from './sheets/written.ts';
 
 export interface Fingerprint {
   finding: Finding;
@@ -13,6 +18,11 @@ export interface Fingerprint {
 }
 
 const MOST_NAMED = 3;
+
+export function fingerprint(finding: Finding, chapter: Chapter, code: Code): Fingerprint {
+  const texts = [...filesRun(code).values()].map((bytes) => essence(decodeText(bytes)));
+  return { finding, chapter, hash: sha256(texts.join('\n')) };
+}
 
 function sameAs(others: string[]): string | undefined {
   if (others.length === 0) return undefined;
@@ -27,10 +37,12 @@ export function flagTwins(prints: Fingerprint[], chapters: Chapter[]): void {
       [sha256(shipped(STARTERS, chapter)), 'The untouched starter.'],
     ]);
     const own = prints.filter((print) => print.chapter === chapter);
-    const byHash = new Map(own.map(({ hash }) => [hash, [] as string[]]));
-    for (const { hash, finding } of own) byHash.get(hash)?.push(finding.student);
+    const byHash = new Map(own.map(({ hash }) => [hash, [] as Finding[]]));
+    for (const { hash, finding } of own) byHash.get(hash)?.push(finding);
     for (const { hash, finding } of own) {
-      const others = (byHash.get(hash) ?? []).filter((student) => student !== finding.student);
+      const others = (byHash.get(hash) ?? [])
+        .filter((other) => markedAs(other) !== markedAs(finding))
+        .map(({ student }) => student);
       const flag = known.get(hash) ?? sameAs(others.toSorted());
       if (flag) finding.flags.push(about(chapters, chapter, flag));
     }

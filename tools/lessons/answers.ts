@@ -161,7 +161,9 @@ export function answersIn(cells: Cell[], shipped: Cell[], file: string): Record<
     // Where the question's cell has gone, the id of the answer's cell may still settle it.
     if (!whole.includes(prompt) && (placeOf(before.id) >= 0 || placeOf(cellId) < 0 || isMuddled))
       return `the question "${name}" has been changed or deleted, so some of its answer may not have been found`;
-    if (isMuddled && !whole.includes(next) && placeOf(after.id) < 0)
+    const parts = partsOf(own);
+    const couldRunOn = isMuddled || parts.join('').includes('\n\n');
+    if (couldRunOn && !whole.includes(next) && placeOf(after.id) < 0)
       return `the text after the answer to "${name}" has been changed or deleted, so that answer may run on too far`;
     const above = squeezed(cells[placeOf(cellId) - 1]?.text ?? '');
     if (
@@ -169,7 +171,6 @@ export function answersIn(cells: Cell[], shipped: Cell[], file: string): Record<
       questions.some((each) => each !== question && above.endsWith(each.prompt))
     )
       return `the answer cell of "${name}" stands under another question`;
-    const parts = partsOf(own);
     const elsewhere = new Set(partsOf(pieces.filter((piece) => piece.question !== question)));
     if (parts.length > 1 && parts.some((part) => elsewhere.has(part)))
       return `part of the answer to "${name}" also stands under another question`;

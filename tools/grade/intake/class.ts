@@ -1,19 +1,18 @@
-// From the educator's INPUT to one bundle of entries for each student.
+// From the educator's INPUT to one bundle of entries for each hand-in.
 import { statSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
-import { decodeText } from '../../../checker/hand-in/source-text.ts';
-import { fileEntry, listFolder, listZip, openZip, readEntry } from './entries.ts';
+import { lettersOf } from '../names.ts';
+import type { Person } from '../names.ts';
+import { plainLabel, recognise } from '../platforms/index.ts';
+import type { Download, Label, Platform } from '../platforms/reader.ts';
+import { fileEntry, listFolder, listZip, openZip } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { READERS, recognise } from './platforms.ts';
-import type { Label, Platform } from './platforms.ts';
 import { isZip } from './unpack.ts';
 
-export interface Submission {
-  student: string;
-  name: string;
-  isLate: boolean;
-  attempts: number;
+export interface Submission extends Omit<Label, 'file' | 'attempt'> {
+  platform: Platform;
+  flags: string[];
   /** With paths as the student named them. */
   entries: Entry[];
 }
@@ -25,16 +24,30 @@ export interface Intake {
   ignored: string[];
 }
 
-type Labelled = { label: Label; entry: Entry };
+type Labelled = { label: Label; entry: Entry; platform: Platform };
 
-const NOBODYS = /^(\..*|readme(\.\w+)?|.*\.(csv|tsv|xlsx?)|submission_metadata\.yml)$/i;
+const NOBODYS = /^(\..*|readme(\.\w+)?|.*\.(csv|tsv|xlsx?))$/i;
 const CHAPTER_FILES = CHAPTERS.map(({ fileName }) => fileName);
-const SIGNS_OF_ONE_HAND_IN = ['learner', 'package.json', 'hand-in.json', 'src', ...CHAPTER_FILES];
-const MOST_RECEIPT_BYTES = 100_000;
+const LEARNERS_FILE = /^((hand-in|journal)\.json|unit-[a-z]\.ipynb)$/;
+const PROJECT_PARTS = ['learner', 'notebooks', 'package.json', 'src'];
 
 const topOf = ({ path }: Entry): string => path.split('/')[0] as string;
-const topsOf = (entries: Entry[]): string[] =>
-  [...new Set(entries.map(topOf))].filter((top) => !NOBODYS.test(top));
+const isLearnersFile = (name: string): boolean =>
+  CHAPTER_FILES.includes(name) || LEARNERS_FILE.test(name);
+
+/** A platform's name for a student's spreadsheet has their number in it. */
+const isNobodys = (top: string): boolean => NOBODYS.test(top) && !/_\d+_|_attempt_|\d - /.test(top);
+
+function downloadOf(entries: Entry[], roster: Person[]): Download {
+  return {
+    entries,
+    roster,
+    tops: [...new Set(entries.map(topOf))].filter((top) => !isNobodys(top)),
+  };
+}
+
+const isPlain = async (download: Download): Promise<boolean> =>
+  (await recognise(download)).platform === 'plain';
 
 function below(entries: Entry[], top: string): Entry[] {
   return entries
@@ -43,27 +56,26 @@ function below(entries: Entry[], top: string): Entry[] {
 }
 
 /** Takes off any folder, or zip, that only wraps the whole class. */
-async function unwrapped(entries: Entry[]): Promise<Entry[]> {
-  const [top, ...others] = topsOf(entries);
-  if (!top || others.length > 0 || recognise([top]) !== 'plain') return entries;
+async function unwrapped(download: Download): Promise<Download> {
+  const { entries, roster } = download;
+  const [top, ...others] = download.tops;
+  if (!top || others.length > 0 || !(await isPlain(download))) return download;
   const zip = entries.find((entry) => entry.path === top && isZip(entry))?.onDisk;
-  const inside = await unwrapped(
-    zip
-      ? await openZip(zip)
-          .then(listZip)
-          .catch(() => [])
-      : below(entries, top),
-  );
-  const tops = topsOf(inside);
-  const isClass =
-    recognise(tops) !== 'plain' ||
-    (tops.length > 1 && !tops.some((name) => SIGNS_OF_ONE_HAND_IN.includes(name)));
-  return isClass ? inside : entries;
+  const { student } = plainLabel(top, !zip);
+  if (roster.some((person) => [person.student, ...(person.aliases ?? [])].includes(student)))
+    return download;
+  const contents = zip
+    ? await openZip(zip)
+        .then(listZip)
+        .catch(() => [])
+    : below(entries, top);
+  const inside = await unwrapped(downloadOf(contents, roster));
+  const isOnes = inside.tops.some((name) => isLearnersFile(name) || PROJECT_PARTS.includes(name));
+  return (inside.tops.length > 1 && !isOnes) || !(await isPlain(inside)) ? inside : download;
 }
 
 async function listInput(input: string, skip: string[]): Promise<Entry[]> {
-  const stats = statSync(input, { throwIfNoEntry: false });
-  if (!stats) throw new Error(`${input} does not exist.`);
+  const stats = statSync(input);
   if (stats.isDirectory()) {
     const skipped = skip.map(
       (path) => `${relative(input, path).replaceAll(sep, '/').normalize()}/`,
@@ -80,87 +92,77 @@ async function listInput(input: string, skip: string[]): Promise<Entry[]> {
     );
 }
 
-/** Blackboard joins the assignment and the user with "_", which either may hold. The receipt says which is which. */
-async function blackboardIdentity(
-  stem: string,
-  own: Labelled[],
-  stems: string[],
-): Promise<[student: string, name: string]> {
-  const receipt = own.find(
-    ({ label, entry }) => label.isReceipt && entry.size < MOST_RECEIPT_BYTES,
-  )?.entry;
-  const text = receipt ? await readEntry(receipt).then(decodeText, () => '') : '';
-  const [, name = '', user] = /^[^:\n]+: *(.*?) *\(([^()]+)\)\s*$/m.exec(text) ?? [];
-  if (user && stem.endsWith(`_${user}`)) return [user, name];
-  const parts = stem.split('_');
-  const shared = parts.findIndex(
-    (_, index) =>
-      !stems.every((other) => other.startsWith(`${parts.slice(0, index + 1).join('_')}_`)),
-  );
-  return [parts.slice(shared).join('_'), ''];
-}
-
-function toSubmission(student: string, name: string, own: Labelled[]): Submission {
+function toSubmission(student: string, own: Labelled[]): Submission {
   const attempts = [...new Set(own.map(({ label }) => label.attempt ?? ''))].toSorted();
-  const latest = own.filter(
-    ({ label }) => (label.attempt ?? '') === attempts.at(-1) && !label.isReceipt,
-  );
-  const entries = latest.map(({ label, entry }) => ({
-    ...entry,
-    path: [label.file.replace(/^\.+$/, '_'), ...entry.path.split('/').slice(1)]
-      .filter(Boolean)
-      .join('/'),
-    order: label.order,
-  }));
-  return {
-    student,
-    name,
-    isLate: own.some(({ label }) => label.isLate),
-    attempts: attempts.length,
-    entries,
-  };
+  const latest = own.filter(({ label }) => (label.attempt ?? '') === attempts.at(-1));
+  const entries = latest
+    .filter(({ label }) => label.file !== undefined)
+    .map(({ label: { file = '', order }, entry }) => ({
+      ...entry,
+      path: [file.replace(/(?<=^|\/)\.+$/, '_'), ...entry.path.split('/').slice(1)]
+        .filter(Boolean)
+        .join('/'),
+      order,
+    }));
+  const [{ label, platform }] = latest as [Labelled];
+  const { name, people, isAnonymous } = label;
+  const flags = new Set(latest.flatMap((each) => each.label.flags ?? []));
+  if (attempts.length > 1) flags.add(`This is the latest of ${attempts.length} attempts.`);
+  const order = Math.max(...new Set(latest.map((each) => each.label.order ?? 0))) || undefined;
+  return { student, name, platform, people, isAnonymous, order, flags: [...flags], entries };
 }
 
-/** Whether INPUT is itself one learner's project, or the files of their learner/ folder. */
-function isOneHandIn(tops: string[]): boolean {
-  const files = tops.filter((top) => top !== 'journal.json');
-  return (
-    (tops.includes('learner') && tops.includes('package.json')) ||
-    (files.length > 1 && files.every((top) => CHAPTER_FILES.includes(top)))
-  );
-}
+/** Whether INPUT is itself one learner's project, or their files. */
+const isOneHandIn = (tops: string[]): boolean =>
+  (tops.includes('learner') && tops.includes('package.json')) ||
+  (tops.length > 1 && tops.every(isLearnersFile));
 
 /** `skip` lists the educator's own files and folders, which may lie inside INPUT. */
-export async function readClass(input: string, skip: string[] = []): Promise<Intake> {
-  let entries = await unwrapped(await listInput(input, skip));
-  if (isOneHandIn(topsOf(entries))) {
-    entries = entries.map((entry) => ({
+export async function readClass(
+  input: string,
+  skip: string[] = [],
+  roster: Person[] = [],
+): Promise<Intake> {
+  let download = await unwrapped(downloadOf(await listInput(input, skip), roster));
+  if (isOneHandIn(download.tops)) {
+    const inFolder = (entry: Entry): Entry => ({
       ...entry,
       path: `${basename(input, '.zip')}/${entry.path}`,
-    }));
+    });
+    download = downloadOf(download.entries.map(inFolder), roster);
   }
-  const platform = recognise(topsOf(entries));
+  const { platform, labels } = await recognise(download);
   const ignored = new Set<string>();
-  const groups = new Map<string, Labelled[]>();
-  for (const entry of entries) {
+  // Files go together only if they have the same id and the same name.
+  const byId = new Map<string, Map<string, Labelled[]>>();
+  for (const entry of download.entries) {
     const [top, isFolder] = [topOf(entry), entry.kind === 'folder' || entry.path.includes('/')];
-    const label = platform === 'plain' ? undefined : READERS[platform](top, isFolder);
-    if (!label && NOBODYS.test(top)) ignored.add(top);
-    else {
-      const known = label ?? (READERS.plain(top, isFolder) as Label);
-      if (!groups.has(known.student)) groups.set(known.student, []);
-      groups.get(known.student)?.push({ label: known, entry });
+    const known = labels.get(top);
+    if (known === null) continue;
+    if (!known && NOBODYS.test(top)) {
+      ignored.add(top);
+      continue;
     }
+    const label = known ?? plainLabel(top, isFolder);
+    const byName = byId.get(label.student) ?? new Map<string, Labelled[]>();
+    const own = byName.get(lettersOf(label.name)) ?? [];
+    own.push({ label, entry, platform: known ? platform : 'plain' });
+    byId.set(label.student, byName.set(lettersOf(label.name), own));
   }
 
-  const stems = [...groups].filter(([, own]) => own[0]?.label.attempt).map(([stem]) => stem);
-  const submissions: Submission[] = [];
-  for (const [key, own] of groups) {
-    const [student, name] = stems.includes(key)
-      ? await blackboardIdentity(key, own, stems)
-      : [key, own[0]?.label.name ?? ''];
-    const isTaken = submissions.some((other) => other.student === student);
-    submissions.push(toSubmission(isTaken ? key : student, name, own));
-  }
+  const submissions = [...byId].flatMap(([id, byName]) =>
+    [...byName.values()].map((own) => {
+      const submission = toSubmission(id, own);
+      if (byName.size === 1) return submission;
+      const { name, flags } = submission;
+      const doubt = `A hand-in under another name has the id ${id} too.`;
+      return {
+        ...submission,
+        student: `${id} ${name}`.trim(),
+        aliases: [id],
+        flags: [...flags, doubt],
+      };
+    }),
+  );
   return { platform, submissions, ignored: [...ignored] };
 }

@@ -8,10 +8,10 @@ import { chaptersOf, FIRST_CHAPTER, headingOf } from '../chapters.ts';
 import { saidIn } from '../intake/responses.ts';
 import { notHandedIn } from '../intake/work.ts';
 import { QUESTIONS } from '../questions.ts';
-import type { ChapterMark, Results, Row } from '../results.ts';
+import type { ChapterMark, Results, Row, Wait } from '../results.ts';
 import { heldIn } from '../sheets/grades.ts';
 import { departures } from '../weights.ts';
-import { page, plain, quiet } from './page.ts';
+import { page, picture, plain, quiet } from './page.ts';
 
 const NO_MARK = {
   unreadable: 'Your hand-in could not be read.',
@@ -19,21 +19,34 @@ const NO_MARK = {
   error: 'The checker could not finish. That is not a mark against you.',
 };
 
-function writing({ responses, typed }: Row): Content {
+const WAITS: Record<Wait, string> = {
+  unmarked: 'Not marked yet. ',
+  conflict: 'Not marked yet. ',
+  changed: 'This answer has changed since it was marked, and needs marking again. ',
+};
+
+function writing({ responses, typed, waiting = {} }: Row): Content {
   const shown = QUESTIONS.filter(
-    ({ id, kind }) => typed[id] || (kind === 'answer' && responses[id]),
+    ({ id, kind }) => typed[id] || waiting[id] || (kind === 'answer' && responses[id]),
   );
   return (
     shown.length > 0 && [
       plain('h2', 'Your writing'),
       shown.map(({ id, question, max }) => {
         const { mark, comment } = typed[id] ?? {};
+        const { pictures = [], doubt } = responses[id] ?? {};
+        const wait = waiting[id];
         return [
           plain('p', plain('b', question.replaceAll('`', ''))),
-          plain('blockquote', saidIn(responses[id]) || '(blank)'),
+          plain('blockquote', saidIn(responses[id]) || '(blank)', pictures.map(picture)),
+          doubt && quiet(doubt),
           plain(
             'p',
-            mark === undefined ? 'Not marked. ' : plain('b', `${mark} of ${max}. `),
+            wait
+              ? WAITS[wait]
+              : mark === undefined
+                ? 'Not marked. '
+                : plain('b', `${mark} of ${max}. `),
             comment,
           ),
         ];
@@ -76,7 +89,7 @@ export function feedbackPage(
   const parts =
     writtenMax > 0 &&
     row.codeScore !== null &&
-    `Code: ${row.codeScore} of ${codeMax}. Writing: ${writtenScore} of ${writtenMax}.`;
+    `Code: ${row.codeScore} of ${codeMax}. Writing: ${writtenScore === null ? 'still being marked' : `${writtenScore} of ${writtenMax}`}.`;
   const byChapter =
     config.chapters.length > 1 &&
     status === 'graded' &&

@@ -4,6 +4,7 @@ import { rounded } from '../../../checker/mark.ts';
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
 import { chaptersOf, inWords } from '../chapters.ts';
+import { isWaiting } from '../results.ts';
 import type { Results, Row } from '../results.ts';
 import { filesOf, heldIn, noteOn, scoreIn } from '../sheets/grades.ts';
 import { countedChecks, departures } from '../weights.ts';
@@ -13,6 +14,8 @@ const BANDS = 10;
 const MOST_TO_RETEACH = 5;
 
 const link = ({ slug, name }: Row): Html => plain(`a href="feedback/${slug}.html"`, name);
+
+const statusOf = (row: Row): string => (isWaiting(row) ? 'waiting' : row.status);
 
 function bar(count: number, most: number, hue: Hue): Content {
   const style = `display:inline-block;height:0.8em;margin-right:6px;width:${Math.round((18 * count * 100) / Math.max(most, 1)) / 100}em;background:${colour(hue, 0.75)};`;
@@ -88,7 +91,9 @@ export function headline({ students }: Results): string {
   const counts = statuses.map(
     (wanted) => `${students.filter(({ status }) => status === wanted).length} ${wanted}`,
   );
-  return `${students.length} students: ${counts.join(', ')}.`;
+  const waiting = students.filter(isWaiting).length;
+  const wait = ` ${waiting} ${waiting === 1 ? 'waits' : 'wait'} for their writing to be marked, with no mark until then.`;
+  return `${students.length} students: ${counts.join(', ')}.${waiting > 0 ? wait : ''}`;
 }
 
 export function overviewPage(results: Results): string {
@@ -114,13 +119,10 @@ export function overviewPage(results: Results): string {
     plain('h2', 'Who needs a look'),
     flagged.length === 0
       ? quiet('Nobody.')
-      : [
-          quiet('A flag never changes a mark.'),
-          list(
-            ['Name', 'Status', 'Why'],
-            flagged.map((row) => [link(row), row.status, noteOn(row)]),
-          ),
-        ],
+      : list(
+          ['Name', 'Status', 'Why'],
+          flagged.map((row) => [link(row), statusOf(row), noteOn(row)]),
+        ),
     held.length > 0 && [
       plain('h2', 'Held below their points'),
       list(
@@ -146,7 +148,7 @@ export function overviewPage(results: Results): string {
         row.student,
         String(row.score ?? '–'),
         ...apart.map((chapter) => String(scoreIn(row, chapter) ?? '–')),
-        row.status,
+        statusOf(row),
         filesOf(row).map((file) => plain('div', file)),
       ]),
     ),

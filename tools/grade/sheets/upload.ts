@@ -1,65 +1,50 @@
-// Matches hand-ins to the gradebook's rows, and fills those in. Every other cell stays as it was.
+// Fills in the gradebook. A student with no mark keeps whatever their cell held.
 import Papa from 'papaparse';
 import { rounded } from '../../../checker/mark.ts';
 import { tag } from '../../../notebooks/kit/views/view.ts';
-import { slugOf } from '../folder.ts';
-import type { Finding, Results } from '../results.ts';
+import { someOf } from '../intake/unread.ts';
+import { who } from '../moves.ts';
+import type { Results, Row } from '../results.ts';
 import { BOM, heading } from './csv.ts';
 import type { Gradebook, Member } from './gradebook.ts';
 import { commentsOf } from './grades.ts';
 
-/** Names are never used: two students may share one. */
-function handInOf<T extends Finding>({ ids }: Member, students: T[]): T | undefined {
-  return ids
-    .map((id) => students.find(({ student }) => student.toLowerCase() === id.toLowerCase()))
-    .find(Boolean);
+const MOODLE_SKIPS = {
+  locked: 'Moodle will skip these, because their grades are locked',
+  over: 'Moodle will skip these, because their marks are over the maximum',
+  zero: 'Some versions of Moodle skip a mark of 0, so look at these afterwards',
+  regraded:
+    'If Moodle has had an earlier upload, it will skip these unless you tick "Allow updating records that have been modified more recently in Moodle"',
+};
+
+function moodleSkips({ isLocked, outOf }: Member, mark: number, hasMoved: boolean): string | false {
+  if (isLocked) return MOODLE_SKIPS.locked;
+  if (mark > outOf) return MOODLE_SKIPS.over;
+  return hasMoved ? MOODLE_SKIPS.regraded : mark === 0 && MOODLE_SKIPS.zero;
 }
 
-/** Adds a row for each member who has handed nothing in, and takes names from the gradebook. */
-export function withRoster(findings: Finding[], { members }: Gradebook): Finding[] {
-  const listed = members.map((member): Finding => {
-    const [found, student = ''] = [handInOf(member, findings), member.ids[0]];
-    const missing = {
-      student,
-      name: student,
-      slug: slugOf(student),
-      status: 'missing' as const,
-      reason: 'Nothing was handed in.',
-      flags: [],
-      responses: {},
-      codeScore: null,
-    };
-    const row = { ...(found ?? missing), ...(member.name && { name: member.name }) };
-    if (!member.isIdShared || found?.student !== student) return row;
-    const doubt = `${student} is also a classmate's SIS id or login. It was taken as the Canvas id.`;
-    return { ...row, flags: [...row.flags, doubt] };
-  });
-  const byStudent = new Map(listed.map((finding) => [finding.student, finding]));
-  const strangers = findings.filter(({ student }) => !byStudent.has(student));
-  return [
-    ...byStudent.values(),
-    ...strangers.map((finding) => ({
-      ...finding,
-      flags: [...finding.flags, 'Not in the gradebook.'],
-    })),
-  ];
-}
-
+/** `before` is the last run's results, whose marks may have been uploaded since. */
 export function uploadCsv(
-  { sheet, members, column, commentColumn, pointsRow }: Gradebook,
+  gradebook: Gradebook,
   { students, maxScore }: Results,
+  before?: Results,
 ): { csv: string; remarks: string[] } {
+  const { platform, sheet, members, column, commentColumn, pointsRow } = gradebook;
   const numbers = sheet.rows.flat().filter((text) => /^\d+[.,]\d+$/.test(text));
   const usesComma =
     numbers.length > 0 ? numbers.some((text) => text.includes(',')) : sheet.delimiter === ';';
-  const spell = (value: number): string =>
-    String(rounded(value)).replace('.', usesComma ? ',' : '.');
-  const remarks = new Set<string>();
+  const spell = (value: number): string => String(value).replace('.', usesComma ? ',' : '.');
+  const remarks = new Set(gradebook.remarks);
+  const lists = new Map<string, string[]>();
+  const list = (why: string, row: Row): unknown =>
+    lists.set(why, [...(lists.get(why) ?? []), who(row)]);
   if (pointsRow && !pointsRow[column]?.trim()) pointsRow[column] = spell(maxScore);
 
+  const byId = new Map(students.map((row) => [row.gradebookId, row]));
+  const earlier = new Map(before?.students.map(({ student, score }) => [student, score]));
   for (const member of members) {
     const { row, outOf } = member;
-    const found = handInOf(member, students);
+    const found = byId.get(member.student);
     if (!found || found.score === null) continue;
     if (heading(row[column] ?? '') === 'ex') {
       remarks.add(`${found.name} is excused, and stays so.`);
@@ -70,11 +55,22 @@ export function uploadCsv(
     const isScaled = outOf > 0 && maxScore > 0 && outOf !== maxScore;
     if (isScaled)
       remarks.add(`The assignment is out of ${outOf}, so the marks were scaled from ${maxScore}.`);
-    row[column] = spell(isScaled ? (found.score * outOf) / maxScore : found.score);
+    const mark = rounded(isScaled ? (found.score * outOf) / maxScore : found.score);
+    row[column] = spell(mark);
     // Moodle reads this cell as HTML.
     if (commentColumn >= 0 && commentsOf(found))
       row[commentColumn] = tag('p', '', commentsOf(found)).markup;
+
+    const old = earlier.get(found.student) ?? undefined;
+    const hasMoved = old !== undefined && (old !== found.score || before?.maxScore !== maxScore);
+    const skip = platform === 'Moodle' && moodleSkips(member, mark, hasMoved);
+    if (skip) list(skip, found);
   }
+  for (const row of students)
+    if (row.score !== null && !row.gradebookId)
+      list('Not in upload.csv, because no row is known to be theirs', row);
+
   const csv = `${sheet.hasBom ? BOM : ''}${Papa.unparse(sheet.rows, { delimiter: sheet.delimiter })}\r\n`;
-  return { csv, remarks: [...remarks] };
+  const listed = [...lists].map(([why, names]) => `${why}: ${someOf(names)}.`);
+  return { csv, remarks: [...remarks, ...listed] };
 }

@@ -1,120 +1,103 @@
-// written.csv: the class's answers by question, with room for the educator's marks and comments.
-// What is typed there is also kept in the folder's state, so a deleted row or file loses nothing.
-import type { Folder } from '../folder.ts';
-import type { Response } from '../intake/documents.ts';
+// written.csv: the class's answers by question, with room for marks and comments. It is a view of
+// the record. typed-sheets.ts reads it back.
 import { saidIn } from '../intake/responses.ts';
-import { QUESTIONS, questionsOf } from '../questions.ts';
+import { questionsOf } from '../questions.ts';
 import type { Question } from '../questions.ts';
-import type { Results, Typed } from '../results.ts';
-import { BOM, heading, parseNumber, parseSheet, toCsv, withoutApostrophe } from './csv.ts';
+import { cellOf, digestOf, keyOf, markingOf, standing } from '../record/typed.ts';
+import type { TypedEntry, TypedLog } from '../record/typed.ts';
+import type { Results, Row } from '../results.ts';
+import { BOM, toCsv } from './csv.ts';
 
-const FILE = 'written.csv';
-const HEADINGS = [
-  'question',
-  'student',
-  'name',
-  'answer',
-  'outcome',
-  'flag',
-  'mark',
-  'max',
-  'comment',
-  'key',
-];
+export const WRITTEN = 'written.csv';
+export const HEADINGS =
+  'question student name answer outcome flag mark max comment key version'.split(' ');
 
-/** `answer` is the text that was in the sheet when the mark or comment was last changed. */
-export type TypedRows = Record<string, Typed & { answer: string }>;
+/** A row's `version` says what its marker has in front of them: the last entry, and the answer. */
+export const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})$/i;
 
-export const keyOf = (slug: string, question: string): string => `${slug}/${question}`;
+/** A group's answers are marked once, under the hand-in that its members share. */
+export const markedAs = (row: Pick<Row, 'slug' | 'handIn'>): string => row.handIn?.slug ?? row.slug;
 
-export function readTyped(folder: Folder): TypedRows {
-  const typed = folder.recall<TypedRows>('typed') ?? {};
-  if (!folder.has(FILE)) return typed;
-  const sheet = parseSheet(folder.read(FILE), FILE, (headings) =>
-    ['key', 'mark', 'comment'].every((name) => headings.includes(name)),
-  );
-  if (!sheet)
-    throw new Error(
-      `${FILE} has lost one of its columns key, mark and comment. Nothing has been changed.`,
-    );
-
-  const shown = folder.recall<Record<string, string>>('shown') ?? {};
-  const headings = (sheet.rows[sheet.header] ?? []).map(heading);
-  const seen = new Map<string, string>();
-  for (const [index, row] of sheet.rows.entries()) {
-    const [key = '', markText = '', comment = ''] = ['key', 'mark', 'comment'].map((name) =>
-      withoutApostrophe(row[headings.indexOf(name)] ?? '').trim(),
-    );
-    const refuse = (why: string): Error =>
-      new Error(`${FILE}, row ${index + 1}: ${why} Nothing has been changed.`);
-    if (index <= sheet.header || (!key && !markText && !comment)) continue;
-    const question = QUESTIONS.find(({ id }) => key.endsWith(`/${id}`));
-    if (!question) throw refuse("this row has a mark or a comment, and no student's key.");
-    const mark = markText ? parseNumber(markText) : undefined;
-    if (mark !== undefined && !(mark <= question.max))
-      throw refuse(`"${markText}" is not a mark from 0 to ${question.max}.`);
-    if ((seen.get(key) ?? `${mark} ${comment}`) !== `${mark} ${comment}`)
-      throw refuse('an earlier row has the same key, and another mark.');
-    seen.set(key, `${mark} ${comment}`);
-
-    if (mark === undefined && !comment) delete typed[key];
-    else if (typed[key]?.mark !== mark || typed[key]?.comment !== comment)
-      typed[key] = { mark, comment, answer: shown[key] ?? typed[key]?.answer ?? '' };
-  }
-  return typed;
+function flagOf({ responses }: Row, id: string, entries: TypedEntry[]): string {
+  const response = responses[id];
+  const { conflict, formerMark } = markingOf(entries, digestOf(response));
+  return [
+    conflict && `conflict: ${conflict}`,
+    formerMark !== undefined && `changed since it was marked ${formerMark}: mark it again`,
+    !saidIn(response) && 'blank',
+    response?.lateGuess && !response.guess && 'made after the outcome',
+    response?.pictures && "has a picture: see the student's page",
+    standing(entries, 'comment', '').length > 1 && 'has comments from several sheets',
+    response?.doubt,
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
-function flagOf(response: Response | undefined, typed: TypedRows[string] | undefined): string {
-  if (typed && typed.answer !== saidIn(response)) return 'changed since it was marked';
-  if (!saidIn(response)) return 'blank';
-  return response?.lateGuess && !response.guess ? 'made after the outcome' : '';
-}
-
-export function writeWritten(
-  folder: Folder,
+/** `emptyColumns` are the marker's own that have nothing in them yet. */
+export function writtenCsv(
   { students, config }: Results,
-  typed: TypedRows,
-): void {
-  const shown: Record<string, string> = {};
-  function section({ id, question, rubric, max }: Question): unknown[][] {
-    const rows = students.flatMap(({ student, name, slug, status, responses }) => {
-      const [key, response] = [keyOf(slug, id), responses[id]];
-      if (status === 'missing' && !typed[key]) return [];
-      shown[key] = saidIn(response);
-      return [
-        [
-          id,
-          student,
-          name,
-          shown[key],
-          response?.outcome,
-          flagOf(response, typed[key]),
-          typed[key]?.mark,
-          max,
-          typed[key]?.comment,
-          key,
-        ],
-      ];
-    });
-    return [
-      [id, '', 'QUESTION AND RUBRIC', `${question}\n${rubric}`, '', '', '', max, '', ''],
-      ...rows,
-    ];
+  log: TypedLog,
+  emptyColumns: string[],
+): string {
+  const used = [...log.values()].flatMap((entries) =>
+    entries.map(({ field }) => field).filter((field) => cellOf(entries, field, '')),
+  );
+  const headings = [...new Set([...HEADINGS, ...used, ...emptyColumns])];
+  const shown = new Set<string>();
+
+  function line(key: string, answer: string, cells: Record<string, unknown>): unknown[] {
+    const entries = log.get(key) ?? [];
+    shown.add(key);
+    const version = `v${entries.at(-1)?.id ?? 0}-${answer}`;
+    const fixed = new Map(Object.entries({ key, version, ...cells }));
+    return headings.map((name) => fixed.get(name) ?? cellOf(entries, name, answer));
   }
+
+  const byHandIn = new Map<string, Row[]>();
+  for (const row of students.filter(({ status }) => status !== 'missing'))
+    byHandIn.set(markedAs(row), [...(byHandIn.get(markedAs(row)) ?? []), row]);
+  const namesOf = (slug: string): Record<string, string> => {
+    const rows = byHandIn.get(slug) ?? [];
+    return {
+      student: rows.map(({ student }) => student).join(', '),
+      name: rows.map(({ name }) => name).join('; '),
+    };
+  };
+
+  function section({ id, question, rubric, max }: Question): unknown[][] {
+    const title = { name: 'QUESTION AND RUBRIC', answer: `${question}\n${rubric}`, key: '' };
+    const answers = [...byHandIn].map(([slug, rows]) => {
+      const [row, key] = [rows[0] as Row, keyOf(slug, id)];
+      const response = row.responses[id];
+      return line(key, digestOf(response), {
+        question: id,
+        ...namesOf(slug),
+        answer: saidIn(response),
+        outcome: response?.outcome,
+        flag: flagOf(row, id, log.get(key) ?? []),
+        max,
+      });
+    });
+    return [line(keyOf('', id), digestOf(undefined), { question: id, max, ...title }), ...answers];
+  }
+
   const rows = questionsOf(config)
     .toSorted((left, right) => left.kind.localeCompare(right.kind))
     .flatMap(section);
-  const orphans = Object.entries(typed)
-    .filter(([key]) => !(key in shown))
-    .map(([key, { answer, mark, comment }]) => {
-      const [slug, id] = key.split('/');
-      const { student, name } = students.find((row) => row.slug === slug) ?? {};
-      const flag = student ? 'not counted: its chapter is not graded' : 'no longer in the class';
-      return [id, student, name, answer, '', flag, mark, '', comment, key];
+  const orphans = [...log]
+    .filter(([key]) => !shown.has(key) && !key.startsWith('/'))
+    .map(([key, entries]) => {
+      const [slug = '', question] = key.split('/');
+      const { answer } =
+        entries.findLast(({ field }) => field === 'mark') ?? (entries[0] as TypedEntry);
+      const { conflict } = markingOf(entries, answer);
+      const why = byHandIn.has(slug)
+        ? 'not counted: its chapter is not graded'
+        : 'no longer in the class';
+      const flag = conflict ? `${why}; conflict: ${conflict}` : why;
+      return line(key, answer, { question, ...namesOf(slug), flag });
     });
-
-  folder.remember('typed', typed);
   // The byte order mark is what tells Excel that the accents are UTF-8.
-  folder.write(FILE, BOM + toCsv([HEADINGS, ...rows, ...orphans]));
-  folder.remember('shown', shown);
+  return BOM + toCsv([headings, ...rows, ...orphans]);
 }
