@@ -1,4 +1,4 @@
-// What runs beside the learner's saver: the solution's store, and Lucy's real graph.
+// What runs beside the learner's saver: a store to build on, and Lucy's real graph.
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
 import type { Shop } from '../../../agent/graph/shop-graph.ts';
 

@@ -27,7 +27,7 @@ export const runStoreChapter: Chapter = {
   mistakes: MISTAKES_ON_A_STORE,
   control: {
     file: 'checker/chapters/run-store/control.ts',
-    description: 'A store that saves only at the end',
+    description: 'A store that keeps its steps in memory',
     passes: 'run-saved',
     fails: 'step-saved',
   },

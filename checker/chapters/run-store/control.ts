@@ -1,17 +1,28 @@
-// The negative control: the solution, except that it keeps its steps in memory until the end.
-import { RunStore as Solution } from '../../../solutions/run-store.ts';
-import type { Progress, Run } from '../../../solutions/run-store.ts';
+// The negative control: it saves a run, and keeps the run's steps only in memory. Learners are
+// given this file, so it has only what its two checks call.
+import type { StateStore } from '../shared/support.ts';
+import type { Progress, Run, Task } from './model.ts';
 
-export class RunStore extends Solution {
-  private readonly unsaved: [string, number, Progress][] = [];
+export class RunStore {
+  private readonly store: StateStore;
+  private readonly unsaved: Progress[] = [];
 
-  override saveStep(id: string, shift: number, progress: Progress): Run {
-    this.unsaved.push([id, shift, progress]);
-    return { ...(this.get(id) as Run), stepCount: this.unsaved.length, state: progress.state };
+  constructor(store: StateStore) {
+    this.store = store;
   }
 
-  override complete(id: string): Run {
-    for (const step of this.unsaved.splice(0)) super.saveStep(...step);
-    return super.complete(id);
+  save({ id, goal, status, shift, stepCount, state }: Run, tasks: readonly Task[] = []): void {
+    this.store.immediate((db) => {
+      const row = [id, goal, status, shift, stepCount, JSON.stringify(state)];
+      db.prepare('INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?)').run(row);
+      const addTask = db.prepare(
+        'INSERT INTO tasks VALUES (?, :name, :criteria, :status, :attempts)',
+      );
+      for (const task of tasks) addTask.run(id, task);
+    });
+  }
+
+  saveStep(_id: string, _shift: number, progress: Progress): void {
+    this.unsaved.push(progress);
   }
 }

@@ -39,6 +39,10 @@ export const MISTAKES_ON_A_STORE: KnownMistake[] = [
     'The store was never kept. In the constructor: this.store = store.',
   ],
   [
+    /\.(appendEvent|recordStock|readStock) is not a function/,
+    "$1() is the shop's. This chapter's class may use only the store's migrate() and immediate().",
+  ],
+  [
     /already exists/,
     'A table was made a second time. Give each CREATE to migrate() once: it runs a step only if the file needs it.',
   ],

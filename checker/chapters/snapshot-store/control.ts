@@ -1,18 +1,17 @@
-// The negative control: the solution, except that it never looks at a checksum.
-import { SnapshotStore as Solution } from '../../../solutions/snapshot-store.ts';
-import type { Loaded, Store } from '../../../solutions/snapshot-store.ts';
+// The negative control: it never looks at a checksum. Learners are given this file, so it has only
+// what its two checks call.
+import type { StateStore } from '../shared/support.ts';
 
-export class SnapshotStore extends Solution {
-  private readonly trusted: Store;
+export class SnapshotStore {
+  private readonly store: StateStore;
 
-  constructor(store: Store) {
-    super(store);
-    this.trusted = store;
+  constructor(store: StateStore) {
+    this.store = store;
   }
 
-  override load(runId: string): Loaded | undefined {
+  load(runId: string): { snapshot: unknown; skipped: number } | undefined {
     const sql = 'SELECT body FROM snapshots WHERE run_id = ? ORDER BY number DESC';
-    const body = this.trusted.immediate((db) => db.prepare(sql).pluck().get(runId));
+    const body = this.store.immediate((db) => db.prepare(sql).pluck().get(runId));
     return typeof body === 'string' ? { snapshot: JSON.parse(body), skipped: 0 } : undefined;
   }
 }

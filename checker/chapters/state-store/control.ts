@@ -1,13 +1,23 @@
-// The negative control: the solution, except that it hides what work throws and claims success.
-import type Database from 'better-sqlite3';
-import { StateStore as Solution } from '../../../solutions/state-store.ts';
+// The negative control: it hides what work throws, and claims success. Learners are given this
+// file, so it has only what its two checks call.
+import Database from 'better-sqlite3';
 
-export class StateStore extends Solution {
-  override immediate<T>(work: (db: Database.Database) => T): T {
+export class StateStore {
+  private readonly db: Database.Database;
+
+  constructor(path: string) {
+    this.db = new Database(path);
+  }
+
+  initialize(): void {
+    this.db.exec('CREATE TABLE stock (sku, stock_tubs); CREATE TABLE events (event_id, payload)');
+  }
+
+  immediate(work: (db: Database.Database) => unknown): unknown {
     try {
-      return super.immediate(work);
+      return this.db.transaction(work)(this.db);
     } catch {
-      return undefined as T;
+      return undefined;
     }
   }
 }
