@@ -29,7 +29,7 @@ test('the kernel can be registered and removed, and the doctor notices when it i
 
 test('the doctor runs before anything is installed', async () => {
   const { status, stdout } = await doctor({ cwd: copyOfProject({ packages: false }) });
-  expect(stdout).toMatch(/✓ Node.*✗ Packages.*Run: npm ci/s);
+  expect(stdout).toMatch(/✓ Node.*✗ Packages.*Run: npm install/s);
   expect(status).toBe(1);
 });
 

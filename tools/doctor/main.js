@@ -35,7 +35,7 @@ const BASICS = [
         throw new Error('They are missing, or not the versions in package-lock.json.');
       return 'installed';
     },
-    cure: 'Run: npm ci',
+    cure: 'Run: npm install',
   },
   {
     name: 'better-sqlite3',

@@ -3,16 +3,14 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fromUser, ROOT } from '../launch/places.js';
-import { ownSource } from './source.ts';
-import { workspaceFiles } from './workspace-files.ts';
-import type { Files } from './workspace-files.ts';
+import { handOutFiles } from './hand-out.ts';
+import type { Files } from './hand-out.ts';
+import { LOCK } from './packages.ts';
 
-const USAGE = `Lays out a learner's workspace, with no solutions in it. It never overwrites a file.
+const USAGE = `Makes a folder to hand out to learners. It stands alone, and has no solutions, guides or model answers.
+It never overwrites a file, so in such a folder "init ." puts back whatever is missing.
 
-Usage: durable-state init DIR [--from SOURCE]
-
-  --from SOURCE  The git URL or tarball that the workspace installs the workbook from.
-                 Default: this clone's folder, or wherever this package was installed from`;
+Usage: durable-state init DIR`;
 
 /** Returns the paths of the files that were there already, and differ. */
 function writeMissing(folder: string, files: Files): string[] {
@@ -30,35 +28,33 @@ function writeMissing(folder: string, files: Files): string[] {
   return kept;
 }
 
-function init(name: string, from: string | undefined): void {
+function init(name: string): void {
   const folder = fromUser(name);
-  if (folder === ROOT) throw new Error(`${folder} is the workbook itself. Name another folder.`);
+  if (folder === ROOT && existsSync(join(ROOT, 'solutions')))
+    throw new Error(`${folder} is the workbook itself. Name another folder.`);
   if (lstatSync(folder, { throwIfNoEntry: false })?.isFile())
     throw new Error(`${folder} is a file, and not a folder.`);
-  const source =
-    from && existsSync(fromUser(from)) ? `file:${fromUser(from)}` : (from ?? ownSource());
-  if (!source)
-    throw new Error('Say with --from where the workspace is to install the workbook from.');
 
-  const kept = writeMissing(folder, workspaceFiles(source));
+  const { [LOCK]: lock, ...files } = handOutFiles();
+  const kept = writeMissing(folder, files);
+  const isAnotherProject = kept.includes('package.json');
+  // Our lock file would not match another project's packages.
+  if (lock && !isAnotherProject) writeMissing(folder, { [LOCK]: lock });
   for (const path of kept) console.log(`Kept as it is: ${path}`);
-  console.log(`The workspace is in ${folder}. There, run: npm install, and then: npm start`);
-  if (kept.includes('package.json')) {
-    console.log(
-      'Its package.json was there already. If that lacks the scripts, use: npx durable-state start',
-    );
-  } else if (/^(git\+)?file:/.test(source)) {
-    console.log(
-      `It installs the workbook from ${source}, on this machine. To hand it out, give --from a URL that learners can reach.`,
-    );
-  }
+  console.log(
+    isAnotherProject
+      ? `The files are in ${folder}, which has another package.json. If that depends on the workbook, run: npx durable-state start
+To make a folder that can be handed out, name a new one.`
+      : `The workspace is in ${folder}. It can be moved or handed out as it is. There, run: npm start`,
+  );
 }
 
 try {
   const options = { from: { type: 'string' }, help: { type: 'boolean' } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (values.from) console.log('--from is ignored: the folder needs nothing from the workbook.');
   if (values.help) console.log(USAGE);
-  else if (positionals.length === 1 && positionals[0]) init(positionals[0], values.from);
+  else if (positionals.length === 1 && positionals[0]) init(positionals[0]);
   else throw new Error(`Give one DIR.\n\n${USAGE}`);
 } catch (error) {
   console.error((error as Error).message);

@@ -1,5 +1,13 @@
 // Bundles the checker and the agent's programs once, so that a run doesn't start by compiling its own TypeScript.
-import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -8,6 +16,8 @@ import { ROOT } from './places.js';
 import { writeWhole } from './write-whole.js';
 
 const PROGRAMS = ['serve', 'client', 'lab', 'menu-process', 'graph'];
+/** The class grader's. A hand-out doesn't have it. */
+const WORKER = 'tools/grade/sandbox/worker.ts';
 
 /** @param {string} folder */
 function builtIn(folder) {
@@ -46,7 +56,7 @@ export async function ensureBuilt() {
       cli: 'checker/cli/main.ts',
       puppet: 'checker/puppet/main.ts',
       observer: 'checker/observer/main.ts',
-      worker: 'tools/grade/sandbox/worker.ts',
+      ...(existsSync(join(ROOT, WORKER)) && { worker: WORKER }),
       ...Object.fromEntries(PROGRAMS.map((name) => [name, `tools/agent/${name}.ts`])),
     },
     outdir: folder,

@@ -1,19 +1,20 @@
 #!/usr/bin/env node
 // `durable-state COMMAND`, and every npm script that a learner or an educator runs. It may be the
 // first thing to run in a fresh clone, so it is plain JavaScript.
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ensureBuilt } from './build.js';
 import { ensureInstalled } from './install.js';
-import { HAS_WORKSPACE, IS_A_CLONE, ROOT, TYPED_IN, WORKSPACE } from './places.js';
+import { HAS_WORKSPACE, IS_A_DEPENDENCY, ROOT, TYPED_IN, WORKSPACE } from './places.js';
 
 /**
  * A command with no `source` is one of the programs that build.js bundles, to start quickly.
  * @type {Record<string, { does?: string, source?: string, needs?: 'workspace' | 'clone' }>}
  */
 const COMMANDS = {
-  init: { does: "Lay out a learner's workspace in a folder", source: 'init/main.ts' },
+  init: { does: 'Make a folder to hand out to learners', source: 'init/main.ts' },
   start: {
     does: 'Open the notebooks in JupyterLab',
     source: 'jupyter/start.ts',
@@ -37,10 +38,13 @@ const COMMANDS = {
   bench: { source: 'bench/main.ts', needs: 'clone' },
 };
 
+/** A hand-out lacks the commands of educators and maintainers. @param {string} [source] */
+const isLeftOut = (source) => source && !existsSync(join(ROOT, 'tools', source));
+
 const USAGE = [
   'Usage: durable-state COMMAND [options]\n',
-  ...Object.entries(COMMANDS).flatMap(([name, { does }]) =>
-    does ? `  ${name.padEnd(8)}${does}` : [],
+  ...Object.entries(COMMANDS).flatMap(([name, { does, source }]) =>
+    does && !isLeftOut(source) ? `  ${name.padEnd(8)}${does}` : [],
   ),
   '\nWhere a message says "npm run check -- X", you may type "durable-state check X".',
 ].join('\n');
@@ -48,7 +52,8 @@ const USAGE = [
 /** @param {string} name */
 async function run(name) {
   const { source, needs } = COMMANDS[name] ?? {};
-  if (needs === 'clone' && !IS_A_CLONE) throw new Error(`${name} needs a clone of the project.`);
+  if (isLeftOut(source) || (needs === 'clone' && IS_A_DEPENDENCY))
+    throw new Error(`${name} needs a clone of the project.`);
   if (needs === 'workspace' && !HAS_WORKSPACE)
     throw new Error(
       'This folder is not a workspace. Make one with "durable-state init DIR", and go there.',

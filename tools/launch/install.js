@@ -1,10 +1,10 @@
 // Installs what is missing. It runs before anything is installed, so it is plain JavaScript and
 // imports only Node's own modules.
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFresh, markFresh } from './cache.js';
-import { IS_A_CLONE, ROOT } from './places.js';
+import { IS_A_DEPENDENCY, ROOT } from './places.js';
 
 const SQLITE_ADDON = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
 const PATIENCE = 'This happens once. If SQLite has to be compiled, it can take several minutes.';
@@ -20,11 +20,11 @@ function readJson(path) {
 
 /** An installed package has no lock file, and npm has seen to what it needs. */
 export function packagesMatchTheLock() {
-  if (!IS_A_CLONE) return true;
+  if (IS_A_DEPENDENCY) return true;
   const { dependencies, devDependencies } = readJson('package.json');
-  const locked = readJson('package-lock.json').packages;
+  const locked = readJson('package-lock.json')?.packages;
   // npm writes this file last, so an install that was cut short leaves none.
-  if (!readJson('node_modules/.package-lock.json')) return false;
+  if (!locked || !readJson('node_modules/.package-lock.json')) return false;
   return Object.keys({ ...dependencies, ...devDependencies }).every(
     (name) =>
       readJson(`node_modules/${name}/package.json`)?.version ===
@@ -69,10 +69,12 @@ export function expectSupportedNode() {
 export function ensureInstalled() {
   if (isFresh('install')) return;
   expectSupportedNode();
-  if (!IS_A_CLONE) return;
+  if (IS_A_DEPENDENCY) return;
   if (!packagesMatchTheLock()) {
     console.error(`Installing the project's packages. ${PATIENCE}`);
-    npm('ci', '--include=dev', '--ignore-scripts=false');
+    // A hand-out that was made by an installed package has no lock file yet.
+    const command = existsSync(join(ROOT, 'package-lock.json')) ? 'ci' : 'install';
+    npm(command, '--include=dev', '--ignore-scripts=false');
   }
   if (!sqliteWorks()) {
     console.error(`Building better-sqlite3 for Node ${process.versions.node}. ${PATIENCE}`);

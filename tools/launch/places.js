@@ -1,12 +1,13 @@
-// Three folders, which in a clone of the project are usually all the same.
+// Three folders, which in a clone or a hand-out are usually all the same.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** The package: the checker, the tools and the lessons' sources. */
 export const ROOT = resolve(fileURLToPath(new URL('../..', import.meta.url)));
-export const IS_A_CLONE =
-  basename(dirname(ROOT)) !== 'node_modules' || existsSync(join(ROOT, 'package-lock.json'));
+/** npm has installed it for another project. A clone or a hand-out installs its own packages. */
+export const IS_A_DEPENDENCY =
+  basename(dirname(ROOT)) === 'node_modules' && !existsSync(join(ROOT, 'package-lock.json'));
 
 /** @param {string} folder @returns {string | undefined} */
 function workspaceAround(folder) {
@@ -20,7 +21,7 @@ const found = workspaceAround(here);
 
 /** Where the learner's files and notebooks are. An installed package's own are not for editing. */
 export const WORKSPACE = found ?? ROOT;
-export const HAS_WORKSPACE = IS_A_CLONE || found !== undefined;
+export const HAS_WORKSPACE = !IS_A_DEPENDENCY || found !== undefined;
 
 /** Where the command was typed. npm runs a script in its own folder, and leaves that in INIT_CWD. */
 export const TYPED_IN = (npmsFolder && resolve(npmsFolder) === here && INIT_CWD) || here;

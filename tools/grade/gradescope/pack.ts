@@ -3,19 +3,12 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { ZipFile } from 'yazl';
-import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { filesIn } from '../../files-in.ts';
+import { handOutFiles } from '../../init/hand-out.ts';
 import { writeWhole } from '../../launch/write-whole.js';
 import { fromUser, ROOT } from '../../launch/places.js';
 import { askedChapters, CHAPTER_FLAGS, inWords } from '../chapters.ts';
 import { readConfig } from '../config.ts';
-
-const FOLDERS = ['agent', 'chapters', 'checker', 'notebooks/kit', 'tools'];
-const FILES = [
-  'package.json',
-  'package-lock.json',
-  ...CHAPTERS.map(({ fileName }) => `solutions/${fileName}`),
-];
 
 try {
   const text = { type: 'string' } as const;
@@ -37,8 +30,10 @@ try {
     Buffer.from(JSON.stringify({ chapters, seed, weights, drop, ceilings })),
     'config.json',
   );
-  for (const path of [...FILES, ...FOLDERS.flatMap(filesIn)])
-    zip.addFile(join(ROOT, path), `workbook/${path}`);
+  // A student's code may be able to read these, so they are the hand-out, and the grader's code.
+  for (const [path, contents] of Object.entries(handOutFiles()))
+    zip.addBuffer(Buffer.from(contents), `workbook/${path}`);
+  for (const path of filesIn('tools/grade')) zip.addFile(join(ROOT, path), `workbook/${path}`);
   zip.end();
 
   const out = fromUser(values.out ?? 'autograder.zip');

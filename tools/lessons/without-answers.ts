@@ -1,0 +1,23 @@
+// A lesson's Markdown as a learner may see it. Doing this twice changes nothing more.
+import { parseLesson } from './source.ts';
+import type { Block } from './source.ts';
+
+const ANSWERS: Block['kind'][] = ['solution', 'worked', 'predict', 'answer'];
+const FINISHED_CODE = /^```ts (solution|from solutions\/.*)$[^]*?^```$/gm;
+const LEFT_OUT = '*(The finished code is left out of this copy. You write it in the notebook.)*';
+
+/** The emptied fences stay, so that the unit still makes the same cells and asks the same questions. */
+export function unitWithoutAnswers(source: string): string {
+  const parts = parseLesson(source).map(({ kind, raw }) =>
+    ANSWERS.includes(kind) ? raw.replace(/\n[^]*\n/, '\n') : raw,
+  );
+  return `${parts.join('\n\n')}\n`;
+}
+
+/** For a chapter's text or a page of the manual. Its examples are turned to the learner's own stores. */
+export function pageWithoutAnswers(text: string): string {
+  return text
+    .replace(FINISHED_CODE, LEFT_OUT)
+    .replaceAll(' --store solutions', '')
+    .replace(/\bsolutions\/(?!steps|notebooks)/g, 'learner/');
+}
