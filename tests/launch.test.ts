@@ -1,8 +1,8 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run } from './support/command.ts';
-import { copyOfProject } from './support/project.ts';
+import { copyOfProject, handOut } from './support/project.ts';
 import { scratch } from './support/scratch.ts';
 
 const checkIn = (cwd, env?) =>
@@ -22,4 +22,14 @@ test('without them it says so first, and a failed install names its cause', asyn
   expect(stderr).toMatch(/^Installing the project's packages/);
   expect(stderr).toContain('"npm ci" failed, for the reason above. It needs the network');
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+});
+
+test('a hand-out with no lock file installs from its package.json', async () => {
+  const cwd = handOut({ packages: false });
+  rmSync(join(cwd, 'package-lock.json'));
+  const { stderr } = await checkIn(cwd, {
+    npm_config_offline: 'true',
+    npm_config_cache: scratch(),
+  });
+  expect(stderr).toMatch(/ENOTCACHED.*"npm install" failed/s);
 });

@@ -5,9 +5,8 @@ import { expect, test, vi } from 'vitest';
 import { START, UNITS } from '../../tools/lessons/catalogue.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { npm, NPM, run, start } from '../support/command.ts';
-import { workspaceBesideAnInstall } from '../support/installs.ts';
 import { isRunning } from '../support/processes.ts';
-import { copyOfProject } from '../support/project.ts';
+import { copyOfProject, handOut } from '../support/project.ts';
 import { openPage } from './chromium.ts';
 
 const VALIDATE = `
@@ -70,9 +69,8 @@ async function startJupyter(options) {
   return { ...server, address };
 }
 
-/** In a workspace of an installed package, the kit and the checker are no longer in one folder. */
-async function tryWorkspace(env) {
-  const cwd = await workspaceBesideAnInstall();
+async function tryHandOut(env) {
+  const cwd = handOut();
   const { child, address, finished } = await startJupyter({ cwd, env });
   const page = await openPage();
   const { runCell, isReady } = notebookIn(page);
@@ -164,5 +162,5 @@ test('npm start leads from the first page to a green check and a hand-in', async
   await finished;
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 30_000);
 
-  await tryWorkspace({ PATH: [join(cwd, '.jupyter/env/bin'), process.env.PATH].join(delimiter) });
+  await tryHandOut({ PATH: [join(cwd, '.jupyter/env/bin'), process.env.PATH].join(delimiter) });
 });

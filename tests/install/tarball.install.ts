@@ -1,8 +1,11 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { handOutFiles } from '../../tools/init/hand-out.ts';
 import { durableState, installed, succeeds, tarball } from '../support/installs.ts';
+import { pathsIn } from '../support/leaks.ts';
 import { expectToGrade } from './grading.ts';
 
-test('from the tarball, the command grades, and says when it needs a workspace', async () => {
+test('from the tarball, the command grades, says when it needs a workspace, and makes one', async () => {
   const cwd = await installed(await tarball());
   await expectToGrade(cwd);
   expect(await succeeds(durableState(['doctor'], cwd))).toContain('Nothing is wrong');
@@ -10,4 +13,8 @@ test('from the tarball, the command grades, and says when it needs a workspace',
     const refusal = { status: 2, stderr: expect.stringContaining('durable-state init DIR') };
     expect(await durableState([command], cwd)).toMatchObject(refusal);
   }
+  await succeeds(durableState(['init', 'class'], cwd));
+  expect([...pathsIn(join(cwd, 'class')), 'package-lock.json'].toSorted()).toEqual(
+    Object.keys(handOutFiles()).toSorted(),
+  );
 });

@@ -6,6 +6,7 @@ import { ROOT } from '../../tools/launch/places.js';
 import { read } from '../../tools/lessons/make.ts';
 import { HAS_SANDBOX } from '../support/classes.ts';
 import { npm, run } from '../support/command.ts';
+import { pathsIn, secretsIn } from '../support/leaks.ts';
 import { scratch } from '../support/scratch.ts';
 
 // bubblewrap lends the scripts a real /autograder. The packages are borrowed, to save a compile.
@@ -25,6 +26,8 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, await readEntry(entry), { mode: 0o755 });
   }
+  expect(pathsIn(join(autograder, 'source')).join('\n')).not.toMatch(/solutions|guide\.md/);
+  expect(secretsIn(join(autograder, 'source'))).toEqual([]);
   symlinkSync(join(ROOT, 'node_modules'), join(autograder, 'source/workbook/node_modules'));
 
   const system = [

@@ -36,10 +36,3 @@ export async function installed(source) {
   await succeeds(npm(['install', '--prefix', cwd, '--no-audit', '--no-fund', source], { cwd }));
   return cwd;
 }
-
-/** It finds its packages in the folder above, which spares a second install. */
-export async function workspaceBesideAnInstall() {
-  const folder = await installed(await tarball());
-  await succeeds(durableState(['init', 'my workspace'], folder));
-  return join(folder, 'my workspace');
-}
