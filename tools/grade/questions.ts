@@ -1,8 +1,8 @@
 // The written questions of the course, each with its rubric from the educator guide.
-import { GUIDES, UNITS } from '../lessons/catalogue.ts';
-import { asksOf } from '../lessons/cells.ts';
+import { GUIDES } from '../lessons/catalogue.ts';
 import type { Ask } from '../lessons/cells.ts';
-import { blocksOf, read } from '../lessons/make.ts';
+import { read } from '../lessons/make.ts';
+import { ASKED } from './asked.ts';
 
 export interface Question extends Ask {
   chapter: number;
@@ -28,11 +28,10 @@ function rubricOf(id: string): typeof PREDICTION {
   return { rubric: lines.join('\n'), max: 2 * lines.length };
 }
 
-export const QUESTIONS: Question[] = UNITS.flatMap(({ source, chapter }) =>
-  asksOf(blocksOf(source)).map((ask) => ({ ...ask, chapter })),
-)
-  .filter(({ kind }) => kind === 'answer' || kind === 'prediction')
-  .map((ask) => ({ ...ask, ...(ask.kind === 'answer' ? rubricOf(ask.id) : PREDICTION) }));
+export const QUESTIONS: Question[] = ASKED.map((ask) => ({
+  ...ask,
+  ...(ask.kind === 'answer' ? rubricOf(ask.id) : PREDICTION),
+}));
 
 export const questionsOf = ({ chapters }: { chapters: number[] }): Question[] =>
   QUESTIONS.filter(({ chapter }) => chapters.includes(chapter));

@@ -4,7 +4,7 @@ import type { Chapter } from '../../../checker/harness/check.ts';
 import { essence } from '../../essence.ts';
 import { about, FIRST_CHAPTER } from '../chapters.ts';
 import type { Choices } from '../config.ts';
-import { questionsOf } from '../questions.ts';
+import { ASKED } from '../asked.ts';
 import type { Code } from '../sandbox/protocol.ts';
 import { codeIn, packedAmong, readDocuments } from './documents.ts';
 import type { Packed, Responses } from './documents.ts';
@@ -118,7 +118,9 @@ export async function readWork(
       const loose = withoutTheWorkbook(unpacked);
       const documents = await readDocuments(loose);
       const [packed, ...earlier] = packedAmong(documents);
-      const questions = questionsOf({ chapters: chapters.map(({ number }) => number) });
+      const questions = ASKED.filter((ask) =>
+        chapters.some(({ number }) => number === ask.chapter),
+      );
       Object.assign(
         work,
         settleResponses(

@@ -1,0 +1,8 @@
+// The course's written questions and predictions. It reads no guide, as Gradescope is given none.
+import { UNITS } from '../lessons/catalogue.ts';
+import { asksOf } from '../lessons/cells.ts';
+import { blocksOf } from '../lessons/make.ts';
+
+export const ASKED = UNITS.flatMap(({ source, chapter }) =>
+  asksOf(blocksOf(source)).map((ask) => ({ ...ask, chapter })),
+).filter(({ kind }) => kind === 'answer' || kind === 'prediction');
