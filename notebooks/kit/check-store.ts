@@ -1,6 +1,6 @@
 // Runs the real checker as a command, and draws its JSON.
 import { spawnSync } from 'node:child_process';
-import { record } from './journal.js';
+import { NOTHING_YET, record } from './journal.js';
 import { isPassed, reportView } from './views/report.js';
 import type { Check, Report } from './views/report.js';
 import { display, note } from './views/view.js';
@@ -38,6 +38,9 @@ function runChecker(chapter: number, ...flags: string[]): Report {
   return report as Report;
 }
 
+export const passesUnitA = (): boolean =>
+  runChecker(1, '--step=1,2,3,4,5,6').checks.filter(isInUnitA).every(isPassed);
+
 function show(view: View, keepAs: string | undefined, passed: boolean): void {
   if (keepAs) record(keepAs, () => ({ passed, shown: view.text }));
   display(view, keepAs ? { id: keepAs, passed } : undefined);
@@ -69,7 +72,7 @@ export function checkWithoutTransaction({ keepAs }: Pick<Selection, 'keepAs'> = 
       keepAs,
       false,
     );
-    return 'nothing yet';
+    return NOTHING_YET;
   }
   const report = runChecker(1, '--step', '5', '--without-transaction');
   const first = tearIn(report);

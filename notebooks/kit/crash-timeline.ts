@@ -6,6 +6,7 @@ import { ears, newPath, withConnection } from './scratch.js';
 import type { Connection } from './scratch.js';
 import { snapshot } from './snapshot.js';
 import type { Snapshot } from './snapshot.js';
+import { tidyingUp } from './tidying.js';
 import { timelineView } from './views/timeline.js';
 import type { Fate, Moment } from './views/timeline.js';
 import { display } from './views/view.js';
@@ -32,8 +33,10 @@ export function crashTimeline(file: string, action: (db: Connection) => unknown)
     }
     states.push(afterCrash(file));
   };
-  const ending = settle(() => withConnection(file, action));
-  ears.onStatement = undefined;
+  const ending = tidyingUp(
+    () => settle(() => withConnection(file, action)),
+    () => (ears.onStatement = undefined),
+  );
   states.push(afterCrash(file));
 
   function fateOf(state: Snapshot): Fate {

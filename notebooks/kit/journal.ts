@@ -1,9 +1,14 @@
 // What the learner has predicted and earned, kept for `npm run submit`.
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withLock } from './lock.js';
 import { readText, ROOT, workspace } from './workspace.js';
 
 const JOURNAL = 'learner/journal.json';
+const LOCK = '.cache/journal.lock';
+
+/** What an experiment gives when the learner's code can't run it yet. It is no outcome. */
+export const NOTHING_YET = 'nothing yet';
 
 export interface Entry {
   /** A prediction, as it stood when its outcome was first shown. */
@@ -20,12 +25,21 @@ export type Entries = Record<string, Entry>;
 
 const unsaved: Entries = {};
 
+/** Release 0.1 took "nothing yet" for an outcome, and so any guess after it for a late one. */
+function withoutEmptyOutcomes(entries: Entries): Entries {
+  for (const [id, { guess, lateGuess, outcome }] of Object.entries(entries)) {
+    if (outcome === NOTHING_YET || (id === 'nodes-rerun' && outcome === 'nothing'))
+      entries[id] = { guess: lateGuess ?? guess };
+  }
+  return entries;
+}
+
 export function readJournal(root: string): Entries {
   const path = join(root, JOURNAL);
   if (!existsSync(path)) return {};
   try {
     const { format, entries } = JSON.parse(readText(path));
-    if (format === 1 && entries?.constructor === Object) return entries;
+    if (format === 1 && entries?.constructor === Object) return withoutEmptyOutcomes(entries);
   } catch {
     // Said below.
   }
@@ -39,12 +53,14 @@ const currentEntries = (): Entries => (workspace.keepsJournal ? readJournal(ROOT
 export const entryFor = (id: string): Entry => currentEntries()[id] ?? {};
 
 export function record(id: string, change: (entry: Entry) => Entry): Entry {
-  const entries = currentEntries();
-  const entry = (entries[id] = change(entries[id] ?? {}));
-  if (workspace.keepsJournal) {
-    const draft = join(ROOT, `${JOURNAL}.${process.pid}`);
-    writeFileSync(draft, `${JSON.stringify({ format: 1, entries }, null, 2)}\n`);
+  if (!workspace.keepsJournal) return (unsaved[id] = change(unsaved[id] ?? {}));
+  // Each open notebook has a kernel of its own, and they all write this file.
+  return withLock(join(ROOT, LOCK), () => {
+    const entries = readJournal(ROOT);
+    const entry = (entries[id] = change(entries[id] ?? {}));
+    const draft = join(ROOT, `${JOURNAL}.draft`);
+    writeFileSync(draft, `${JSON.stringify({ format: 1, entries }, null, 2)}\n`, { flush: true });
     renameSync(draft, join(ROOT, JOURNAL));
-  }
-  return entry;
+    return entry;
+  });
 }

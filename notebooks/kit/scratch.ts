@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { tidyingUp } from './tidying.js';
 
 /** A name of our own for better-sqlite3's type, because tslab can't refer to the original. */
 export interface Connection extends Database.Database {}
@@ -47,9 +48,8 @@ export function connect(file: string, options: Database.Options = {}): Connectio
 /** Closing the connection rolls back whatever `use` left open. */
 export function withConnection<T>(file: string, use: (db: Connection) => T): T {
   const db = connect(file);
-  try {
-    return use(db);
-  } finally {
-    db.close();
-  }
+  return tidyingUp(
+    () => use(db),
+    () => db.close(),
+  );
 }

@@ -4,6 +4,7 @@ import { settle, tell } from './ending.js';
 import { loadModule } from './load-module.js';
 import { connect } from './scratch.js';
 import type { Connection } from './scratch.js';
+import { tidyingUp } from './tidying.js';
 import { display, note } from './views/view.js';
 import { workspace } from './workspace.js';
 
@@ -40,15 +41,14 @@ function loadStore(storeFile: string, open: typeof connect): StoreClass {
 /** Opens the store on `file`, without initializing it. Its connections are closed afterwards. */
 export function usingStore<T>(file: string, use: (store: Store) => T, options?: StoreOptions): T {
   const opened: Connection[] = [];
-  try {
+  function openAndUse(): T {
     const StateStore = loadStore(workspace.storeFile, (...args) => {
       opened.unshift(connect(...args));
       return opened[0] as Connection;
     });
     return use(new StateStore(file, options));
-  } finally {
-    for (const db of opened) db.close();
   }
+  return tidyingUp(openAndUse, () => opened.forEach((db) => db.close()));
 }
 
 /** Hands `use` an initialized store. If the store isn't up to it yet, this says so and returns. */

@@ -73,7 +73,7 @@ async function startJupyter(options) {
 /** In a workspace of an installed package, the kit and the checker are no longer in one folder. */
 async function tryWorkspace(env) {
   const cwd = await workspaceBesideAnInstall();
-  const { child, address, finished } = await startJupyter({ cwd, env });
+  const { address, finished } = await startJupyter({ cwd, env });
   const page = await openPage();
   const { runCell, isReady } = notebookIn(page);
   await page.goto(address);
@@ -81,7 +81,12 @@ async function tryWorkspace(env) {
   await (await runCell('observe(lucysShop())')).getByText('The observer sees').waitFor();
   const check = "import { checkStore } from './notebooks/kit/index'; checkStore({ steps: [1] });";
   await (await runCell('observe(lucysShop())', check)).getByText('state-store.ts: 0/8').waitFor();
-  child.kill();
+
+  // Ctrl-C reaches Jupyter itself, which then ends without a word to its kernels.
+  const said = await runCell('steps: [1]', 'console.log(`pids ${process.pid} ${process.ppid}`);');
+  const [kernel, jupyter] = (await said.getByText(/pids \d+/).innerText()).match(/\d+/g);
+  process.kill(Number(jupyter), 'SIGINT');
+  await vi.waitFor(() => expect(isRunning(kernel)).toBe(false), 30_000);
   await finished;
 }
 
@@ -107,7 +112,12 @@ test('npm start leads from the first page to a green check and a hand-in', async
   await (await select('Where to go')).getByRole('link', { name: 'Unit A' }).click();
   await panel.getByRole('heading', { name: 'Unit A' }).waitFor();
   await isReady();
-  await runCell('attempt, checkStore');
+  await page.getByRole('menuitem', { name: 'Run', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Run All Cells', exact: true }).click();
+  const last = panel.locator('.jp-CodeCell', { hasText: 'const overnight' });
+  await last.getByText(/Waiting for a guess.*empty-table/).waitFor();
+  expect(existsSync(join(cwd, 'learner/journal.json'))).toBe(false);
+
   const flood = await runCell(
     "const agent = '",
     'for (let n = 1; n <= 2000; n++) console.log(`line ${n}`);',

@@ -1,11 +1,12 @@
 // Each of these goes wrong on tslab as it is shipped.
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { plainText, withKernel } from '../../tools/kernel/client.ts';
-import { run } from '../support/command.ts';
+import { run, start } from '../support/command.ts';
+import { isRunning } from '../support/processes.ts';
 import { copyOfProject } from '../support/project.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -70,4 +71,29 @@ test('a kernel ends when told to, though tidying up throws', async () => {
     execute("process.on('exit', () => { throw new Error('untidy'); }); console.log(process.pid);"),
   );
   expect(() => process.kill(Number(plainText(outputs)), 0)).toThrow('ESRCH');
+});
+
+test.for([
+  ['idle', ''],
+  ['in an endless loop', 'for (;;);'],
+  ['waiting for a child', "execFileSync(process.execPath, ['-e', 'for (;;);']);"],
+  ['in a loop that Stop does not reach', 'await 0; for (;;);'],
+])('a kernel that is %s ends when its server is killed', async ([state, work]) => {
+  const folder = scratch();
+  const sign = join(folder, 'pid');
+  const cell = `import { execFileSync } from 'node:child_process';
+    import { rmSync, writeFileSync } from 'node:fs';
+    process.on('exit', () => rmSync(${JSON.stringify(sign)}));
+    writeFileSync(${JSON.stringify(sign)}, String(process.pid));
+    ${work}`;
+  const server = `import { withKernel } from './tools/kernel/client.ts';
+    await withKernel((execute) => execute(process.argv[1]).then(() => new Promise(() => {})));`;
+  const { child } = start(['--import=tsx', '--input-type=module', '-e', server, cell], {
+    env: { TMPDIR: folder },
+  });
+  const pid = await vi.waitUntil(() => existsSync(sign) && readFileSync(sign, 'utf8'), 120_000);
+  onTestFinished(() => void (isRunning(pid) && process.kill(-pid, 'SIGKILL')));
+  child.kill('SIGKILL');
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 60_000);
+  if (state === 'idle') expect(existsSync(sign), 'it has tidied up').toBe(false);
 });

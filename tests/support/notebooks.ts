@@ -14,10 +14,17 @@ export const everyResultOf = ({ source }, { passed }) =>
     .filter(({ kind }) => kind === 'exercise' || kind === 'check')
     .map(({ id }) => ({ id, passed }));
 
+export const codeCellsOf = ({ notebook }) =>
+  fromNotebook(read(notebook)).filter(({ type }) => type === 'code');
+
+export const predictionIn = (text) => /^predict\('([\w-]+)', ''\);$/.exec(text)?.[1];
+
+/** The cell as it is once a learner has typed their guess, if it asks for one. */
+export const guessed = (text) => (predictionIn(text) ? text.replace("''", "'no idea'") : text);
+
 /** Goes down a learner's notebook in a fresh copy, and gives `visit` a way to run each cell. */
-export function forEachCell({ notebook }, visit) {
-  const cells = fromNotebook(read(notebook)).filter(({ type }) => type === 'code');
+export function forEachCell(unit, visit) {
   return withKernel(async (execute) => {
-    for (const { text } of cells) await visit(() => runCleanly(execute, text));
+    for (const { text } of codeCellsOf(unit)) await visit(() => runCleanly(execute, guessed(text)));
   }, copyOfProject());
 }

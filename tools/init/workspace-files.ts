@@ -34,7 +34,14 @@ npm run doctor      # if anything goes wrong
 
 You edit only the notebooks and the files in \`learner/\`. [The manual](docs/notebooks.md) has the rest.
 `;
-const IGNORED = ['node_modules/', '.jupyter/', '.ipynb_checkpoints/', 'data/', 'hand-in.json'];
+const IGNORED = [
+  'node_modules/',
+  '.cache/',
+  '.jupyter/',
+  '.ipynb_checkpoints/',
+  'data/',
+  'hand-in.json',
+];
 
 function manifest(source: string): string {
   const { name, dependencies, engines, allowScripts } = JSON.parse(read('package.json'));

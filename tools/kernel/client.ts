@@ -18,7 +18,7 @@ export interface Execution {
   outputs: Output[];
 }
 
-export type Execute = (code: string) => Promise<Execution>;
+export type Execute = (code: string, cellId?: string) => Promise<Execution>;
 
 interface Message {
   type: string;
@@ -54,9 +54,9 @@ function collect(outputs: Output[], { type, content }: Message): void {
 }
 
 async function connect(shell: Dealer, iopub: Subscriber, key: string): Promise<Execute> {
-  async function request(type: string, content: object): Promise<string> {
+  async function request(type: string, content: object, metadata = {}): Promise<string> {
     const header = { msg_id: randomUUID(), msg_type: type, session: key, version: '5.3' };
-    const parts = [header, {}, {}, content].map((part) => JSON.stringify(part));
+    const parts = [header, {}, metadata, content].map((part) => JSON.stringify(part));
     const signature = createHmac('sha256', key).update(parts.join('')).digest('hex');
     await shell.send([DELIMITER, signature, ...parts]);
     return header.msg_id;
@@ -69,8 +69,8 @@ async function connect(shell: Dealer, iopub: Subscriber, key: string): Promise<E
     await sleep(20);
   }
 
-  return async (code) => {
-    const id = await request('execute_request', { code });
+  return async (code, cellId) => {
+    const id = await request('execute_request', { code }, { cellId });
     const outputs: Output[] = [];
     for (;;) {
       const message = await receive(iopub);
@@ -98,7 +98,12 @@ export async function withKernel<T>(
   const kernel = spawn(
     process.execPath,
     ['--no-opt', join(ROOT, 'tools/kernel/launch.cjs'), file],
-    { cwd: workspace, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] },
+    // As under Jupyter, it leads a process group of its own.
+    {
+      cwd: workspace,
+      stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+      detached: process.platform !== 'win32',
+    },
   );
   let complaints = '';
   kernel.stderr?.on('data', (text) => (complaints += text));

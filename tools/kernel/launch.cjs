@@ -1,6 +1,7 @@
 // Starts the tslab kernel, with the repairs that it needs in a learner's hands. They reach into
 // tslab's insides, which is why package.json pins its version exactly.
 const { createRequire } = require('node:module');
+const { Worker } = require('node:worker_threads');
 const { ROOT, WORKSPACE } = require('../launch/places.js');
 
 const fromTslab = createRequire(require.resolve('tslab'));
@@ -78,6 +79,29 @@ function printInBatches() {
   };
 }
 
+/** The kit may hold a cell back, while a prediction waits for its guess. See kit/predictions.ts. */
+function askKitBeforeEachCell() {
+  const { JupyterHandlerImpl, ZmqServer } = fromTslab('./jupyter');
+  const { handleExecute } = ZmqServer.prototype;
+  /** @param {unknown} socket @param {{ content: object, metadata: { cellId?: string } }} message */
+  ZmqServer.prototype.handleExecute = function (socket, message) {
+    Object.assign(message.content, { id: message.metadata.cellId });
+    return handleExecute.call(this, socket, message);
+  };
+  const { handleExecuteImpl } = JupyterHandlerImpl.prototype;
+  /** @param {object} cell @param {unknown[]} rest */
+  JupyterHandlerImpl.prototype.handleExecuteImpl = function (cell, ...rest) {
+    // tslab calls execute() at once, when it has pointed the output at this cell.
+    const { executor } = this;
+    /** @param {string} code */
+    const execute = (code) => Reflect.get(globalThis, 'holdCell')?.(cell) || executor.execute(code);
+    this.executor = { execute };
+    const executing = handleExecuteImpl.call(this, cell, ...rest);
+    this.executor = executor;
+    return executing;
+  };
+}
+
 /**
  * tslab points each name from an earlier cell at its stored value, but overlooks `{ name }`.
  * @param {typeof import('typescript')} ts
@@ -145,9 +169,13 @@ function exitTidily() {
 // Cells can import only from below the working folder.
 process.chdir(WORKSPACE);
 process.env.WORKBOOK_PACKAGE = ROOT; // For the kit, which runs this package's commands.
+// Stop signals every process under the kernel. So esbuild gets one for each build, and none that lasts.
+process.env.ESBUILD_WORKER_THREADS = '0';
 process.on('SIGTERM', exitTidily);
+new Worker(require.resolve('./watchdog.cjs'), { workerData: process.ppid }).unref();
 repairCompiler(); // First: the other repairs load tslab, which loads the compiler.
 sendInTurn();
 bindBeforeAnswering();
 printInBatches();
+askKitBeforeEachCell();
 fromTslab('./main').startKernel({ configPath: process.argv[2], enableFindLocal: false });

@@ -4,6 +4,7 @@ import { join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { startChild } from '../child.js';
+import { NOTHING_YET } from '../journal.js';
 import { learnersFolder } from '../workspace.js';
 
 /** Runs one command in a new process, and prints what that prints. Resolves to the nodes that ran. */
@@ -25,7 +26,7 @@ export async function graph(data: string, command: string): Promise<string> {
     .join('')
     .split('\n');
   console.log([`$ npm run graph -- ${command}`, ...lines.map((line) => `  ${line}`)].join('\n'));
-  return printed.match(/^\w+(?= runs$)/gm)?.join(' and ') ?? 'nothing';
+  return printed.match(/^\w+(?= runs$)/gm)?.join(' and ') ?? NOTHING_YET;
 }
 
 export function writeSettings(data: string, settings: object): void {

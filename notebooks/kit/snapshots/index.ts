@@ -1,5 +1,6 @@
 // What Unit D imports, beside the kit that all units share.
 import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
+import { NOTHING_YET } from '../journal.js';
 import { labView } from '../views/lab.js';
 import { display, note } from '../views/view.js';
 import { learnersFolder } from '../workspace.js';
@@ -25,6 +26,6 @@ export async function lab(onDrift: DriftPolicy = 'refresh'): Promise<string> {
     return scenarios.flatMap(({ snapshot }) => snapshot?.checksum.slice(0, 12) ?? []).join(' and ');
   } catch (error) {
     display(note(`The lab needs a finished store. ${(error as Error).message}`));
-    return 'nothing yet';
+    return NOTHING_YET;
   }
 }
