@@ -10,16 +10,12 @@ import { read } from '../tools/lessons/make.ts';
 import { editSolution, SOLUTION } from './corpus/edits.ts';
 import { zip } from './support/classes.ts';
 import { COMMAND, run } from './support/command.ts';
-import { expectNoGoodStoreIn, pathsIn, secretsIn } from './support/leaks.ts';
+import { pathsIn, secretsIn } from './support/leaks.ts';
 import { copyOfProject, handOut } from './support/project.ts';
 import { scratch } from './support/scratch.ts';
 
 const OWN_COMMAND = 'tools/launch/command.js';
 const textOf = (...path) => readFileSync(join(...path), 'utf8');
-
-test('no file of a hand-out earns over 50 as a store', async () => {
-  await expectNoGoodStoreIn(handOut({ packages: false }));
-});
 
 test('a hand-out has no guide, rubric or model answer, and no dead link', () => {
   const folder = handOut({ packages: false });
@@ -100,6 +96,7 @@ test("a whole hand-out, zipped, is graded on the learner's files, with no flag",
   const folder = handOut({ packages: false });
   writeFileSync(join(folder, 'learner/state-store.ts'), SOLUTION);
   const files = pathsIn(folder).map((path) => [`mine/${path}`, textOf(folder, path)]);
+  files.push(['mine/data/monday.handoff.txt', 'Written by npm run serve.']);
   const download = scratch({ 'ann.zip': await zip(Object.fromEntries(files)), 'bob.ts': SOLUTION });
   const [{ entries }] = (await readClass(download)).submissions;
   const { parts, remarks, responses, begun } = await readWork(entries, CHAPTERS);

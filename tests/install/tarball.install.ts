@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { handOutFiles } from '../../tools/init/hand-out.ts';
+import { SOLUTION } from '../corpus/edits.ts';
+import { run } from '../support/command.ts';
 import { durableState, installed, succeeds, tarball } from '../support/installs.ts';
 import { pathsIn } from '../support/leaks.ts';
 import { expectToGrade } from './grading.ts';
@@ -17,4 +20,8 @@ test('from the tarball, the command grades, says when it needs a workspace, and 
   expect([...pathsIn(join(cwd, 'class')), 'package-lock.json'].toSorted()).toEqual(
     Object.keys(handOutFiles()).toSorted(),
   );
+  // Typed in a workspace, the installed command goes by the files there, and not by its own.
+  writeFileSync(join(cwd, 'class/learner/state-store.ts'), SOLUTION);
+  const command = join(cwd, 'node_modules/durable-state-workbook/tools/launch/command.js');
+  await succeeds(run([command, 'check', '--step', '1'], { cwd: join(cwd, 'class') }));
 });

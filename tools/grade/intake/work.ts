@@ -38,7 +38,7 @@ export interface Work {
 export const HOW_TO_CHOOSE = 'Choose one under "files" in the config';
 const MOST_PROJECTS = 30;
 const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
-const WORKBOOK_FOLDERS = ['agent', 'book', 'chapters', 'docs', 'marks', 'tests', 'tools'];
+const WORKBOOK_FOLDERS = ['agent', 'book', 'chapters', 'data', 'docs', 'marks', 'tests', 'tools'];
 
 /** A copy of the whole project holds stores and hand-ins of the project's own. */
 function withoutTheWorkbook(entries: Entry[]): Entry[] {
