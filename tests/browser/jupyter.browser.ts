@@ -5,9 +5,8 @@ import { expect, test, vi } from 'vitest';
 import { START, UNITS } from '../../tools/lessons/catalogue.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { npm, NPM, run, start } from '../support/command.ts';
-import { workspaceBesideAnInstall } from '../support/installs.ts';
 import { isRunning } from '../support/processes.ts';
-import { copyOfProject } from '../support/project.ts';
+import { copyOfProject, handOut } from '../support/project.ts';
 import { openPage } from './chromium.ts';
 
 const VALIDATE = `
@@ -70,10 +69,9 @@ async function startJupyter(options) {
   return { ...server, address };
 }
 
-/** In a workspace of an installed package, the kit and the checker are no longer in one folder. */
-async function tryWorkspace(env) {
-  const cwd = await workspaceBesideAnInstall();
-  const { child, address, finished } = await startJupyter({ cwd, env });
+async function tryHandOut(env) {
+  const cwd = handOut();
+  const { address, finished } = await startJupyter({ cwd, env });
   const page = await openPage();
   const { runCell, isReady } = notebookIn(page);
   await page.goto(address);
@@ -81,7 +79,12 @@ async function tryWorkspace(env) {
   await (await runCell('observe(lucysShop())')).getByText('The observer sees').waitFor();
   const check = "import { checkStore } from './notebooks/kit/index'; checkStore({ steps: [1] });";
   await (await runCell('observe(lucysShop())', check)).getByText('state-store.ts: 0/8').waitFor();
-  child.kill();
+
+  // Ctrl-C reaches Jupyter itself, which then ends without a word to its kernels.
+  const said = await runCell('steps: [1]', 'console.log(`pids ${process.pid} ${process.ppid}`);');
+  const [kernel, jupyter] = (await said.getByText(/pids \d+/).innerText()).match(/\d+/g);
+  process.kill(Number(jupyter), 'SIGINT');
+  await vi.waitFor(() => expect(isRunning(kernel)).toBe(false), 30_000);
   await finished;
 }
 
@@ -107,7 +110,12 @@ test('npm start leads from the first page to a green check and a hand-in', async
   await (await select('Where to go')).getByRole('link', { name: 'Unit A' }).click();
   await panel.getByRole('heading', { name: 'Unit A' }).waitFor();
   await isReady();
-  await runCell('attempt, checkStore');
+  await page.getByRole('menuitem', { name: 'Run', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Run All Cells', exact: true }).click();
+  const last = panel.locator('.jp-CodeCell', { hasText: 'const overnight' });
+  await last.getByText(/Waiting for a guess.*empty-table/).waitFor();
+  expect(existsSync(join(cwd, 'learner/journal.json'))).toBe(false);
+
   const flood = await runCell(
     "const agent = '",
     'for (let n = 1; n <= 2000; n++) console.log(`line ${n}`);',
@@ -164,5 +172,5 @@ test('npm start leads from the first page to a green check and a hand-in', async
   await finished;
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 30_000);
 
-  await tryWorkspace({ PATH: [join(cwd, '.jupyter/env/bin'), process.env.PATH].join(delimiter) });
+  await tryHandOut({ PATH: [join(cwd, '.jupyter/env/bin'), process.env.PATH].join(delimiter) });
 });
