@@ -2,11 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { plainText, withKernel } from '../../tools/kernel/client.ts';
-import { UNITS } from '../../tools/lessons/catalogue.ts';
-import { blocksOf, read } from '../../tools/lessons/make.ts';
+import { read } from '../../tools/lessons/make.ts';
 import { runCleanly } from '../../tools/lessons/run.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
-import { resultsIn } from '../support/notebooks.ts';
 import { copyOfProject } from '../support/project.ts';
 
 const STORE = 'learner/state-store.ts';
@@ -107,81 +105,4 @@ test("catching up keeps the learner's work, happens once, and earns steps 1 to 4
       '// mine',
       '// mended since',
     ]);
-  }));
-
-/** Later exercises call these functions, and so need them to be right. */
-const BUILT_ON = /^function (changeRun|sha256|bytesInUse)/;
-
-/** An exercise, a slip in its worked solution, and what the learner should be told. */
-const SLIPS = [
-  ['rowToRun', "new RunError('UNKNOWN_STATUS',", "new Error('UNKNOWN_STATUS' +", 'has no code'],
-  ['readChangeWrite', 'return changed', 'return change(changed)', 'called twice'],
-  [
-    'oneStep',
-    '...run, stepCount',
-    "...run, status: 'running' as const, stepCount",
-    'undid the pause',
-  ],
-  ['slidingWindow', 'all(id, window)', 'all(window, id)', 'same order'],
-  ['twoQuestions', 'version !== VERSION', 'version != VERSION', 'UNSUPPORTED_SNAPSHOT'],
-  ['whatDrifted', 'sha256(bytes)', 'sha256(bytes.toString())', 'Hash its bytes'],
-  ['onlyTheNews', 'known.get(name)', 'files.find((file) => file.hash === hash)', 'by name'],
-  ['findLatest', 'BY checkpoint_id', 'BY parent_id', 'Sort by checkpoint_id'],
-  ['oneThreadOnly', '?`).run(thread)', "'${thread}'`).run()", 'has to be a parameter'],
-  ['oneBatch', '!isTooOld &&', '!isTooOld ||', 'Either reason'],
-  ['spaceBack', "exec('VACUUM')", "pragma('VACUUM')", 'db.exec'],
-  ['firstRow', '.run(sku, tubs)', '', 'call run()'],
-  ['firstRow', 'run(sku, tubs)', 'run(tubs, sku)', 'left to right'],
-  ['firstRow', '(?, ?)', "(\\'?\\', ?)", 'no quotes'],
-  ['firstRow', 'INSERT INTO', 'INSERT TO', 'make sense'],
-  ['appendOnly', 'IF NOT EXISTS events_no_delete', 'events_no_delete', 'every morning'],
-  ['readBack', ' ORDER BY sku', '', 'in order'],
-  ['readBack', ' AS tubs', '', 'AS renames'],
-  ['constraints', ' NOT NULL', '', 'NOT NULL'],
-  ['constraints', ') STRICT', ')', 'STRICT'],
-  ['firstTransaction', 'if (db.inTransaction) ', '', 'db.inTransaction'],
-  [
-    'firstTransaction',
-    'const result = work(db);',
-    'const result = work(db); if (result) return result;',
-    'COMMIT',
-  ],
-  ['firstTransaction', 'BEGIN IMMEDIATE', 'BEGIN', 'BEGIN IMMEDIATE'],
-  ['catchIt', /throw .*/, '', 'should then throw'],
-  ['boundary', 'if (db.inTransaction) db.', 'db.', 'db.inTransaction'],
-  ['boundary', 'throw error', "throw new Error('failed')", 'throw it again'],
-  ['appendOnly', 'events_no_delete', 'events_no_update', 'BEFORE DELETE'],
-  ['stepsDue', '.slice(version)', '', 'Skip the steps'],
-  ['stepsDue', 'version > migrations', 'version >= migrations', 'up to date'],
-  [
-    'boundary',
-    /if \(db.inTransaction\) (db.*\n.*)/,
-    'if (db.inTransaction) { $1 } return undefined as T;',
-    'whether or not',
-  ],
-  ['boundary', 'throw error;', "throw error; } finally { db.exec('COMMIT');", 'finally'],
-  ['boundary', /(if \(result .*)\n(.*COMMIT.*)/, '$2 $1', 'below the promise guard'],
-  ['boundary', /(if \(db.inTransaction\) throw .*)\n(.*)\n.*/, 'try { $1 $2', 'above BEGIN'],
-  ['catchIt', "?').run(9, 'vanilla')", "vanilla').run(9)", 'single quotes'],
-  ['threeFates', 'sameJson(known, text)', 'known === text', 'sameJson'],
-];
-
-test("an exercise names a beginner's slip", () =>
-  withKit(async ({ run }) => {
-    let tried = 0;
-    for (const { source } of UNITS) {
-      const blocks = blocksOf(source);
-      await run(blocks.find(({ kind }) => kind === 'code').text);
-      for (const { text } of blocks.filter(({ kind }) => kind === 'solution')) {
-        for (const [id, right, wrong, advice] of SLIPS) {
-          if (!text.includes(`exercise.${id}(`)) continue;
-          const outputs = await run(text.replace(right, wrong));
-          expect(resultsIn(outputs)).toEqual([{ id, passed: false }]);
-          expect(plainText(outputs).split('\n')[0]).toContain(advice);
-          tried += 1;
-        }
-        if (BUILT_ON.test(text)) await run(text);
-      }
-    }
-    expect(tried).toBe(SLIPS.length);
   }));

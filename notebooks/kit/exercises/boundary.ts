@@ -54,13 +54,13 @@ function tryWorkThatThrows(trial: Trial, boundary: Boundary): void {
 function tryWorkThatReturns(trial: Trial, boundary: Boundary): void {
   const file = lucysShop();
   withConnection(file, (db) => {
-    let wasLocked = false;
+    const locks: boolean[] = [];
     const result = trial.expectToWork(
       "With work that sets vanilla to 9 and returns 'done', it",
       file,
       () =>
         boundary(db, (given) => {
-          wasLocked = !canWrite(file);
+          locks.push(!canWrite(file));
           given.exec(SET_NINE);
           return 'done';
         }),
@@ -69,7 +69,11 @@ function tryWorkThatReturns(trial: Trial, boundary: Boundary): void {
       holds(file, 'stock', ['vanilla', 9]),
       "Work returned, yet the observer can't see its write. COMMIT goes after work(db), and above the return.",
     );
-    demand(wasLocked, 'Other writers could get in while work ran. Open with BEGIN IMMEDIATE.');
+    demand(locks.length === 1, 'Work has to run once. Keep what it returns, and return that.');
+    demand(
+      locks[0] === true,
+      'Other writers could get in while work ran. Open with BEGIN IMMEDIATE.',
+    );
     demand(result === 'done', 'Keep what work returned in a variable, and return it after COMMIT.');
   });
 }

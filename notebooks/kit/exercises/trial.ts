@@ -25,6 +25,36 @@ const KNOWN_SLIPS: [RegExp, string][] = [
   ],
   [/NO_TRANSACTION/, 'appendEvent() is only half of a change. recordStock() makes all of it.'],
   [
+    /UNKNOWN_STATUS/,
+    'This is one of AGENT_STATUSES. Refuse a status only if find() gives undefined.',
+  ],
+  [/TASKS_OPEN/, 'No task is open. Even an empty array counts as true, so ask for its length.'],
+  [
+    /DAMAGED_SNAPSHOT/,
+    "One of these rows is intact. Use continue, and only if sha256(row.body) is not the row's checksum.",
+  ],
+  [
+    /BAD_CONFIG/,
+    'These settings make sense. Refuse only a saver that is none of the three, and memory whose path is not undefined.',
+  ],
+  [
+    /does not return data/,
+    'all() and get() are for a SELECT. A statement that writes needs run().',
+  ],
+  [
+    /Digest already called/,
+    'A hash can be finished only once. Call createHash inside the function.',
+  ],
+  [
+    /properties of undefined/,
+    'Something is undefined here. Test for that before you look inside it.',
+  ],
+  [
+    /within a transaction/,
+    'The store has begun a transaction already. Leave out BEGIN and COMMIT.',
+  ],
+  [/no such table/, "Look at the table's name: it has to be the one that the exercise gives."],
+  [
     /SQLITE_ERROR/,
     'SQLite could not make sense of the SQL. Look at the word that it names, and for a missing comma or ? before it.',
   ],

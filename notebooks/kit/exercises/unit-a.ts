@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { settle, show, tell } from '../ending.js';
+import { codeOf, settle, show, tell } from '../ending.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { rowsOf, snapshot } from '../snapshot.js';
@@ -9,6 +9,7 @@ import { countTubs } from '../supplied/count-tubs.js';
 import type { CountResult } from '../supplied/count-tubs.js';
 import { tryEachPath } from './boundary.js';
 import type { Boundary } from './boundary.js';
+import { eavesdrop } from './eavesdrop.js';
 import { demand, holds, runExercise } from './trial.js';
 
 type Write = (db: Connection, sku: string, tubs: number) => void;
@@ -18,8 +19,12 @@ const LOOSE_TABLE = 'CREATE TABLE stock (sku TEXT, stock_tubs INTEGER);';
 export function firstRow(addProduct: Write): void {
   runExercise('firstRow', 'Both rows are in the file, apostrophe and all.', (trial) => {
     const file = newFile(LOOSE_TABLE);
+    const statements: Set<string>[] = [];
     const add = (sku: string, tubs: number) => () =>
-      withConnection(file, (db) => addProduct(db, sku, tubs));
+      withConnection(file, (db) => {
+        statements.push(eavesdrop(db).statements);
+        return addProduct(db, sku, tubs);
+      });
     trial.expectToWork("addProduct(db, 'vanilla', 2)", file, add('vanilla', 2));
     demand(
       !holds(file, 'stock'),
@@ -31,8 +36,16 @@ export function firstRow(addProduct: Write): void {
     );
     trial.watch(`addProduct(db, "Lucy's special", 1)`, file, add("Lucy's special", 1));
     demand(
+      !holds(file, 'stock', ["Lucy's special", 1]),
+      'The second product wiped out the first. It takes only an INSERT, and no DELETE.',
+    );
+    demand(
       holds(file, 'stock', ['vanilla', 2], ["Lucy's special", 1]),
       'That worked for vanilla only. Put a ? in the SQL for each value, and hand sku and tubs to run().',
+    );
+    demand(
+      isDeepStrictEqual(statements[0], statements[1]),
+      'The rows are right, but a value is still pasted into the SQL. With a ? for each, the statement is the same for every product.',
     );
     trial.keep();
   });
@@ -84,10 +97,15 @@ export function constraints(createTable: string): void {
         file,
         (db) => void db.exec(`INSERT INTO stock (sku, stock_tubs) VALUES (${values})`),
       );
-    trial.expectToWork(
-      'Offering 2 vanilla and 0 pistachio',
-      file,
-      offer("'vanilla', 2), ('pistachio', 0"),
+    const fine = offer("'vanilla', 2), ('pistachio', 0");
+    demand(
+      codeOf(trial.watch('Offering 2 vanilla and 0 pistachio', file, fine)) !==
+        'SQLITE_CONSTRAINT_CHECK',
+      'Your CHECK refuses a good count. Any whole number from 0 up is fine, and so is 0 itself.',
+    );
+    demand(
+      holds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
+      'Keep the names: the table is stock, and its columns are sku and stock_tubs.',
     );
     for (const [what, values = '', cure] of BAD_ROWS) {
       const ending = trial.watch(`Offering ${what}`, file, offer(values));
@@ -97,6 +115,14 @@ export function constraints(createTable: string): void {
       );
       trial.keepLine(`Offering ${what} ${tell(ending)}`);
     }
+    demand(
+      'threw' in trial.watch('Offering −40 tubs', file, offer("'mango', -40")),
+      'The table accepted −40 tubs. The CHECK has to refuse every count below 0.',
+    );
+    demand(
+      'returned' in trial.watch('Offering 2 mango', file, offer("'mango', 2")),
+      'Two flavours may have the same count. Only sku has to be different in every row.',
+    );
   });
 }
 
@@ -108,23 +134,33 @@ export function firstTransaction(atomically: Boundary): void {
 
 export function toolCount(onCount: (store: Store, result: CountResult) => void): void {
   runExercise('toolCount', 'From the freezer, through your store, into the file.', (trial) => {
-    const file = newFile();
-    const result = countTubs('call-41', 'mango');
-    const opening = settle(() => usingStore(file, (store) => store.initialize()));
-    demand('returned' in opening, `This one needs your store, which ${tell(opening)}`);
-    trial.expectToWork(`onCount(store, ${show(result)})`, file, () =>
-      usingStore(file, (store) => onCount(store, result)),
-    );
-    const tables = snapshot(file);
-    const [sku, tubs] = rowsOf(tables, 'stock')[0] ?? [];
-    demand(
-      sku === 'mango' && tubs === 5,
-      'The file should hold 5 mango. Which method of the store records a count?',
-    );
-    demand(
-      rowsOf(tables, 'events')[0]?.[0] === 'call-41',
-      "The event should be stored under the tool call's own id.",
-    );
+    /** Reports a count to a new shop, and gives the id of its event. */
+    function report(result: CountResult): string {
+      const file = newFile();
+      const opening = settle(() => usingStore(file, (store) => store.initialize()));
+      demand('returned' in opening, `This one needs your store, which ${tell(opening)}`);
+      trial.expectToWork(`onCount(store, ${show(result)})`, file, () =>
+        usingStore(file, (store) => onCount(store, result)),
+      );
+      const tables = snapshot(file);
+      const [sku, tubs] = rowsOf(tables, 'stock')[0] ?? [];
+      demand(
+        sku === result.sku && tubs === result.tubs,
+        `The file should hold ${result.tubs} ${result.sku}. Give recordStock() an event id, and then the sku and the tubs of every result.`,
+      );
+      return String(rowsOf(tables, 'events')[0]?.[0]);
+    }
+
+    const id = report(countTubs('call-41', 'mango'));
     trial.keep();
+    demand(
+      id === report(countTubs('call-41', 'mango')),
+      "The same count, reported again, got another event id. Use the tool call's own id.",
+    );
+    demand(
+      id !== report(countTubs('call-42', 'mango')),
+      "A later count of mango got the same event id as the first. Use the tool call's own id.",
+    );
+    report(countTubs('call-43', 'pistachio'));
   });
 }

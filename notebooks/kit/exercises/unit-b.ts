@@ -15,11 +15,15 @@ const E1 = ['e1', '{"sku":"vanilla","tubs":2}'];
 export function catchIt(work: (db: Connection) => void): void {
   runExercise('catchIt', 'Caught: the count has changed, and no event says so.', (trial) => {
     const file = lucysShop();
+    // With vanilla alone on the shelf, an UPDATE of every row would look right.
+    withConnection(file, (db) => db.exec("INSERT INTO stock VALUES ('mango', 2)"));
     const store = new HastyStore(file);
+    let hasEndedIt = false;
     let workEnding = settle(() => {});
     trial.watch('The hasty immediate(), given your work,', file, () =>
       store.immediate((db) => {
         workEnding = settle(() => work(db));
+        hasEndedIt = !db.inTransaction;
         if ('threw' in workEnding) throw workEnding.threw;
       }),
     );
@@ -27,8 +31,20 @@ export function catchIt(work: (db: Connection) => void): void {
     const why = 'threw' in workEnding ? ` Your work ${tell(workEnding)}` : '';
     const cure = /no such column: vanilla/.test(why) ? ". SQL's text goes in single quotes." : '';
     demand(
-      holds(file, 'stock', ['vanilla', 9]),
+      !hasEndedIt,
+      'Leave COMMIT and ROLLBACK to the store: its mistake is what we want to see.',
+    );
+    demand(
+      rowsOf(snapshot(file), 'stock').some(([sku, tubs]) => sku === 'vanilla' && tubs === 9),
       `Your work should first set vanilla to 9.${why}${cure}`,
+    );
+    demand(
+      holds(file, 'stock', ['vanilla', 9], ['mango', 2]),
+      'Mango changed too. An UPDATE changes every row, unless its WHERE picks one out by its sku.',
+    );
+    demand(
+      !String(codeOf(workEnding)).startsWith('SQLITE_'),
+      `That error came from a slip in the SQL. Cause the failure on purpose, with throw new Error('…').${why}`,
     );
     demand(
       'threw' in workEnding && holds(file, 'events', E1),
@@ -68,10 +84,22 @@ export function appendOnly(triggers: string): void {
         holds(file, 'events', E1),
         `That changed history. It takes a trigger BEFORE ${verb} ON events, with a name of its own.`,
       );
+      demand(
+        codeOf(ending) === 'SQLITE_CONSTRAINT_TRIGGER',
+        'threw' in ending
+          ? 'That failed only because SQLite could not run the trigger. A DELETE has no NEW row, and this trigger needs no WHEN.'
+          : 'Nothing changed, but nobody was told. Fail the statement, with RAISE(ABORT, …).',
+      );
       trial.keepLine(`${sql} ${tell(ending)}`);
     }
     trial.watch('Adding e2', file, run("INSERT INTO events VALUES ('e2', '{}')"));
     demand(holds(file, 'events', E1, ['e2', '{}']), 'A new event has to be let in.');
+    const deleteE2 = "DELETE FROM events WHERE event_id = 'e2'";
+    trial.watch(deleteE2, file, run(deleteE2));
+    demand(
+      holds(file, 'events', E1, ['e2', '{}']),
+      'The trigger has to guard every event, so it needs no WHEN.',
+    );
   });
 }
 
@@ -88,10 +116,14 @@ export function stepsDue(
     const file = newFile(VERSION_TABLE);
     const upTo = (length: number) => () =>
       withConnection(file, (db) => upgrade(db, 'rota', ROTA.slice(0, length)));
-    trial.watch(
+    const first = trial.watch(
       'At version 0, with two steps that make a table called rota and add Monday, it',
       file,
       upTo(2),
+    );
+    demand(
+      codeOf(first) !== 'UNSUPPORTED_SCHEMA',
+      'An old file is upgraded. Refuse only a version that is greater than migrations.length.',
     );
     demand(
       holds(file, 'rota', ['Monday']),
@@ -99,7 +131,7 @@ export function stepsDue(
     );
     demand(
       holds(file, 'schema_version', ['rota', 2]),
-      "The owner's version should now be the length of the list.",
+      "The owner's version should now be the length of the list. Leave the list as it is: slice copies, and splice cuts.",
     );
     trial.watch('At version 2, with a third step that adds Tuesday, it', file, upTo(3));
     demand(
@@ -138,7 +170,11 @@ export function twoFiles(): void {
         );
       }
       const [older, newer] = [shopAtVersion(1), shopAtVersion(3)];
-      trial.expectToWork("On last month's file, your initialize()", older, open(older));
+      const upgrade = trial.watch("On last month's file, your initialize()", older, open(older));
+      demand(
+        'returned' in upgrade,
+        "The owner 'shop' is at version 1 in this file, so only the second step is due. Does initialize() name that owner?",
+      );
       demand(
         holds(older, 'stock', ['vanilla', 2, 0]) && holds(older, 'schema_version', ['shop', 2]),
         'Your store should add reorder_level, keep vanilla at 2, and record version 2. Does initialize() call migrate()?',
@@ -150,6 +186,14 @@ export function twoFiles(): void {
         'Your store should throw UNSUPPORTED_SCHEMA, and change nothing.',
       );
       trial.keep();
+      const failing = [...ROTA, { from: ROTA.length, sql: 'DELETE FROM no_such_table' }];
+      trial.watch('With a last step that fails, your migrate()', older, () =>
+        usingStore(older, (store) => store.migrate('rota', failing)),
+      );
+      demand(
+        holds(older, 'rota'),
+        'Half of a failed upgrade is in the file. migrate() has to call upgrade inside this.immediate().',
+      );
     },
   );
 }
@@ -225,6 +269,12 @@ export function newGround(): void {
         'The replay wound the shelf back. Return before setting the count.',
       );
       trial.keepLine(`A replay: e1 ${tell(replay)}. The shelf has ${shelf()}.`);
+
+      const conflict = trial.watch('Counting 7 vanilla as e1', file, count('e1', 'vanilla', 7));
+      demand(
+        codeOf(conflict) === 'EVENT_CONFLICT',
+        'e1 says 2 tubs, so this is a conflict and no replay. Does appendEvent() call your appendOnce?',
+      );
 
       const rival = withConnection(file, (db) => {
         db.exec('BEGIN IMMEDIATE');

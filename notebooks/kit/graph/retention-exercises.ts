@@ -47,6 +47,12 @@ export function chooseFile(
       );
       trial.keep();
     }
+    trial.expectRefusal(
+      'fileFor({"saver":"sql"})',
+      () => fileFor({ saver: 'sql' }, data),
+      'BAD_CONFIG',
+      'Refusal',
+    );
   });
 }
 
@@ -56,7 +62,7 @@ export function pagesInUse(bytesInUse: (db: Connection) => number): void {
       const before = trial.expectReturn('With five threads, bytesInUse()', () => bytesInUse(db));
       demand(
         before === bytesOnDisk(db).file,
-        `No page is free yet, so that should be the file's ${bytesOnDisk(db).file} bytes.`,
+        `No page is free yet, so that should be the file's ${bytesOnDisk(db).file} bytes: (page_count − freelist_count) × page_size, brackets and all.`,
       );
       trial.keep();
       removeThread(db, 'day-1');
@@ -69,6 +75,11 @@ export function pagesInUse(bytesInUse: (db: Connection) => number): void {
         'Take the free pages from the count, and then multiply by the size of a page.',
       );
       trial.keep();
+      db.exec('PRAGMA journal_mode = DELETE; PRAGMA page_size = 1024; VACUUM');
+      demand(
+        trial.expectReturn('With smaller pages, it', () => bytesInUse(db)) === bytesOnDisk(db).file,
+        "Files differ in the size of their pages. Ask pragma('page_size').",
+      );
     }),
   );
 }
@@ -78,7 +89,11 @@ export function oneBatch(sweepBatch: (db: Connection, limits: Limits) => number)
     demandPassed('pagesInUse', 'bytesInUse');
     const none = { cutoff: 0, maxBytes: Infinity, batchSize: 9 };
     for (const [limits, left, advice] of [
-      [{}, '12345', 'Nothing is too old or too big, so nothing goes.'],
+      [
+        {},
+        '12345',
+        'Nothing is too old (touchedAt < cutoff) or too big (bytesInUse(db) > maxBytes), so break before removing anything.',
+      ],
       [
         { cutoff: 3 },
         '345',
@@ -88,7 +103,7 @@ export function oneBatch(sweepBatch: (db: Connection, limits: Limits) => number)
       [
         { maxBytes: 3.6 * THREAD_BYTES },
         '345',
-        'Ask bytesInUse(db) again for each thread, and stop once it fits. If you have changed bytesInUse, run its cell and then this one.',
+        'Remove a thread if !isNewest and bytesInUse(db) > maxBytes. Ask again for each thread, and stop once it fits. If you have changed bytesInUse, run its cell and then this one.',
       ],
       [{ maxBytes: 1 }, '5', 'The newest thread is never removed for size.'],
     ] as const) {

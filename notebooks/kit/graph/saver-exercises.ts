@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { emptyCheckpoint } from '@langchain/langgraph-checkpoint';
 import type { ChannelVersions, Checkpoint } from '@langchain/langgraph-checkpoint';
 import { codeOf, settle, tell } from '../ending.js';
+import { eavesdrop } from '../exercises/eavesdrop.js';
 import { demand, runExercise } from '../exercises/trial.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
@@ -23,6 +24,10 @@ export function onlyChanges(
       changesIn(checkpoint, { tubs: 2, note: 2, emptied: 2 }),
     ) as Change[];
     const has = (name: string): boolean => changes.some(({ channel }) => channel === name);
+    demand(
+      changes.length > 0,
+      'It left out every channel, though 0 and null are values. Filter with ([channel]) => Object.hasOwn(values, channel), square brackets and all.',
+    );
     demand(
       !has('menu'),
       'The menu has not changed. Go through newVersions, and not through every channel.',
@@ -78,11 +83,9 @@ export function repeatedWrite(addWrite: (db: Connection, write: WriteRow) => voi
           'returned' in ending,
           'A repeat must not throw. Put OR IGNORE or OR REPLACE after INSERT.',
         );
-        return String(
-          rowsOf(snapshot(file), 'writes')
-            .find((row) => row[4] === position)
-            ?.at(-1),
-        );
+        const stored = rowsOf(snapshot(file), 'writes').find((row) => row[4] === position);
+        demand(stored !== undefined, 'Nothing was stored. Call run(write) on the statement.');
+        return String(stored.at(-1));
       }
       for (const position of [1, 0])
         demand(
@@ -112,7 +115,9 @@ export function findLatest(
           `The id of latestCheckpoint(db, '${thread}', '${ns}')`,
           () => latestCheckpoint(db, thread, ns)?.id,
         );
+      const heard = eavesdrop(db);
       const id = idIn('order-1', '');
+      demand(id !== undefined, 'Return one row. get() gives that, where all() gives a list.');
       demand(
         id !== 'c8' && id !== 'c9',
         'That one is from another thread or namespace. Keep both conditions.',
@@ -120,6 +125,10 @@ export function findLatest(
       demand(
         id === 'c3',
         'This thread has c0 to c3. Sort by checkpoint_id, with the highest first.',
+      );
+      demand(
+        heard.rows <= 1,
+        'That is the right one, but the whole thread was fetched to find it. Let ORDER BY and LIMIT do the work.',
       );
       trial.keep();
       demand(
@@ -135,7 +144,7 @@ export function oneThreadOnly(removeThread: (db: Connection, thread: string) => 
     'oneThreadOnly',
     'order-1 is gone from all four tables, and order-10 is untouched.',
     (trial) => {
-      const others = ['order-10', 'ORDER-1'];
+      const others = ['order-10', 'ORDER-1', 'order-2'];
       const file = savedThreads('order-1', ...others);
       trial.expectReturn("removeThread(db, 'order-1')", () =>
         withConnection(file, (db) => removeThread(db, 'order-1')),
@@ -156,10 +165,21 @@ export function oneThreadOnly(removeThread: (db: Connection, thread: string) => 
           `order-1 is still in ${name}.`,
         );
         demand(
+          rows.length > 0,
+          'Every thread went. A DELETE removes every row, unless WHERE thread_id = ? picks some out.',
+        );
+        demand(
           isDeepStrictEqual(rows, rowsOf(expected, name)),
           'Another thread went with it. Compare with =, and not LIKE.',
         );
       }
+      trial.expectReturn("removeThread(db, 'order-10')", () =>
+        withConnection(file, (db) => removeThread(db, 'order-10')),
+      );
+      demand(
+        isDeepStrictEqual(snapshot(file), snapshot(savedThreads(...others.slice(1)))),
+        'That worked for order-1 only. Hand thread to run().',
+      );
     },
   );
 }

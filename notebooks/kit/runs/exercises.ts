@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AGENT_STATUSES } from '../../../agent/runs/run-store.js';
 import type { AgentStatus, Progress, Run, Step, Task } from '../../../agent/runs/run-store.js';
-import { codeOf, settle, show } from '../ending.js';
+import { codeOf, show } from '../ending.js';
+import { eavesdrop } from '../exercises/eavesdrop.js';
 import { demand, demandPassed, holds, runExercise } from '../exercises/trial.js';
-import { connect, newFile, withConnection } from '../scratch.js';
+import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { rowsOf, snapshot } from '../snapshot.js';
-import { existingRun, runRow } from '../supplied/run-rows.js';
+import { addStep, existingRun, runRow } from '../supplied/run-rows.js';
 import type { RunRow } from '../supplied/run-rows.js';
 import { FIGS_COUNTED, longHistory, mondaysRun, RUNS_TABLE } from './samples.js';
 
 const monday = (file: string): Run => withConnection(file, (db) => existingRun(db, 'monday'));
 const runThatIs = (status: AgentStatus): Run => monday(mondaysRun({ status }));
+const ADD_TUESDAY = "INSERT INTO runs VALUES ('tuesday', 'restock', 'running', 3, 0, '{}')";
 const rowThatIs = (status: string): RunRow =>
   withConnection(mondaysRun({ status }), (db) => runRow(db, 'monday'));
 
@@ -27,10 +29,10 @@ export function stepsTable(sql: string): void {
     (trial) => {
       const file = newFile(`${RUNS_TABLE} INSERT INTO runs VALUES
       ('monday', 'restock', 'running', 1, 1, '{}'), ('tuesday', 'restock', 'running', 1, 1, '{}'); ${sql}`);
-      const isAccepted = (id: string, number: number): boolean => {
+      const isAccepted = (id: string, number: number, action = 'plan'): boolean => {
         const insert = `INSERT INTO steps (run_id, number, action, result, tokens, duration_ms)
-        VALUES (?, ?, 'plan', 'null', 90, 40)`;
-        const add = atomically(file, (db) => void db.prepare(insert).run(id, number));
+        VALUES (?, ?, ?, 'null', 90, 40)`;
+        const add = atomically(file, (db) => void db.prepare(insert).run(id, number, action));
         return 'returned' in trial.watch(`Adding step ${number} of ${id}`, file, add);
       };
       demand(
@@ -45,6 +47,14 @@ export function stepsTable(sql: string): void {
         'There is no such run, yet it has a step. run_id needs a foreign key.',
       );
       trial.keep();
+      demand(
+        !isAccepted('monday', 1, 'count fig'),
+        'Monday now has two first steps. The key is run_id and number, and no other column.',
+      );
+      demand(
+        !isAccepted('monday', 2.5),
+        'There is a step 2.5. Keep STRICT after the closing bracket.',
+      );
     },
   );
 }
@@ -56,11 +66,15 @@ export function rowToRun(toRun: (row: RunRow) => Run): void {
         toRun(rowThatIs(status)),
       );
       demand(
+        (run as Run | undefined)?.status === status,
+        'The run should have the status of its row. find() gives the first word for which known === row.status.',
+      );
+      demand(
         isDeepStrictEqual(run, runThatIs(status)),
         'Keep every field, and parse the state from JSON.',
       );
     }
-    for (const status of ['sleeping', 'RUNNING', 'length']) {
+    for (const status of ['sleeping', 'RUNNING', 'run', 'length']) {
       const call = (): Run => toRun(rowThatIs(status));
       trial.expectRefusal(`toRun(a row that says '${status}')`, call, 'UNKNOWN_STATUS');
     }
@@ -85,9 +99,19 @@ export function readChangeWrite(changeRun: ChangeRun): void {
       given.length < 2,
       'change was called twice. Call it once, and keep its result in a const.',
     );
+    demand(
+      isDeepStrictEqual(given[0]?.state, expected.state),
+      'Call change with the run that existingRun(db, id) gives.',
+    );
     demand(isDeepStrictEqual(monday(file), expected), 'Write the run that change returned.');
     demand(isDeepStrictEqual(returned, expected), 'Return the run that change returned.');
     trial.keep();
+    withConnection(file, (db) => db.exec(ADD_TUESDAY));
+    const another = atomically(file, (db) => changeRun(db, 'tuesday', tidy).id);
+    demand(
+      trial.expectToWork("The id after a change to Tuesday's run:", file, another) === 'tuesday',
+      'That changed another run. Read the one that id names.',
+    );
   });
 }
 
@@ -142,6 +166,20 @@ export function oneStep(addProgress: AddProgress): void {
         "The run is on shift 1. Throw a RunError with the code 'STALE_SHIFT'.",
       );
     }
+
+    withConnection(file, (db) => db.exec(ADD_TUESDAY));
+    const later = (state: Progress['state']): (() => Run) =>
+      atomically(file, (db) => addProgress(db, 'tuesday', 3, { step: failed.step, state }));
+    demand(
+      'returned' in
+        trial.watch("Saving a step of Tuesday's run, on shift 3,", file, later({ fig: 6 })),
+      "This run is on shift 3, so the step should be saved. Use id, and compare shift with the run's own.",
+    );
+    const last = trial.expectToWork('Saving a state with no fig in it', file, later({ mint: 4 }));
+    demand(
+      isDeepStrictEqual((last as Run).state, { mint: 4 }),
+      "The progress has the whole of the new state. Put it in place of the old one, and don't merge them.",
+    );
   });
 }
 
@@ -169,6 +207,10 @@ export function transitions(
         );
       }
       trial.keep();
+      const again = trial.expectReturn('resumed(a paused run on shift 4)', () =>
+        resumed({ ...runThatIs('paused'), shift: 4 }),
+      );
+      demand((again as Run).shift === 5, 'Each resume adds 1 to the shift that the run was on.');
       const done = trial.expectReturn('completed(a running run, no open tasks)', () =>
         completed(runThatIs('running'), []),
       );
@@ -195,42 +237,27 @@ export function transitions(
   );
 }
 
-/** A connection that counts the rows which its statements hand over. */
-function counting(file: string, fetched: { rows: number }): Connection {
-  const db = connect(file);
-  const prepare = db.prepare.bind(db);
-  return Object.assign(db, {
-    prepare(sql: string) {
-      const statement = prepare(sql);
-      const all = statement.all.bind(statement);
-      statement.all = (...params: unknown[]) => {
-        const rows = all(...params);
-        fetched.rows += rows.length;
-        return rows;
-      };
-      return statement;
-    },
-  });
-}
-
 export function slidingWindow(
   lastSteps: (db: Connection, id: string, window: number) => Step[],
 ): void {
   runExercise('slidingWindow', 'Three rows, however long the run.', (trial) => {
-    const fetched = { rows: 0 };
-    const db = counting(mondaysRun({ steps: 200 }), fetched);
-    const ending = settle(() => lastSteps(db, 'monday', 3));
-    const { rows } = fetched;
-    const other = settle(() => lastSteps(db, 'monday', 1));
-    db.close();
-    if ('threw' in ending) throw ending.threw;
-    const steps = ending.returned as Step[];
+    const file = mondaysRun({ steps: 200 });
+    const ask = (id: string, window: number): { steps: Step[]; rows: number } =>
+      withConnection(file, (db) => {
+        const heard = eavesdrop(db);
+        return { steps: lastSteps(db, id, window), rows: heard.rows };
+      });
+    const { steps, rows } = ask('monday', 3);
     demand(steps.length === 3, `Asked for 3 steps of 200, it returned ${steps.length}.`);
     trial.say(`It returned ${show(steps.map(({ result }) => result))}, and fetched ${rows} rows.`);
     const expected = longHistory(200).slice(-3);
     demand(
       !isDeepStrictEqual([...steps].reverse(), expected),
       'Those are the right steps, but the oldest should come first.',
+    );
+    demand(
+      !steps.some(({ result }) => String(result).startsWith('"')),
+      'Each result is still JSON text. Keep the .map(toStep).',
     );
     demand(
       isDeepStrictEqual(steps, expected),
@@ -241,9 +268,22 @@ export function slidingWindow(
       'The old steps were all fetched, and then thrown away. Let LIMIT leave them out.',
     );
     demand(
-      isDeepStrictEqual(other, { returned: expected.slice(-1) }),
+      isDeepStrictEqual(ask('monday', 1).steps, expected.slice(-1)),
       'The window is not always 3. Pass it as a parameter.',
     );
     trial.keep();
+
+    withConnection(file, (db) => {
+      db.exec(ADD_TUESDAY);
+      for (const number of [2, 1])
+        addStep(db, 'tuesday', number, { ...FIGS_COUNTED.step, result: number });
+    });
+    const tuesdays = ask('tuesday', 3).steps.map(({ result }) => result);
+    trial.say(`For Tuesday's run, which has steps 1 and 2, it returned ${show(tuesdays)}.`);
+    demand(tuesdays.length === 2, "Some of those are another run's. Keep WHERE run_id = ?.");
+    demand(
+      isDeepStrictEqual(tuesdays, [1, 2]),
+      'Rows may be stored in any order. Only number says which step came first.',
+    );
   });
 }

@@ -8,7 +8,7 @@ import type {
   Refresh,
   Snapshot,
 } from '../../../agent/snapshots/snapshot-store.js';
-import { settle, show } from '../ending.js';
+import { codeOf, settle, show, tell } from '../ending.js';
 import { demand, demandPassed, runExercise } from '../exercises/trial.js';
 import { unpack } from '../supplied/snapshot-parts.js';
 import type { SnapshotRow } from '../supplied/snapshot-parts.js';
@@ -51,6 +51,12 @@ export function convertOrRefuse(toBody: (snapshot: Snapshot) => string): void {
       ERROR,
     );
     trial.keep();
+    const outsideMemory = settle(() => toBody(at(NaN)));
+    trial.say(`toBody(a snapshot whose step is NaN) ${tell(outsideMemory)}`);
+    demand(
+      codeOf(outsideMemory) === 'UNSAVEABLE',
+      'Any part of a snapshot can be lost, and not only its memory. Compare the whole copy with whole.',
+    );
   });
 }
 
@@ -59,8 +65,12 @@ export function fingerprint(sha256: (contents: string | Uint8Array) => string): 
     for (const text of ['fig 3.50', 'fig 5.30']) {
       const hash = trial.expectReturn(`sha256('${text}')`, () => sha256(text));
       demand(
+        typeof hash === 'string' && /^[\da-f]{64}$/.test(hash),
+        "It should be 64 hex digits. Start with createHash('sha256'), and end with digest('hex').",
+      );
+      demand(
         hash === hashOf(text),
-        `It should be 64 hex digits, beginning ${hashOf(text).slice(0, 8)}.`,
+        `It should begin ${hashOf(text).slice(0, 8)}. Give update() the contents as they are.`,
       );
       trial.keep();
     }
@@ -99,8 +109,11 @@ export function twoQuestions(newestGood: (newestFirst: SnapshotRow[]) => Loaded 
       );
     };
     demand(
-      trial.expectReturn('newestGood(no rows)', () => newestGood([])) === undefined,
-      'With no rows, return undefined.',
+      isDeepStrictEqual(
+        settle(() => newestGood([])),
+        { returned: undefined },
+      ),
+      'With no rows, nothing is damaged. Return undefined.',
     );
     expectLoaded('steps 2 and 1, both intact', [rowOf(2), rowOf(1)], 2, 0);
     expectLoaded('step 2 altered, step 1 intact', [altered(rowOf(2)), rowOf(1)], 1, 1);
@@ -151,6 +164,11 @@ export function whatDrifted(drift: (files: readonly FileNote[], folder: string) 
       drift(notes, folder),
     ) as Drift;
     demand(
+      !changed.includes('sales/1-mon.txt'),
+      'Files that nobody touched are listed as changed. A file has changed if known.get(name) !== sha256(bytes).',
+    );
+    demand(!changed.includes('copy.txt'), 'A new file is added, and not changed too. Use else if.');
+    demand(
       !changed.includes('photo.jpg'),
       'The photo has not changed. Hash its bytes, and not a text made from them.',
     );
@@ -160,10 +178,22 @@ export function whatDrifted(drift: (files: readonly FileNote[], folder: string) 
     );
     demand(show(added) === show(['copy.txt']), 'added should list the files that have no note.');
     demand(
+      new Set(removed).size === removed.length,
+      'A name is in removed more than once. Put the second loop after the first, and not inside it.',
+    );
+    demand(
       show(removed) === show(['sales/7-sun.txt']),
       'removed should list the noted names that are not in the folder.',
     );
     trial.keep();
+    copyFileSync(join(folder, 'sales/1-mon.txt'), join(folder, 'menu.txt'));
+    const swapped = trial.expectReturn("With Monday's sales copied over menu.txt, drift()", () =>
+      drift(notes, folder),
+    ) as Drift;
+    demand(
+      swapped.changed.includes('menu.txt'),
+      'menu.txt has changed, though another note has its hash. Compare it with its own note, by name.',
+    );
   });
 }
 
