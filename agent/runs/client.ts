@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../refusal.js';
 import { owedBy, progressLog } from './handoff.js';
+import { isLocked, patiently } from './patience.js';
 import type { Context, Run } from './run-store.js';
 
 export const DEFAULT_PORT = 4646;
@@ -42,8 +43,10 @@ export const pathOf = (id: string): string => `/runs/${encodeURIComponent(id)}`;
 
 /** Prints each step as it is saved, with the calls still owed, until the run stops running. */
 export async function watch(port: number, id: string, print: (line: string) => void): Promise<Run> {
+  const poll = (): Promise<Answer> => ask(port, 'GET', `${pathOf(id)}?steps=50`);
+  const sayWhy = (): void => print('The file is locked. The run will carry on when it is free.');
   for (let shown = 0; ; await sleep(POLL_MS)) {
-    const context = (await ask(port, 'GET', `${pathOf(id)}?steps=50`)) as Context;
+    const context = (await patiently(poll, isLocked, sayWhy)) as Context;
     const { run } = context;
     const news = run.stepCount > shown ? progressLog(context).slice(shown - run.stepCount) : [];
     // The run says only what is owed now, so that goes on the latest line.

@@ -1,6 +1,7 @@
 // The loop that joins an agent to a store. Launching and resuming are the same loop.
 import { codeOf } from '../refusal.js';
 import type { Agent } from './agent.js';
+import { isLocked, isUnwritable, patiently } from './patience.js';
 import type { Context, Progress, Run, RunStore } from './run-store.js';
 
 /** How many of its latest steps the agent is shown. */
@@ -9,33 +10,45 @@ export const WINDOW = 3;
 /** Resolves to true if the agent believes that it has finished, and false if it was told to stop. */
 async function takeSteps(
   agent: Agent,
-  look: () => Context | undefined,
-  onProgress: (progress: Progress) => void,
+  look: () => Promise<Context | undefined>,
+  onProgress: (progress: Progress) => Promise<unknown>,
 ): Promise<boolean> {
-  for (let context = look(); context; context = look()) {
+  for (let context = await look(); context; context = await look()) {
     const progress = await agent(context);
     if (!progress) return true;
-    onProgress(progress);
+    await onProgress(progress);
   }
   return false;
 }
 
-/** Drives a run for one shift. On an error it marks the run as failed, and lets the error out. */
-export async function drive(runs: RunStore, { id, shift }: Run, agent: Agent): Promise<void> {
+/**
+ * Drives a run for one shift. On an error it marks the run as failed, and lets the error out.
+ * It never leaves a run saying "running": if it can't write, it tells `onWait`, and waits.
+ */
+export async function drive(
+  runs: RunStore,
+  { id, shift }: Run,
+  agent: Agent,
+  onWait: (error: unknown) => void = () => {},
+): Promise<void> {
   const isMine = (run: Run): boolean => run.status === 'running' && run.shift === shift;
+  const whenFree = <T>(call: () => T): Promise<T> => patiently(call, isLocked, onWait);
   function look(): Context | undefined {
     const context = runs.context(id, WINDOW);
     return isMine(context.run) ? context : undefined;
   }
   try {
-    const isFinished = await takeSteps(agent, look, (progress) =>
-      runs.saveStep(id, shift, progress),
+    const isFinished = await takeSteps(
+      agent,
+      () => whenFree(look),
+      (progress) => whenFree(() => runs.saveStep(id, shift, progress)),
     );
-    if (isFinished && look()) runs.complete(id);
+    if (isFinished) await whenFree(() => look() && runs.complete(id));
   } catch (error) {
     // Somebody paused the run, or took it over. It is theirs now.
     if (codeOf(error) === 'STALE_SHIFT' || codeOf(error) === 'IMPOSSIBLE_TRANSITION') return;
-    runs.update(id, (run) => (isMine(run) ? { ...run, status: 'failed' } : run));
+    const fail = (run: Run): Run => (isMine(run) ? { ...run, status: 'failed' } : run);
+    await patiently(() => runs.update(id, fail), isUnwritable, onWait);
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 // The driver's races, staged exactly: a step is held open until the test lets it end.
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import Database from 'better-sqlite3';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { newRun, RESTOCK_TASKS, restockAgent } from '../../agent/runs/agent.ts';
 import { Dairy } from '../../agent/runs/dairy.ts';
 import { drive, pauseOrphans } from '../../agent/runs/drive.ts';
@@ -70,4 +71,52 @@ describe.for([
       'Goal: tidy Still open:  [2J',
     );
   });
+});
+
+function launchOnFile() {
+  const path = join(scratch(), 'runs.db');
+  const [store, rival] = [new StateStore(path, { busyTimeoutMs: 0 }), new Database(path)];
+  onTestFinished(() => [store.close(), rival.close()]);
+  const [runs, run, dairy] = [new RunStore(store), newRun('monday'), new Dairy(':memory:')];
+  runs.save(run, RESTOCK_TASKS);
+  return { store, rival, runs, run, dairy };
+}
+
+test.for(['context', 'saveStep', 'complete'])(
+  'a file that is locked at %s holds the run up, and no step is taken twice',
+  async (method) => {
+    const { rival, runs, run, dairy } = launchOnFile();
+    const call = runs[method].bind(runs);
+    vi.spyOn(runs, method).mockImplementationOnce((...args) => {
+      rival.exec('BEGIN IMMEDIATE');
+      return call(...args);
+    });
+    const [agent, onWait] = [vi.fn(restockAgent(dairy)), vi.fn(() => rival.exec('ROLLBACK'))];
+    await drive(runs, run, agent, onWait);
+    expect(runs.get('monday')).toMatchObject({ status: 'completed', shift: 1, stepCount: 8 });
+    expect(agent).toHaveBeenCalledTimes(9); // The last time, it says that it has finished.
+    expect(onWait.mock.calls).toMatchObject([[{ code: 'SQLITE_BUSY' }]]);
+  },
+);
+
+test('a run that fails while the file is locked is marked as failed afterwards', async () => {
+  const { rival, runs, run } = launchOnFile();
+  async function agent() {
+    rival.exec('BEGIN IMMEDIATE');
+    throw new Error('the dairy is shut');
+  }
+  const driving = drive(runs, run, agent, () => rival.exec('ROLLBACK'));
+  await expect(driving).rejects.toThrow('the dairy is shut');
+  expect(runs.get('monday').status).toBe('failed');
+});
+
+test('a run that fills the disk is marked as failed once there is room', async () => {
+  const { store, rival, runs, run, dairy } = launchOnFile();
+  const mostPages = (pages) => store.immediate((db) => db.pragma(`max_page_count = ${pages}`));
+  rival.exec(`CREATE TABLE ballast (bytes);
+    CREATE TRIGGER grow AFTER UPDATE ON runs BEGIN INSERT INTO ballast VALUES (zeroblob(9999)); END`);
+  mostPages(1);
+  const driving = drive(runs, run, restockAgent(dairy), () => mostPages(1000));
+  await expect(driving).rejects.toMatchObject({ code: 'SQLITE_FULL' });
+  expect(runs.get('monday')).toMatchObject({ status: 'failed', stepCount: 0 });
 });

@@ -77,6 +77,20 @@ test('the client launches a run and shows it advancing, and the notes are writte
   expect(readFileSync(join(data, 'monday.progress.log'), 'utf8').split('\n')).toHaveLength(9);
 });
 
+test('a run, and the client that watches it, carry on after the file was locked', async () => {
+  const data = scratch();
+  const server = await serve(data, '--step-ms=300');
+  const client = start(program('client', 'launch', 'monday', `--port=${server.port}`));
+  await vi.waitFor(() => expect(client.output.stdout).toContain('plan'), 60_000);
+  const rival = new Database(join(data, 'runs.db'), { timeout: 60_000 }).exec('BEGIN IMMEDIATE');
+  await vi.waitFor(() => expect(server.output.stderr).toContain('Run monday'), 60_000);
+  expect(await server.send('GET /runs/monday')).toMatchObject({ status: 503 });
+  rival.close();
+  expect(server.output.stderr).toContain('Run monday is waiting');
+  expect(await client.finished).toMatchObject({ status: 0, stderr: '' });
+  expect(outcomeIn(data)).toEqual(UNINTERRUPTED);
+});
+
 test('killed in every step in turn, a run loses only that step, and orders nothing twice', async () => {
   const data = scratch();
   for (let step = 1; step <= 8; step++) {

@@ -12,6 +12,7 @@ import { Dairy } from '../../agent/runs/dairy.ts';
 import { drive, pauseOrphans } from '../../agent/runs/drive.ts';
 import { handoffNote, progressLog } from '../../agent/runs/handoff.ts';
 import { MemoryRuns } from '../../agent/runs/memory-runs.ts';
+import { isLocked, patiently } from '../../agent/runs/patience.ts';
 import type { Run, RunStore } from '../../agent/runs/run-store.ts';
 import { runServer } from '../../agent/runs/server.ts';
 import { fromUser, openStore, runProgram, storeFolder, wholeNumber } from './program.ts';
@@ -66,9 +67,10 @@ void runProgram(USAGE, async () => {
 
   function startShift(run: Run): void {
     const complain = (error: unknown): void => console.error(`Run ${run.id} failed. ${error}`);
-    drive(runs, run, agent)
+    const onWait = (error: unknown): void => console.error(`Run ${run.id} is waiting. ${error}`);
+    drive(runs, run, agent, onWait)
       .catch(complain)
-      .then(() => writeNotes(runs, run.id, data))
+      .then(() => patiently(() => writeNotes(runs, run.id, data), isLocked))
       .catch(complain);
   }
   const server = runServer(runs, startShift).listen(port, '127.0.0.1');
