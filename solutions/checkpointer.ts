@@ -15,6 +15,7 @@ import type {
   CheckpointMetadata,
   CheckpointPendingWrite,
   CheckpointTuple,
+  DeltaChannelHistory,
   PendingWrite,
   SerializerProtocol,
 } from '@langchain/langgraph-checkpoint';
@@ -220,6 +221,21 @@ export class Checkpointer extends BaseCheckpointSaver {
   override getNextVersion(current: number | undefined): number {
     if (typeof current === 'string') throw new TypeError(`version ${current} is another saver's`);
     return nextVersion(current);
+  }
+
+  /** Beyond the contract. Walking back, the framework would take a swept parent for the thread's start. */
+  override getDeltaChannelHistory(delta: {
+    config: RunnableConfig;
+    channels: string[];
+  }): Promise<Record<string, DeltaChannelHistory>> {
+    const insist = async (ancestor: RunnableConfig): Promise<CheckpointTuple | undefined> => {
+      const [link, place] = [await this.getTuple(ancestor), placeIn(ancestor)];
+      if (link || !place.id) return link;
+      const loss = `${delta.channels.join(', ')} can't be rebuilt: thread ${place.thread} has lost its past`;
+      throw Object.assign(new Error(loss), { code: 'PAST_REMOVED' });
+    };
+    const insisting = Object.create(this, { getTuple: { value: insist } });
+    return super.getDeltaChannelHistory.call(insisting, delta);
   }
 
   /** Removes whole threads, oldest first. `bytes` is what the file and its log then take on disk. */

@@ -82,6 +82,10 @@ const SNAPSHOT_STORE: Reasons = [
 
 const CHECKPOINTER: Reasons = [
   [
+    /\blink\b|insisting|new Error\(loss\)/,
+    "It concerns a DeltaChannel's past, which is not asked.",
+  ],
+  [
     /→ String\((addRow|addValue|channel|count|id|limit|most|name|ns|path|sql|thread|threadId|thread_id|type|version)\)|oldestThreads\(db, \[batchSize → S/,
     'The value is a string already, or SQLite turns it back into the number.',
   ],
