@@ -10,6 +10,7 @@ import type { Answer, Request } from '../observer/protocol.ts';
 import { frameReader, readSome, toFrame, writeAll } from '../puppet/frame.ts';
 import { CHANNEL_FD } from '../puppet/protocol.ts';
 import { MachineFault } from './failures.ts';
+import type { Launcher } from './launcher.ts';
 
 /** It keeps nothing between statements, and a class has one of it for each worker. */
 const SMALL_HEAP = '--max-semi-space-size=1';
@@ -41,14 +42,14 @@ export class ObserverProcess {
   private fd: number | undefined;
 
   /** One serves every run in this process, for as long as it lives. It runs only our own SQL. */
-  static running(script: string): ObserverProcess {
-    if (!current?.alive) current = new ObserverProcess(script);
+  static running(script: string, launcher: Launcher): ObserverProcess {
+    if (!current?.alive) current = new ObserverProcess(script, launcher);
     return current;
   }
 
-  private constructor(script: string) {
+  private constructor(script: string, { spawnObserver = spawn }: Launcher) {
     const { TMPDIR, TEMP } = process.env;
-    this.child = spawn(
+    this.child = spawnObserver(
       process.execPath,
       [SMALL_HEAP, script, ...(this.namedPipe ? [this.namedPipe] : [])],
       {

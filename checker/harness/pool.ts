@@ -56,7 +56,7 @@ export class Pool {
   }
 
   observer(): ObserverProcess {
-    return ObserverProcess.running(join(dirname(this.script), 'observer.cjs'));
+    return ObserverProcess.running(join(dirname(this.script), 'observer.cjs'), this.launcher);
   }
 
   /** Throws if the scratch folder has gone, or takes no more files. */

@@ -21,3 +21,7 @@ if ! node --input-type=module -e "$try_node" 2> /dev/null; then
 fi
 
 node tools/launch/prepare.js
+
+# A student's code may run as another user. It needs to read Node and the packages, and to change nothing.
+chmod -R go=rX /autograder/source
+if [ -d /autograder/node ]; then chmod -R go=rX /autograder/node; fi

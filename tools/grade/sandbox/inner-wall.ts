@@ -3,11 +3,10 @@ import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Launcher } from '../../../checker/harness/launcher.ts';
-import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
+import { CAPS, ISOLATED, nodeMounts, readOnly } from './mounts.ts';
 import { INSIDE } from './protocol.ts';
 import { seccompFilter } from './seccomp.ts';
 
-const CAPS = [`--data=${1024 * MB}`, `--fsize=${64 * MB}`, '--nofile=512', '--core=0'];
 const FILTER = '/tmp/seccomp.bpf';
 const FILTER_FD = 4;
 

@@ -2,6 +2,8 @@
 import { dirname, normalize } from 'node:path';
 
 export const MB = 2 ** 20;
+/** For prlimit, on a student's process. */
+export const CAPS = [`--data=${1024 * MB}`, `--fsize=${64 * MB}`, '--nofile=512', '--core=0'];
 export const ISOLATED = ['--unshare-all', '--die-with-parent'];
 
 export const readOnly = (path: string, inside = path): string[] => ['--ro-bind-try', path, inside];

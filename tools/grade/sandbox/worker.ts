@@ -10,6 +10,7 @@ import type { Chapter } from '../../../checker/harness/check.ts';
 import { Pool, removeScratch } from '../../../checker/harness/pool.ts';
 import type { Report } from '../../../checker/results.ts';
 import { innerWall } from './inner-wall.ts';
+import { AS_OTHER_USER, stepDown } from './other-user.ts';
 import type { FromWorker, Request } from './protocol.ts';
 
 const HEARTBEAT_MS = 500;
@@ -19,9 +20,11 @@ const CONTROL = {
   message: 'A store that is known to be wrong was caught before the class was graded.',
 };
 
+// This comes first, so that every folder made below belongs to that user.
+const otherUser = process.argv.includes(AS_OTHER_USER) ? stepDown() : undefined;
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'grader-')));
 const folder = join(home, 'hand-in');
-const launcher = process.argv.includes('--contained') ? innerWall(folder) : undefined;
+const launcher = process.argv.includes('--contained') ? innerWall(folder) : otherUser;
 
 function send(message: FromWorker): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
