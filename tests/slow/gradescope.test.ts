@@ -18,13 +18,14 @@ import { npm, run } from '../support/command.ts';
 import { pathsIn, secretsIn } from '../support/leaks.ts';
 import { scratch } from '../support/scratch.ts';
 
+const POWERS = 'CHOWN DAC_OVERRIDE FOWNER KILL SETGID SETUID SETPCAP'.split(' ');
+
 /** As in a container: root has only some of its powers, and bubblewrap fails. */
-const inAContainer = () => [
-  ...'CHOWN DAC_OVERRIDE FOWNER KILL SETGID SETUID SETPCAP'
-    .split(' ')
-    .reduce((flags, power) => [...flags, '--cap-add', `CAP_${power}`], ['--cap-drop', 'ALL']),
-  ...['--ro-bind', '/bin/false', realpathSync('/usr/bin/bwrap')],
-];
+const inAContainer = () =>
+  ['--cap-drop', 'ALL'].concat(
+    POWERS.flatMap((power) => ['--cap-add', `CAP_${power}`]),
+    ['--ro-bind', '/bin/false', realpathSync('/usr/bin/bwrap')],
+  );
 
 // bubblewrap lends the scripts a real /autograder. The packages are borrowed, to save a compile.
 async function layOut(files, flags = []) {
@@ -159,10 +160,10 @@ const LINKING = `${SOLUTION.replace('this.db = new', 'plant(path); this.db = new
     try { fs.symlinkSync('/autograder/results/planted', \`\${folder}/\${Number(number) + 1}-crash.db\`); } catch {}
   }`;
 
-describe.runIf(HAS_SANDBOX && process.getuid?.() === 0)('where bubblewrap is forbidden', () => {
-  const submitted = (names) =>
-    Object.fromEntries(names.map((name) => [`submission/${name}`, read(`solutions/${name}`)]));
+const submitted = (names) =>
+  Object.fromEntries(names.map((name) => [`submission/${name}`, read(`solutions/${name}`)]));
 
+describe.runIf(HAS_SANDBOX && process.getuid?.() === 0)('where bubblewrap is forbidden', () => {
   test('right stores get full marks', async () => {
     const names = CHAPTERS.map(({ fileName }) => fileName);
     const files = { ...submitted(names), 'c.json': '{ "chapters": [1, 2, 3, 4] }' };

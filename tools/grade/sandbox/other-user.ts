@@ -68,9 +68,10 @@ function killIfTheStudents(pid: string): boolean {
   }
 }
 
+const pids = (): string[] => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+
 /** Ends whatever the student's code has left running. */
 export function endLeftovers(): void {
-  const pids = (): string[] => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
   // One may start another as it dies, so this goes on until there are none.
   while (pids().filter(killIfTheStudents).length > 0);
 }
