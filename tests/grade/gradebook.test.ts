@@ -1,14 +1,28 @@
-import { join } from 'node:path';
+import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { readGradebook } from '../../tools/grade/sheets/gradebook.ts';
-import { uploadCsv, withRoster } from '../../tools/grade/sheets/upload.ts';
-import { scratch } from '../support/scratch.ts';
+import { placesOf } from '../../tools/grade/roster.ts';
+import { parseGradebook } from '../../tools/grade/sheets/gradebook.ts';
+import { uploadCsv } from '../../tools/grade/sheets/upload.ts';
 
-const open = (contents, column?) =>
-  readGradebook(join(scratch({ 'g.csv': contents }), 'g.csv'), column);
-const student = (id, score, typed = {}) => ({ student: id, name: id, score, typed, flags: [] });
-const fill = (contents, students, column?) =>
-  uploadCsv(open(contents, column), { students, maxScore: 100 }).csv;
+const open = (contents, column?) => parseGradebook(Buffer.from(contents), 'g.csv', column);
+const student = (id, score, typed = {}) => ({ student: id, name: '', score, typed });
+const seated = (students, gradebook) =>
+  placesOf(
+    students.map((each) => ({ ...each, platform: 'Canvas', received: 1 })),
+    { owners: {} },
+    gradebook,
+  );
+function upload(contents, students, column?, before?) {
+  const gradebook = open(contents, column);
+  const rows = seated(students, gradebook).map(({ handIn, member, name }) => ({
+    score: null,
+    ...handIn,
+    name,
+    gradebookId: member?.student,
+  }));
+  return uploadCsv(gradebook, { students: rows, maxScore: 100 }, before);
+}
+const fill = (...args) => upload(...args).csv;
 const lines = (...rows) => `${rows.join('\r\n')}\r\n`;
 
 const CANVAS = [
@@ -21,18 +35,24 @@ const CANVAS = [
   '"Student, Test",99,,A,,,5',
 ];
 const MARKS = [student('011', 77), student('12', 100), student('al', 0), student('14', null)];
-const FILLED = CANVAS.with(2, '"Lee, Zoë",011,zoe,"A, B",4.00,15.4,1').with(
-  4,
-  '"Roe, Al",13,Al,A,,0,3',
-);
+const FILLED = [
+  'Student,ID,SIS Login ID,Section,Store (2)',
+  'Points Possible,,,,20.00',
+  '"Lee, Zoë",011,zoe,"A, B",15.4',
+  '"Lee, Zoë",12,zoe2,A,EX',
+  '"Roe, Al",13,Al,A,0',
+  '"Poe, Bo",14,bo,A,7.00',
+  '"Student, Test",99,,A,',
+];
 
 test.for([
   ['UTF-8', lines(...CANVAS)],
   ['Windows-1252 with bare line feeds', Buffer.from(CANVAS.join('\n'), 'latin1')],
   ['UTF-16', Buffer.from(`\uFEFF${lines(...CANVAS)}`, 'utf16le')],
+  ['tabs', Papa.unparse(Papa.parse(CANVAS.join('\n')).data, { delimiter: '\t' })],
   ['a sep= line', lines('sep=,', ...CANVAS)],
 ])(
-  'a Canvas gradebook in %s is scaled and filled in, and no other cell changes',
+  'a Canvas gradebook in %s is scaled and filled in, without the other assignments',
   ([, contents]) => {
     expect(fill(contents, MARKS, 'store')).toBe(lines(...FILLED));
   },
@@ -44,7 +64,11 @@ test('it asks which assignment is meant, and can add one', () => {
     fill(lines(...CANVAS), MARKS, 'New')
       .split('\r\n')
       .slice(0, 3),
-  ).toEqual([`${CANVAS[0]},New`, `${CANVAS[1]},100`, `${CANVAS[2]},77`]);
+  ).toEqual([
+    'Student,ID,SIS Login ID,Section,New',
+    'Points Possible,,,,100',
+    '"Lee, Zoë",011,zoe,"A, B",77',
+  ]);
 });
 
 test('a maximum that is not a number is refused, and not ignored', () => {
@@ -54,25 +78,58 @@ test('a maximum that is not a number is refused, and not ignored', () => {
 });
 
 test('the class list shows who is missing, and who is a stranger', () => {
-  const rows = withRoster([student('011', 1), student('77', 1)], open(lines(...CANVAS), 'Store'));
-  expect(rows.map((row) => [row.student, row.name, row.status, ...row.flags])).toEqual([
-    ['011', 'Lee, Zoë', undefined],
-    ['12', 'Lee, Zoë', 'missing'],
-    ['13', 'Roe, Al', 'missing'],
-    ['14', 'Poe, Bo', 'missing'],
-    ['77', '77', undefined, 'Not in the gradebook.'],
+  const places = seated([student('011', 1), student('77', 1)], open(lines(...CANVAS), 'Store'));
+  expect(
+    places
+      .map((place) => [place.student, place.name, Boolean(place.handIn), ...place.flags])
+      .toSorted(),
+  ).toEqual([
+    ['011', 'Lee, Zoë', true],
+    ['12', 'Lee, Zoë', false],
+    ['13', 'Roe, Al', false],
+    ['14', 'Poe, Bo', false],
+    ['77', '', true, 'Not in the gradebook.'],
   ]);
 });
 
-test("a hand-in goes to one row, even if its id is another student's SIS id", () => {
-  const sheet = ['Student,ID,SIS User ID,Store (1)', 'Ada,101,555,', 'Ben,102,101,'];
-  const rows = withRoster([student('101', 93)], open(lines(...sheet)));
-  expect(rows).toMatchObject([
-    { student: '101', name: 'Ada', flags: [expect.stringContaining("also a classmate's SIS id")] },
-    { student: '102', name: 'Ben', status: 'missing', flags: [] },
-  ]);
+test("a Canvas hand-in goes to one row, even if its id is another student's SIS id", () => {
+  const sheet = ['Student,ID,SIS User ID,Store (1)', 'Ben,102,101,', 'Ada,101,555,'];
   expect(fill(lines(...sheet), [student('101', 93)])).toBe(
-    lines(...sheet.with(1, 'Ada,101,555,93')),
+    lines(...sheet.with(2, 'Ada,101,555,93')),
+  );
+});
+
+test('an export with the name in two columns is Canvas, and a mark is not taken for the maximum', () => {
+  const sheet = [
+    'LastName,FirstName,ID,Store (1),Quiz (2)',
+    '    Points Possible,,,20,10',
+    'Lee,Ann,11,,7',
+  ];
+  expect(fill(lines(...sheet), [student('11', 100)], 'Store')).toContain('Lee,Ann,11,20\r\n');
+});
+
+test('it says when Canvas will drop the column', () => {
+  const sheet = lines('Student,ID,Final Score for the store (1)', 'Ann,11,');
+  expect(upload(sheet, [student('11', 1)]).remarks.join()).toContain('Canvas will drop');
+});
+
+test('it names the rows that Moodle will skip', () => {
+  const sheet = lines(
+    'Identifier,Full name,Grade,Maximum Grade,Grade can be changed,Last modified (grade)',
+    'Participant 1,Locked,,100,No,-',
+    ...['Over', 'Zero', 'Moved', 'Fine'].map(
+      (name, at) => `Participant ${at + 2},${name},,100,Yes,-`,
+    ),
+  );
+  const marks = [50, 101, 0, 60, 70].map((score, at) => student(String(at + 1), score));
+  const before = { maxScore: 100, students: marks.with(3, student('4', 55)) };
+  expect(upload(sheet, marks, undefined, before).remarks).toEqual(
+    [
+      /locked: Locked \(1\)\.$/,
+      /maximum: Over \(2\)\.$/,
+      /of 0.*: Zero \(3\)\.$/,
+      /tick.*: Moved \(4\)\.$/,
+    ].map((pattern) => expect.stringMatching(pattern)),
   );
 });
 

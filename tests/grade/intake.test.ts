@@ -308,9 +308,15 @@ test('a long answer is kept whole', async () => {
 async function rowsOf(input) {
   const { platform, submissions } = await readClass(input);
   const rows = [];
-  for (const { student, name, isLate, entries } of submissions) {
+  for (const { student, name, flags, entries } of submissions) {
     const { store } = await chapterOneOf(entries);
-    rows.push([student, name, isLate, Object.keys(store?.code.files ?? {}).join(), store?.text]);
+    rows.push([
+      student,
+      name,
+      flags.includes('Late.'),
+      Object.keys(store?.code.files ?? {}).join(),
+      store?.text,
+    ]);
   }
   return [platform, ...rows];
 }

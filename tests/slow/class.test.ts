@@ -200,14 +200,20 @@ test('typed marks and the config reach the gradebook and the feedback, and are n
   rmSync(sheet);
   writeFileSync(join(folder, 'in/007.json'), handIn('Rewritten.'));
   await grade(folder, args);
+  const comment = "'- très <b>bien</b>";
   expect(answerRow()).toMatchObject({
-    mark: '1.5',
-    comment: "'- très <b>bien</b>",
-    flag: 'changed since it was marked',
+    mark: '',
+    comment,
+    flag: 'changed since it was marked 1.5: mark it again',
   });
-  rmSync(join(folder, 'in/007.json'));
-  await grade(folder, args);
-  expect(answerRow()).toMatchObject({ mark: '1.5', flag: 'no longer in the class' });
+  await grade(folder, ['--out', 'out', '--remove', '007']);
+  expect(answerRow()).toMatchObject({ mark: '1.5', comment, flag: 'no longer in the class' });
+  expect((await grade(folder, args)).stdout).toContain('007 was removed, and stays so');
+
+  writeFileSync(join(folder, 'in/007.json'), handIn('=HYPERLINK("x")'));
+  rmSync(join(folder, 'in/b.pdf'));
+  await grade(folder, [...args, '--replace']);
+  expect(marksIn(out)).toEqual({ '007': '20.5' });
 });
 
 test.for([

@@ -2,11 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readConfig } from '../../tools/grade/config.ts';
 import { Folder } from '../../tools/grade/folder.ts';
 import { gradeClass } from '../../tools/grade/run.ts';
 import { prepareChecker } from '../../tools/grade/sandbox/graders.ts';
-import { readGradebook } from '../../tools/grade/sheets/gradebook.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { solutionOf } from '../corpus/edits.ts';
 import { grade, HAS_SANDBOX, readCsv, zip } from '../support/classes.ts';
@@ -54,11 +52,10 @@ test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () 
     gradeClass({
       input: join(root, 'in'),
       folder: new Folder(join(root, 'out')),
-      config: readConfig(undefined, { asked: [3] }),
+      chapters: [3],
       checker: { ...checker, command },
-      gradebook: readGradebook(join(root, 'gradebook.csv'), undefined),
+      gradebookFile: join(root, 'gradebook.csv'),
       workers: 4,
-      ownFiles: [],
     });
 
   const { students } = await gradeWith(faulty);
@@ -88,26 +85,26 @@ test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () 
   expect(again.students.map(({ score }) => score)).toEqual(plans.map(() => 100));
 });
 
-test('a full disk while a hand-in is unpacked is an error, and not a damaged zip', async () => {
+test('a full disk while a hand-in is copied or unpacked is an error, and not a damaged zip', async () => {
   const inner = await zip({ 'state-store.ts': 'export class StateStore {}' });
   const folder = scratch({
     'in/ann.zip': await zip({ 'work.zip': inner }),
     'in/bob.ts': 'export class StateStore {}',
     'full.cjs': `const fs = require('node:fs');
       const { createWriteStream } = fs;
-      fs.createWriteStream = () => createWriteStream('/dev/full');
+      fs.createWriteStream = (path, options) =>
+        createWriteStream(path.includes(process.env.FULL) ? '/dev/full' : path, options);
       require('node:module').syncBuiltinESMExports();`,
   });
   const args = ['in', '--out', 'out'];
   const rows = () => readCsv(folder, 'out/grades.csv');
-  const { status } = await grade(folder, args, {
-    NODE_OPTIONS: `--require "${join(folder, 'full.cjs')}"`,
-  });
-  expect(status).toBe(1);
-  expect(rows()).toMatchObject([
-    { score: '', status: 'error', note: expect.stringContaining('ENOSPC') },
-    { status: 'graded' },
-  ]);
+  const fullAt = (FULL) =>
+    grade(folder, args, { FULL, NODE_OPTIONS: `--require "${join(folder, 'full.cjs')}"` });
+  const failed = { score: '', status: 'error', note: expect.stringContaining('ENOSPC') };
+  expect((await fullAt('.state')).status).toBe(1);
+  expect(rows()).toMatchObject([failed, failed]);
+  expect((await fullAt('zips-')).status).toBe(1);
+  expect(rows()).toMatchObject([failed, { status: 'graded' }]);
   await grade(folder, args);
   expect(rows()[0]).toMatchObject({ score: '0', status: 'graded' });
 });

@@ -13,7 +13,9 @@ test("release 0.1's folder replays, regrades to the same marks, and keeps what w
   const marks = () => ({
     grades: text('grades.csv'),
     upload: text('upload.csv'),
-    typed: readCsv(folder, 'out/written.csv').filter(({ mark }) => mark),
+    typed: readCsv(folder, 'out/written.csv')
+      .filter(({ mark }) => mark)
+      .map((row) => ({ ...row, version: undefined })),
   });
   const before = marks();
   const results = JSON.parse(text('results.json'), (key, value) =>
@@ -38,6 +40,24 @@ test("release 0.1's folder replays, regrades to the same marks, and keeps what w
   expect(marks().typed).toMatchObject([
     { student: '102', mark: '1.5', flag: expect.stringContaining('not graded') },
   ]);
-  await grade(folder, args);
+  await grade(folder, [...args, '--config', 'out/config.json']);
   expect(marks()).toEqual(before);
+});
+
+test('a released folder keeps its class, and what was typed since, when only a late hand-in is given', async () => {
+  const folder = scratch({
+    ...(await unzipped('tests/slow/fixtures/marks-0.1.zip')),
+    'late/newcomer.ts': 'export class StateStore {}',
+  });
+  const sheet = join(folder, 'out/written.csv');
+  writeFileSync(sheet, readFileSync(sheet, 'utf8').replace('Nearly.', 'Very nearly.'));
+  const before = readCsv(folder, 'out/grades.csv');
+  expect((await grade(folder, ['late', '--out', 'out'])).status).toBe(0);
+  const [after, [newcomer]] = [false, true].map((isNew) =>
+    readCsv(folder, 'out/grades.csv').filter(({ student }) => (student === 'newcomer') === isNew),
+  );
+  expect(newcomer.score).toBe('0');
+  expect(after).toEqual(
+    before.map((row) => ({ ...row, comments: row.comments.replace('Nearly.', 'Very nearly.') })),
+  );
 });

@@ -7,7 +7,7 @@ import { scratch } from './scratch.ts';
 const PARTS =
   'agent chapters checker docs learner notebooks solutions tools README.md CHANGELOG.md LICENSE package.json package-lock.json tsconfig.json';
 
-const borrowPackages = (folder) =>
+export const borrowPackages = (folder) =>
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
 
 /** A copy to make a mess in, on an awkward path. It borrows this project's packages. */

@@ -4,7 +4,7 @@ import { forStudent } from './config.ts';
 import type { Folder } from './folder.ts';
 import { readClass } from './intake/class.ts';
 import { saidIn } from './intake/responses.ts';
-import { who } from './moves.ts';
+import { howMany, who } from './moves.ts';
 import type { Platform } from './platforms/reader.ts';
 import { changesBy, classAfter, keepAll } from './record/hand-ins.ts';
 import type { Change, HandIn } from './record/hand-ins.ts';
@@ -80,7 +80,7 @@ export async function enrol(
     const { platform, submissions, ignored } = await readClass(input, skip, roster);
     if (submissions.length === 0) throw new Error(`There are no hand-ins in ${input}.`);
     remarks.push(
-      `${submissions.length} hand-ins${platform === 'plain' ? '' : ` from ${platform}`}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,
+      `${howMany(submissions.length, 'hand-in')}${platform === 'plain' ? '' : ` from ${platform}`}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,
     );
     const arrivals = await keepAll(folder, submissions, input, past);
     for (const handIn of arrivals) handIn.answeredBefore = answeredIn(rows, handIn);

@@ -21,15 +21,18 @@ function waitFor(marking: Marking, response: Response | undefined): Wait | undef
   return response?.answer || response?.guess || response?.doubt ? 'unmarked' : undefined;
 }
 
-function waitingFlags(waiting: Record<string, Wait>, markings: Map<string, Marking>): string[] {
-  const ids = (wanted: Wait): string[] =>
-    Object.keys(waiting).filter((id) => waiting[id] === wanted);
+export const whyWaiting = (id: string, wait: Exclude<Wait, 'unmarked'>): string =>
+  wait === 'conflict'
+    ? `The marks for ${id} conflict. Type the right one in written.csv.`
+    : `The answer to ${id} has changed since it was marked, and needs marking again.`;
+
+function waitingFlags(waiting: Record<string, Wait>): string[] {
+  const unmarked = Object.keys(waiting).filter((id) => waiting[id] === 'unmarked');
   return [
-    ...ids('conflict').map((id) => `The marks for ${id} conflict: ${markings.get(id)?.conflict}.`),
-    ...ids('changed').map(
-      (id) => `The answer to ${id} has changed since it was marked, and needs marking again.`,
+    ...Object.entries(waiting).flatMap(([id, wait]) =>
+      wait === 'unmarked' ? [] : whyWaiting(id, wait),
     ),
-    ...(ids('unmarked').length > 0 ? [`Not marked yet: ${ids('unmarked').join(', ')}.`] : []),
+    ...(unmarked.length > 0 ? [`Not marked yet: ${unmarked.join(', ')}.`] : []),
   ];
 }
 
@@ -76,7 +79,7 @@ export function addUp(
     const override = forStudent(config.overrides, student);
     return {
       ...finding,
-      flags: [...finding.flags, ...waitingFlags(waiting, markings)],
+      flags: [...finding.flags, ...waitingFlags(waiting)],
       score: override?.score ?? (isWhole ? rounded(codeScore + (writtenScore ?? 0)) : null),
       writtenScore,
       typed,

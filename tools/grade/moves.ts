@@ -11,6 +11,9 @@ const MOST_CHECKS_NAMED = 3;
 export const who = ({ name, student }: Person): string =>
   !name || name === student ? student : `${name} (${student})`;
 
+export const howMany = (count: number, thing: string): string =>
+  `${count} ${thing}${count === 1 ? '' : 's'}`;
+
 const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
 const files = ({ chapters, sha256 }: Row): unknown =>
   chapters?.map((mark) => mark.sha256) ?? [sha256];

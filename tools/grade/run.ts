@@ -6,7 +6,7 @@ import { inWords } from './chapters.ts';
 import type { Config } from './config.ts';
 import { enrol } from './enrol.ts';
 import type { Arrival } from './enrol.ts';
-import { addUp } from './marks.ts';
+import { addUp, whyWaiting } from './marks.ts';
 import { describeMoves, who } from './moves.ts';
 import { feedbackPage } from './pages/feedback.ts';
 import { headline, overviewPage } from './pages/overview.ts';
@@ -57,9 +57,8 @@ function report(results: Results, before: Results | undefined): void {
   for (const row of students) {
     if (row.status !== 'graded') say(`  ${row.status}: ${who(row)}. ${row.reason}`);
     if (row.score !== null && row.score > maxScore) say(`  over the maximum: ${who(row)}.`);
-    for (const flag of row.flags)
-      if (/^(The marks for \S+ conflict|The answer to \S+ has changed)/.test(flag))
-        say(`  waiting: ${who(row)}. ${flag}`);
+    for (const [id, wait] of Object.entries(row.waiting ?? {}))
+      if (wait !== 'unmarked') say(`  waiting: ${who(row)}. ${whyWaiting(id, wait)}`);
   }
   if (before) describeMoves(before, results).forEach(say);
 }

@@ -4,6 +4,7 @@ import { rounded } from '../../../checker/mark.ts';
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
 import { chaptersOf, inWords } from '../chapters.ts';
+import { howMany } from '../moves.ts';
 import { isWaiting } from '../results.ts';
 import type { Results, Row } from '../results.ts';
 import { filesOf, heldIn, noteOn, scoreIn } from '../sheets/grades.ts';
@@ -93,7 +94,7 @@ export function headline({ students }: Results): string {
   );
   const waiting = students.filter(isWaiting).length;
   const wait = ` ${waiting} ${waiting === 1 ? 'waits' : 'wait'} for their writing to be marked, with no mark until then.`;
-  return `${students.length} students: ${counts.join(', ')}.${waiting > 0 ? wait : ''}`;
+  return `${howMany(students.length, 'student')}: ${counts.join(', ')}.${waiting > 0 ? wait : ''}`;
 }
 
 export function overviewPage(results: Results): string {
