@@ -22,13 +22,13 @@ const POWERS = 'CHOWN DAC_OVERRIDE FOWNER KILL SETGID SETUID SETPCAP'.split(' ')
 
 /** As in a container: root has only some of its powers, and bubblewrap fails. */
 const inAContainer = () =>
-  ['--cap-drop', 'ALL'].concat(
+  ['--unshare-pid', '--proc', '/proc', '--cap-drop', 'ALL'].concat(
     POWERS.flatMap((power) => ['--cap-add', `CAP_${power}`]),
     ['--ro-bind', '/bin/false', realpathSync('/usr/bin/bwrap')],
   );
 
 // bubblewrap lends the scripts a real /autograder. The packages are borrowed, to save a compile.
-async function layOut(files, flags = []) {
+async function layOut(files, flags = ['--bind', '/proc', '/proc']) {
   const autograder = scratch(files);
   const zip = join(autograder, 'autograder.zip');
   expect(
@@ -42,37 +42,22 @@ async function layOut(files, flags = []) {
   }
   expect(pathsIn(join(autograder, 'source')).join('\n')).not.toMatch(/solutions|guide\.md/);
   expect(secretsIn(join(autograder, 'source'))).toEqual([]);
-  symlinkSync(join(ROOT, 'node_modules'), join(autograder, 'source/workbook/node_modules'));
+  symlinkSync('/borrowed/node_modules', join(autograder, 'source/workbook/node_modules'));
 
-  const system = [
-    '/usr',
-    '/bin',
-    '/lib',
-    '/lib64',
-    '/etc',
-    ROOT,
-    dirname(dirname(process.execPath)),
-  ].flatMap((path) => ['--ro-bind-try', path, path]);
+  const node = dirname(dirname(process.execPath));
   const layout = [
-    '--unshare-pid',
-    '--unshare-net',
-    '--die-with-parent',
-    '--perms',
-    '1777',
-    '--tmpfs',
-    '/tmp',
-    ...system,
-    '--dev',
-    '/dev',
-    '--proc',
-    '/proc',
-    '--bind',
-    autograder,
-    '/autograder',
-    '--chdir',
-    '/autograder',
-    ...flags,
-  ];
+    ['--unshare-net', '--die-with-parent', '--dev', '/dev', '--perms', '1777', '--tmpfs', '/tmp'],
+    // The folders that bubblewrap makes on the way to a mount are closed to other users.
+    ['--dir', '/borrowed', '--dir', node],
+    ['/usr', '/bin', '/lib', '/lib64', '/etc', node].flatMap((path) => [
+      '--ro-bind-try',
+      path,
+      path,
+    ]),
+    ['--ro-bind', join(ROOT, 'node_modules'), '/borrowed/node_modules'],
+    ['--bind', autograder, '/autograder', '--chdir', '/autograder'],
+    flags,
+  ].flat();
   const inLayout = (script) => run([...layout, 'bash', '-c', script], { program: 'bwrap' });
   const results = () => JSON.parse(readFileSync(join(autograder, 'results/results.json'), 'utf8'));
   expect(await inLayout('cp source/run_autograder . && bash source/setup.sh')).toMatchObject({

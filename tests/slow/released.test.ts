@@ -58,6 +58,11 @@ test('a released folder keeps its class, and what was typed since, when only a l
   );
   expect(newcomer.score).toBe('0');
   expect(after).toEqual(
-    before.map((row) => ({ ...row, comments: row.comments.replace('Nearly.', 'Very nearly.') })),
+    before.map((row) => ({
+      ...row,
+      comments: row.comments.replace('Nearly.', 'Very nearly.'),
+      // The release kept no copy of the gradebook.
+      note: row.note.replace('Not in the gradebook.', ''),
+    })),
   );
 });

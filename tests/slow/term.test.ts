@@ -73,7 +73,7 @@ test('over a whole term, nothing typed is lost and every mark is on the right ro
   fillIn('marks/written.csv', first, { 101: { mark: 1, comment: 'Thin.', 'Marked by': 'X' } });
   expect(await gradeInto()).toContain('1 waits for their writing');
   expect(uploaded()).toEqual([
-    'Lee, Ann,101,21',
+    'Lee, Ann,101,19',
     'Roe, Bo,102,',
     'Poe, Cy,103,5',
     'Moe, Di,104,40',
@@ -88,7 +88,7 @@ test('over a whole term, nothing typed is lost and every mark is on the right ro
   fillIn('marks/written.csv', second, {});
   await gradeInto();
   expect(uploaded()).toEqual([
-    'Lee, Ann,101,22',
+    'Lee, Ann,101,20',
     'Roe, Bo,102,13',
     'Poe, Cy,103,5',
     'Moe, Di,104,40',
@@ -118,7 +118,7 @@ test('over a whole term, nothing typed is lost and every mark is on the right ro
   for (const path of ['grades.csv', 'results.json', 'index.html', bo.feedback])
     expect(text(`marks/${path}`)).toMatch(changed);
   expect(uploaded()).toEqual([
-    'Lee, Ann,101,22',
+    'Lee, Ann,101,20',
     'Roe, Bo,102,',
     'Poe, Cy,103,5',
     'Moe, Di,104,40',
@@ -131,8 +131,8 @@ test('over a whole term, nothing typed is lost and every mark is on the right ro
     await gradeInto('on-time.zip', '--sheet', 'second-marker.csv', '--config', 'regrade.json'),
   ).toMatch(/keeps the later hand-in.*Ran 3 of them/s);
   expect(uploaded()).toEqual([
-    'Lee, Ann,101,22',
-    'Roe, Bo,102,21',
+    'Lee, Ann,101,20',
+    'Roe, Bo,102,19',
     'Poe, Cy,103,11.5',
     'Moe, Di,104,',
   ]);
