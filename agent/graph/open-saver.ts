@@ -10,7 +10,7 @@ import { importCheckpoints, setAside } from './import-json.js';
 import { JsonFileSaver } from './json-file-saver.js';
 import type { OpenSqlite, Sweeper } from './savers.js';
 import { sweepOnTimer } from './sweep-timer.js';
-import { refuseLostPasts } from './whole-past.js';
+import { refuseLostPasts, resendEarlyWrites } from './whole-past.js';
 
 const OUR_TABLES = ['threads', 'checkpoints', 'channel_values', 'writes'];
 
@@ -89,6 +89,7 @@ export async function openSaver(
   }
 
   refuseLostPasts(saver);
+  resendEarlyWrites(saver);
   const { retention } = config;
   const everyMs = retention?.everyMs;
   const stopTimer =

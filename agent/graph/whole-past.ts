@@ -21,3 +21,35 @@ export function refuseLostPasts(saver: BaseCheckpointSaver): void {
     return walkBack.call(Object.create(saver, { getTuple: { value: getTuple } }), wanted);
   };
 }
+
+/** A checkpoint is put soon after its first writes. Older ones belong to threads that have stopped. */
+const MOST_CHECKPOINTS = 1000;
+
+function keyOf({ configurable = {} }: RunnableConfig): string {
+  const { thread_id: thread, checkpoint_ns: ns = '', checkpoint_id: id } = configurable;
+  return JSON.stringify([String(thread), ns, id]);
+}
+
+/**
+ * A checkpoint's writes can reach the saver before it does. A sweep in between would take them and
+ * leave no gap for refuseLostPasts() to find, so they are sent again once it is saved.
+ */
+export function resendEarlyWrites(saver: BaseCheckpointSaver): void {
+  const [put, putWrites] = [saver.put.bind(saver), saver.putWrites.bind(saver)];
+  const sent = new Map<string, Parameters<typeof putWrites>[]>();
+  saver.putWrites = (...call) => {
+    const key = keyOf(call[0]);
+    const calls = sent.get(key) ?? [];
+    calls.push(call);
+    sent.set(key, calls);
+    if (sent.size > MOST_CHECKPOINTS) sent.delete(sent.keys().next().value as string);
+    return putWrites(...call);
+  };
+  saver.put = async (parent, ...rest) => {
+    const saved = await put(parent, ...rest);
+    for (const call of sent.get(keyOf(saved)) ?? []) await putWrites(...call);
+    sent.delete(keyOf(saved));
+    sent.delete(keyOf(parent));
+    return saved;
+  };
+}

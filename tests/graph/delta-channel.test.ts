@@ -47,7 +47,7 @@ async function openShop(whose, { sales, sweptAt = -1, snapshotFrequency = 100, i
   const whole = isNested
     ? new StateGraph(State).addNode('day', selling.compile()).addEdge(START, 'day')
     : selling;
-  return { saver, sweep, graph: whole.compile({ checkpointer: saver }) };
+  return { store, saver, sweep, graph: whole.compile({ checkpointer: saver }) };
 }
 
 const SETTINGS = Object.keys(SAVERS).flatMap((whose) =>
@@ -96,3 +96,23 @@ test.for([0, 1, 2, 3, 4, 5])(
     expect(resumed).toMatchObject(sweptAt < 5 ? { sold: [0, 1, 2, 3, 4, 5, 'last'] } : REFUSED);
   },
 );
+
+test('writes that are swept before their checkpoint is saved are not lost', async () => {
+  const { graph, store } = await openShop("a learner's, from openSaver()", { sales: 3 });
+  const immediate = store.immediate.bind(store);
+  const isEarly = 'SELECT 1 FROM writes WHERE NOT EXISTS (SELECT 1 FROM checkpoints)';
+  let sweeps = 0;
+  // As another process's sweep would, between two of the saver's transactions.
+  store.immediate = (work) => {
+    immediate((db) => {
+      if (!db.prepare(isEarly).get()) return;
+      db.exec('DELETE FROM writes; DELETE FROM threads');
+      sweeps += 1;
+    });
+    return immediate(work);
+  };
+  const config = { configurable: { thread_id: 'monday' }, durability: 'exit' };
+  await graph.invoke({ sold: [] }, config);
+  expect(sweeps).toBeGreaterThan(0);
+  expect((await graph.getState(config)).values.sold).toEqual([0, 1, 2]);
+});
