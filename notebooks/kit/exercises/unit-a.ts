@@ -113,6 +113,10 @@ export function constraints(createTable: string): void {
         holds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
         `The table accepted ${what}. ${cure}`,
       );
+      demand(
+        'threw' in ending,
+        `The table dropped ${what}, and nobody was told. Leave out ON CONFLICT.`,
+      );
       trial.keepLine(`Offering ${what} ${tell(ending)}`);
     }
     demand(
@@ -122,6 +126,10 @@ export function constraints(createTable: string): void {
     demand(
       'returned' in trial.watch('Offering 2 mango', file, offer("'mango', 2")),
       'Two flavours may have the same count. Only sku has to be different in every row.',
+    );
+    demand(
+      'returned' in trial.watch('Offering a million figs', file, offer("'fig', 1000000")),
+      'Your CHECK refuses a good count. There is no upper limit.',
     );
   });
 }

@@ -149,6 +149,19 @@ export function stepsDue(
       codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(file, 'schema_version', ['rota', 3]),
       'The file is newer than this list. Before writing anything, throw a StoreError: first the code UNSUPPORTED_SCHEMA, then a message.',
     );
+    demand(
+      codeOf(trial.watch('At version 3, with a list of one step, it', file, upTo(1))) ===
+        'UNSUPPORTED_SCHEMA',
+      'Refuse every version that is greater than migrations.length, however much greater.',
+    );
+    withConnection(file, (db) =>
+      db.exec('DELETE FROM rota; UPDATE schema_version SET version = 1'),
+    );
+    trial.watch('At version 1, with a list of three steps, it', file, upTo(3));
+    demand(
+      holds(file, 'rota', ['Monday'], ['Tuesday']),
+      'Two steps were due. Run every step that the file has not had.',
+    );
   });
 }
 
@@ -228,6 +241,13 @@ export function threeFates(
       'A known id with another payload should throw a StoreError: first the code EVENT_CONFLICT, then a message.',
     );
     demand(holds(file, 'events', E1, [...e2]), 'Only the new event should have been written.');
+    const otherFlavour = trial.watch('Sending e1 as 2 mango', file, () =>
+      withConnection(file, (db) => appendOnce(db, 'e1', '{"sku":"mango","tubs":2}')),
+    );
+    demand(
+      codeOf(otherFlavour) === 'EVENT_CONFLICT',
+      'Any difference is a conflict. Compare the whole of each payload, with sameJson().',
+    );
   });
 }
 

@@ -28,6 +28,7 @@ export function chooseFile(
       [{}, 'checkpoints.db'],
       [{ saver: 'json' }, 'checkpoints.json'],
       [{ path: 'old/runs.db' }, 'old/runs.db'],
+      [{ saver: 'json', path: 'runs.json' }, 'runs.json'],
       [{ saver: 'memory' }, undefined],
     ] as const) {
       const path = trial.expectReturn(`fileFor(${JSON.stringify(settings)})`, () =>

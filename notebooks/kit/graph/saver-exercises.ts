@@ -199,6 +199,10 @@ export function ownVersions(nextVersion: (current: number | undefined) => number
         'Asked a thousand times, it gave some version twice. Add a random fraction to current + 1.',
       );
     }
+    demand(
+      [1e3, 1e12].every((current) => nextVersion(current) > current),
+      'After a large version, it gave a smaller one. Count on from current.',
+    );
     // A counter would pass those, and then start again in the next process.
     const gaps = thousand(2).map((version, index, all) => version - (all[index - 1] ?? version));
     demand(

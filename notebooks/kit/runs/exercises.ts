@@ -233,6 +233,11 @@ export function transitions(
         'TASKS_OPEN',
       );
       trial.keep();
+      trial.expectRefusal(
+        'completed(a running run, fig and mint still open)',
+        () => completed(runThatIs('running'), [{ ...mint, name: 'fig' }, mint]),
+        'TASKS_OPEN',
+      );
     },
   );
 }

@@ -194,6 +194,15 @@ export function whatDrifted(drift: (files: readonly FileNote[], folder: string) 
       swapped.changed.includes('menu.txt'),
       'menu.txt has changed, though another note has its hash. Compare it with its own note, by name.',
     );
+    rmSync(join(folder, 'photo.jpg'));
+    writeFileSync(join(folder, 'sales/1-mon.txt'), '');
+    const several = trial.expectReturn('With two files changed and two removed, drift()', () =>
+      drift(notes, folder),
+    ) as Drift;
+    demand(
+      several.changed.length === 2 && several.removed.length === 2,
+      'More than one file can change, or be removed. push() each name, and go on to the next.',
+    );
   });
 }
 

@@ -99,6 +99,8 @@ export const UNIT_A: Answers = {
   },
   constraints: {
     wrong: [
+      ['has an upper limit', '>= 0', 'BETWEEN 0 AND 999', 'There is no upper limit'],
+      ['ignores a second row', 'PRIMARY KEY', 'PRIMARY KEY ON CONFLICT IGNORE', 'nobody was told'],
       ['has no NOT NULL', ' NOT NULL', '', 'Add NOT NULL'],
       ['is not STRICT', ') STRICT', ')', 'INTEGER is only a suggestion until the table'],
       ['refuses zero', '>= 0', '> 0', 'Any whole number from 0 up is fine'],

@@ -251,6 +251,18 @@ export const UNIT_B: Answers = {
   },
   stepsDue: {
     wrong: [
+      [
+        'runs only the last step on an old file',
+        'slice(version)',
+        'slice(version ? -1 : 0)',
+        'Two steps were due',
+      ],
+      [
+        'refuses only the next version',
+        '> migrations.length',
+        '=== migrations.length + 1',
+        'however much greater',
+      ],
       ['runs every step', '.slice(version)', '', 'Skip the steps that the file has had'],
       [
         'refuses a file that is up to date',
@@ -344,6 +356,12 @@ export const UNIT_B: Answers = {
   },
   threeFates: {
     wrong: [
+      [
+        'compares only the counts',
+        'sameJson(known, text)',
+        'JSON.parse(known).tubs === JSON.parse(text).tubs',
+        'Any difference is a conflict',
+      ],
       ['compares the texts', 'sameJson(known, text)', 'known === text', 'Compare with sameJson()'],
       [
         'calls every known id a duplicate',

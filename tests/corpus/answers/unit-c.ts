@@ -246,6 +246,7 @@ export const UNIT_C: Answers = {
   },
   transitions: {
     wrong: [
+      ['minds only a single open task', 'open.length > 0', 'open.length === 1', 'TASKS_OPEN'],
       [
         'resumes only a paused run',
         "'paused', 'failed'",

@@ -155,6 +155,18 @@ export const UNIT_D: Answers = {
   },
   whatDrifted: {
     wrong: [
+      [
+        'keeps only the last changed file',
+        'changed.push(name)',
+        'changed = [name]',
+        'More than one file',
+      ],
+      [
+        'stops at the first removed file',
+        'found.removed.push(name);',
+        '{ found.removed.push(name); break; }',
+        'More than one file',
+      ],
       ['hashes text', 'sha256(bytes)', 'sha256(bytes.toString())', 'not a text made from them'],
       ['calls a new file changed too', 'else if', 'if', 'Use else if'],
       [

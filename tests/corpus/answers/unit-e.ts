@@ -132,6 +132,12 @@ export const UNIT_E: Answers = {
   ownVersions: {
     wrong: [
       [
+        'is a large random number',
+        BODY,
+        'return 3 + Math.random() * 1e9;',
+        'Count on from current',
+      ],
+      [
         'is only random',
         BODY,
         'return Math.random();',

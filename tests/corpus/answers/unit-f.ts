@@ -4,6 +4,12 @@ import type { Answers } from './answer.ts';
 export const UNIT_F: Answers = {
   chooseFile: {
     wrong: [
+      [
+        'refuses a path for json',
+        "saver === 'memory' && path",
+        "saver !== 'sqlite' && path",
+        'These settings make sense',
+      ],
       ['takes any saver', "!['memory', 'json', 'sqlite'].includes(saver)", 'false', 'BAD_CONFIG'],
       [
         'refuses the three good ones',
