@@ -25,6 +25,7 @@ test('a hand-out has no guide, rubric or model answer, and no dead link', () => 
   for (const name of ['guide.md', 'chapter.md', 'unit-f.md']) expect(inTheSources).toContain(name);
 
   for (const path of pathsIn(folder).filter((each) => each.endsWith('.md'))) {
+    expect(textOf(folder, path), path).not.toMatch(/--store solutions|npm run \w+ --(`|$)/m);
     for (const [, link] of textOf(folder, path).matchAll(/\]\(([^)#:]+)[)#]/g))
       expect(existsSync(join(folder, dirname(path), link)), `${link} in ${path}`).toBe(true);
   }

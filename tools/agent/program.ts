@@ -32,6 +32,8 @@ export function storeFolder(name: string): string {
   ]).get(name);
   const folder = home ? join(home, name) : fromUser(name);
   if (existsSync(join(folder, 'state-store.ts'))) return folder;
+  if (name === 'solutions')
+    throw new Error('This copy has no solutions. Leave out --store, to run on your own stores.');
   throw new Error(`--store takes a folder with a state-store.ts in it, and "${name}" is not one.`);
 }
 

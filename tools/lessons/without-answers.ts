@@ -18,6 +18,6 @@ export function unitWithoutAnswers(source: string): string {
 export function pageWithoutAnswers(text: string): string {
   return text
     .replace(FINISHED_CODE, LEFT_OUT)
-    .replaceAll(' --store solutions', '')
+    .replace(/( --)? --store solutions(?=`|$)| --store solutions/gm, '')
     .replace(/\bsolutions\/(?!steps|notebooks)/g, 'learner/');
 }
