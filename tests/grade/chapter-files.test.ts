@@ -119,7 +119,7 @@ test("a loose notebook answers its own unit's questions, and only if its chapter
   expect(new Set(QUESTIONS.map(({ id }) => id)).size).toBe(QUESTIONS.length);
   for (const { chapter, source, worked } of UNITS) {
     const text = toNotebook(cellsFor(source, worked, true));
-    const notebook = { 'mine.ipynb': text };
+    const notebook = { 'mine.ipynb': text, 'journal.json': '{ "entries": {} }' };
     const own = QUESTIONS.filter(({ id }) => text.includes(`"answer-${id}"`));
     const all = await workOf(
       notebook,

@@ -12,7 +12,7 @@ const seated = (students, gradebook) =>
     { owners: {} },
     gradebook,
   );
-function upload(contents, students, column?, before?) {
+function upload(contents, students, column?, ...earlier) {
   const gradebook = open(contents, column);
   const rows = seated(students, gradebook).map(({ handIn, member, name }) => ({
     score: null,
@@ -20,7 +20,7 @@ function upload(contents, students, column?, before?) {
     name,
     gradebookId: member?.student,
   }));
-  return uploadCsv(gradebook, { students: rows, maxScore: 100 }, before);
+  return uploadCsv(gradebook, { students: rows, maxScore: 100 }, ...earlier);
 }
 const fill = (...args) => upload(...args).csv;
 const lines = (...rows) => `${rows.join('\r\n')}\r\n`;
@@ -106,6 +106,24 @@ test('an export with the name in two columns is Canvas, and a mark is not taken 
     'Lee,Ann,11,,7',
   ];
   expect(fill(lines(...sheet), [student('11', 100)], 'Store')).toContain('Lee,Ann,11,20\r\n');
+});
+
+test('a mark from before an earlier upload is not put back', () => {
+  const sheet = ['Student,ID,Store (1)', 'Ann,11,3', 'Bo,12,4'];
+  const { filled } = upload(lines(...sheet), [student('11', 90)]);
+  expect(fill(lines(...sheet), [student('11', null)], undefined, undefined, filled)).toBe(
+    lines(...sheet.toSpliced(1, 1)),
+  );
+});
+
+test("Moodle's own feedback is kept, and our earlier comments are replaced", () => {
+  const sheet = lines(
+    'Identifier,Grade,Maximum,Feedback comments',
+    'P 1,,100,See me.<p>five-words: Thin.</p>',
+  );
+  expect(fill(sheet, [student('1', 9, { 'five-words': { comment: 'Good.' } })])).toContain(
+    ',See me.<p>five-words: Good.</p>\r\n',
+  );
 });
 
 test('it says when Canvas will drop the column', () => {

@@ -206,6 +206,7 @@ test.for([
   const files = [
     [final, saying('Final.')],
     [draft, saying('Draft.')],
+    ['journal.json', guessing('9')],
   ];
   for (const listed of [files, files.toReversed()]) {
     expect(await workOf(Object.fromEntries(listed))).toMatchObject({
@@ -259,6 +260,17 @@ test.for(['unit-a.ipynb.json', 'unit-a.ipynb (1).txt', 'unit-a', 'download.json'
   },
 );
 
+test('a notebook with no journal leaves its predictions in doubt', async () => {
+  const { responses, remarks } = await workOf({ 'unit-a.ipynb': saying('Mine.'), 'a.ts': MINE });
+  expect(remarks).toEqual([expect.stringContaining('neither journal.json nor hand-in.json')]);
+  expect(responses.replay).toEqual({ doubt: remarks[0] });
+});
+
+test('a hand-in.json that was saved as text is not a second store', async () => {
+  const files = { 'hand-in.json.txt': packed({ 'state-store.ts': MINE }) };
+  expect(await workOf(files)).toMatchObject({ store: { text: MINE }, remarks: [] });
+});
+
 const many = (count, name) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`${index}${name}`, '']));
 const cells = (count, source) =>
@@ -271,6 +283,7 @@ test.for([
   [{ 'big.ipynb': ' '.repeat(21 * 2 ** 20) }, 'big.ipynb was not read, because it is over 20 MB'],
   [{ 'long.ipynb': cells(2001, '') }, 'long.ipynb was not read, because it has more than 2000'],
   [{ 'mine.ipynb': cells(1, 'A row is…') }, 'mine.ipynb was not read, because it has none of'],
+  [{ 'answers.pdf': '%PDF' }, 'Not read: ann.zip/answers.pdf'],
   [many(102, '.json'), 'only 100 files are searched for answers'],
   [
     { 'h.json': packed({}, { items: [{ id: 'five-words', doubt: 'a is missing' }] }) },

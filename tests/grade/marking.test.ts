@@ -101,6 +101,22 @@ test("the marker's own columns are kept, and an empty second Mark column is harm
   expect(rowOf('a')).toMatchObject({ 'Marked by': 'Ann', Later: '' });
 });
 
+test("a marker's own Comment column is not for the student", () => {
+  const { run, copy, save, rowOf } = classOf({ a: 'x' });
+  save('written.csv', copy(), { a: { mark: 1, comment: 'Thin.', Comment: 'Copied?' } });
+  run();
+  run();
+  expect(rowOf('a')).toMatchObject({ comment: 'Thin.', 'Comment (yours)': 'Copied?' });
+});
+
+test('a copy that has lost a column is refused by name, and a gradebook beside it is not', () => {
+  const { folder, run } = classOf({ a: 'x' });
+  folder.write('gradebook.csv', 'Student,ID,Mark\nAnn,1,2\n');
+  run();
+  folder.write('bo.csv', `question,student,Bo's mark,key\n${QUESTION},a,2,a/${QUESTION}\n`);
+  expect(run).toThrow('bo.csv has lost one of its columns');
+});
+
 test.for(['Rewritten.', ''])('an answer that becomes "%s" needs marking again', (answer) => {
   const answers = { a: 'x' };
   const { run, copy, save, rowOf } = classOf(answers);

@@ -59,6 +59,7 @@ test.for([
 
 test.for([
   ['typed over its question', typed(one, asking, 'Two.'), 'has been changed or deleted'],
+  ['typed above its question', typed(one, asking, `Two.\n\n${one[asking].text}`), 'just above'],
   ['under no question or id', withoutIds(both.toSpliced(asking, 1)), 'changed or deleted'],
   ['typed at the very end', [...one, cell('Two.')], `cell ${one.length + 1} has writing`],
   ['a comment at the very end', [...one, cell('// Two.', 'x', 'code')], 'under no question'],

@@ -6,3 +6,8 @@ import { blocksOf } from '../lessons/make.ts';
 export const ASKED = UNITS.flatMap(({ source, chapter }) =>
   asksOf(blocksOf(source)).map((ask) => ({ ...ask, chapter })),
 ).filter(({ kind }) => kind === 'answer' || kind === 'prediction');
+
+export const idsAsked = (chapters: { number: number }[], kind?: string): string[] =>
+  ASKED.filter((ask) => chapters.some(({ number }) => number === ask.chapter))
+    .filter((ask) => ask.kind === (kind ?? ask.kind))
+    .map(({ id }) => id);

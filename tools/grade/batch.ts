@@ -2,6 +2,7 @@
 // from all that it depends on, so a rerun or a resumed run grades only what it has not seen.
 import type { Report } from '../../checker/results.ts';
 import { retried } from '../../checker/retry.ts';
+import { idsAsked } from './asked.ts';
 import { about, chaptersOf } from './chapters.ts';
 import { choicesFor, forStudent } from './config.ts';
 import type { Config } from './config.ts';
@@ -10,10 +11,10 @@ import { slugOf } from './folder.ts';
 import type { Folder } from './folder.ts';
 import { isMachineError } from './intake/entries.ts';
 import { filesRun } from './intake/gather-code.ts';
+import { doubtBlanks } from './intake/responses.ts';
 import { notHandedIn, readWork, whyUnreadable } from './intake/work.ts';
 import type { Part, Work } from './intake/work.ts';
 import { namesAgree } from './names.ts';
-import { questionsOf } from './questions.ts';
 import { entryOf } from './record/files.ts';
 import type { HandIn } from './record/hand-ins.ts';
 import { workOfRelease } from './record/upgrade.ts';
@@ -100,7 +101,7 @@ function unmarked(place: Place, status: Finding['status'], reason: string | unde
     gradebookId: doubt ? undefined : member?.student,
     status,
     reason,
-    flags: [...(handIn?.flags ?? []), ...flags],
+    flags: [handIn?.flags ?? [], handIn?.replaces ?? [], flags].flat(),
     responses: {},
     codeScore: null,
   };
@@ -118,12 +119,15 @@ async function workOf({ folder, config }: Batch, handIn: HandIn, team: Place[]):
   const entries = handIn.files.map((file) => entryOf(folder, file));
   const choices = Object.assign({}, ...team.map(({ student }) => choicesFor(config, student)));
   const work = await retried(() => readWork(entries, chapters, choices));
-  for (const { id } of questionsOf(config))
-    if (handIn.answeredBefore?.includes(id) && !work.responses[id]) {
-      const doubt = `This hand-in has no answer to "${id}", and the one that it replaced had.`;
-      work.responses[id] = { doubt };
-      work.remarks.push(doubt);
-    }
+  const questions = idsAsked(chapters);
+  for (const id of questions.filter((each) => handIn.answeredBefore?.includes(each))) {
+    const doubt = `This hand-in has no answer to "${id}", and the one that it replaced had.`;
+    if (doubtBlanks(work.responses, [id], doubt)) work.remarks.push(doubt);
+  }
+  if (handIn.leftBehind) {
+    doubtBlanks(work.responses, questions, handIn.leftBehind);
+    work.remarks.push(handIn.leftBehind);
+  }
   return work;
 }
 
@@ -131,14 +135,10 @@ async function workOf({ folder, config }: Batch, handIn: HandIn, team: Place[]):
 function withNameInside(place: Place, { name = '' }: Work, config: Config): Place {
   const { handIn, member, doubt, flags } = place;
   const isByNumber = handIn?.platform === 'plain' && !handIn.name && /^\d+$/.test(handIn.student);
-  if (
-    !isByNumber ||
-    !member ||
-    doubt ||
-    forStudent(config.owners, handIn.student) ||
-    namesAgree(name, member.name)
-  )
-    return { ...place, name: place.name || name };
+  const isSettled = doubt || forStudent(config.owners, handIn?.student ?? '');
+  if (isSettled || namesAgree(name, place.name)) return { ...place, name: place.name || name };
+  if (!isByNumber || !member)
+    return { ...place, flags: [...flags, `It was packed under another name: ${name}.`] };
   const why = otherNameDoubt(handIn, name, member);
   return { ...place, name, doubt: why, flags: [...flags, why] };
 }

@@ -111,6 +111,12 @@ export async function enrol(
   for (const student of toRemove)
     changes.push(...toBeRemoved(student, seat().places, [...past, ...changes]));
   const seated = seat();
+  for (const { student, handIn, flags } of seated.places)
+    if (
+      !handIn &&
+      [...past, ...changes].some((each) => each.isRemoved && each.handIn.student === student)
+    )
+      flags.push('An earlier hand-in was removed.');
   expectKnown(config, seated.places, [...past, ...changes]);
   return { ...seated, changes, remarks };
 }

@@ -23,7 +23,7 @@ function waitFor(marking: Marking, response: Response | undefined): Wait | undef
 
 export const whyWaiting = (id: string, wait: Exclude<Wait, 'unmarked'>): string =>
   wait === 'conflict'
-    ? `The marks for ${id} conflict. Type the right one in written.csv.`
+    ? `The marks for ${id} conflict. Open written.csv again, and type the right one.`
     : `The answer to ${id} has changed since it was marked, and needs marking again.`;
 
 function waitingFlags(waiting: Record<string, Wait>): string[] {

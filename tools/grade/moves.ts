@@ -53,7 +53,8 @@ function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (
 function reasons(old: Row, now: Row, runs: [Results, Results]): (string | false | undefined)[] {
   if (now.override) return [`It is set by hand. ${now.override.reason}`];
   if (now.status !== 'graded') return [now.reason];
-  if (isWaiting(now)) return [`Still to be marked: ${Object.keys(now.waiting ?? {}).join(', ')}.`];
+  if (isWaiting(now))
+    return [`Waiting for a marker: ${Object.keys(now.waiting ?? {}).join(', ')}.`];
   if (old.status !== 'graded' && !old.override) return ['It has now been graded.', ...heldIn(now)];
   return [
     old.override && 'The override has been removed.',

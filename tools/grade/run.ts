@@ -1,5 +1,6 @@
 // One run over a class, from its download to the output folder.
 import { harmless } from '../../checker/views/page.ts';
+import { sha256 } from '../sha256.ts';
 import { gradeAll, savedReports } from './batch.ts';
 import type { Batch } from './batch.ts';
 import { inWords } from './chapters.ts';
@@ -10,7 +11,8 @@ import { addUp, whyWaiting } from './marks.ts';
 import { describeMoves, who } from './moves.ts';
 import { feedbackPage } from './pages/feedback.ts';
 import { headline, overviewPage } from './pages/overview.ts';
-import { openRecord, remember } from './record/database.ts';
+import { questionsOf } from './questions.ts';
+import { openRecord, recall, remember } from './record/database.ts';
 import type { ClassRecord } from './record/database.ts';
 import { append, history } from './record/hand-ins.ts';
 import { GRADING, settingsFor } from './record/settings.ts';
@@ -50,6 +52,19 @@ function remarksOnChapters(
       `An override is a whole mark, and the last run was of ${inWords(before)}. Look at the overrides again.`,
     );
   return remarks;
+}
+
+/** Marking that has begun may look finished when a whole question has been overlooked. */
+function remarksOnMarking({ students, config, writtenMax }: Results): string[] {
+  const isUntouched = (id: string): boolean =>
+    students.some(({ responses }) => responses[id]?.answer) &&
+    !students.some(({ typed, waiting }) => typed[id]?.mark !== undefined || waiting?.[id]);
+  const ids = questionsOf(config)
+    .map(({ id }) => id)
+    .filter(isUntouched);
+  return writtenMax > 0 && ids.length > 0
+    ? [`Not counted, because no answer to it has been marked: ${ids.join(', ')}.`]
+    : [];
 }
 
 function report(results: Results, before: Results | undefined): void {
@@ -100,9 +115,15 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
   folder.write(WRITTEN, writtenCsv(results, log, read.columns));
   remember(record, HAS_VERSIONS, true);
 
-  const upload = gradebook && !enrolment.isAnonymous && uploadCsv(gradebook, results, before);
-  if (upload) folder.write('upload.csv', upload.csv);
-  else folder.remove('upload.csv'); // It would hold marks that are out of date.
+  const filledRows = `rows filled in ${sha256(toRemember.gradebook?.base64 ?? '')}`;
+  const upload =
+    gradebook &&
+    !enrolment.isAnonymous &&
+    uploadCsv(gradebook, results, before, recall(record, filledRows));
+  if (upload) {
+    remember(record, filledRows, upload.filled);
+    folder.write('upload.csv', upload.csv);
+  } else folder.remove('upload.csv'); // It would hold marks that are out of date.
   for (const row of results.students)
     folder.write(
       `feedback/${row.slug}.html`,
@@ -119,6 +140,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
   report(results, before);
   [
     ...read.remarks,
+    ...remarksOnMarking(results),
     ...(upload ? upload.remarks : gradebook ? [ANONYMOUS] : []),
     ...remarksOnChapters(config, settings.chaptersBefore, begun),
     `Open ${folder.path}/index.html. The marks are in grades.csv${upload ? `, and in upload.csv for ${gradebook.platform}` : ''}.`,

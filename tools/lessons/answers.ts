@@ -171,6 +171,10 @@ export function answersIn(cells: Cell[], shipped: Cell[], file: string): Record<
       questions.some((each) => each !== question && above.endsWith(each.prompt))
     )
       return `the answer cell of "${name}" stands under another question`;
+    const isOnTop = ({ cell, text }: Piece): boolean =>
+      !isLabelled(text) && squeezed(cell.text).startsWith(squeezed(text) + paragraphsOf(before)[0]);
+    if (own.length === 0 && pieces.some((piece) => piece.question && isOnTop(piece)))
+      return `the writing just above the question "${name}" was read as part of the answer before it`;
     const elsewhere = new Set(partsOf(pieces.filter((piece) => piece.question !== question)));
     if (parts.length > 1 && parts.some((part) => elsewhere.has(part)))
       return `part of the answer to "${name}" also stands under another question`;

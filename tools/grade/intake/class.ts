@@ -9,10 +9,13 @@ import type { Download, Label, Platform } from '../platforms/reader.ts';
 import { fileEntry, listFolder, listZip, openZip } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { isZip } from './unpack.ts';
+import { someOf } from './unread.ts';
 
 export interface Submission extends Omit<Label, 'file' | 'attempt'> {
   platform: Platform;
   flags: string[];
+  /** Names the files that only an earlier attempt has. */
+  leftBehind?: string;
   /** With paths as the student named them. */
   entries: Entry[];
 }
@@ -105,11 +108,28 @@ function toSubmission(student: string, own: Labelled[]): Submission {
       order,
     }));
   const [{ label, platform }] = latest as [Labelled];
-  const { name, people, isAnonymous } = label;
+  const { name, aliases, people, isAnonymous } = label;
   const flags = new Set(latest.flatMap((each) => each.label.flags ?? []));
   if (attempts.length > 1) flags.add(`This is the latest of ${attempts.length} attempts.`);
   const order = Math.max(...new Set(latest.map((each) => each.label.order ?? 0))) || undefined;
-  return { student, name, platform, people, isAnonymous, order, flags: [...flags], entries };
+  const gone = new Set(own.flatMap((each) => each.label.file || []));
+  for (const each of latest) gone.delete(each.label.file ?? '');
+  const leftBehind =
+    gone.size > 0
+      ? `Not read, because only an earlier attempt has it: ${someOf([...gone])}.`
+      : undefined;
+  return {
+    student,
+    name,
+    aliases,
+    platform,
+    people,
+    isAnonymous,
+    order,
+    flags: [...flags],
+    leftBehind,
+    entries,
+  };
 }
 
 /** Whether INPUT is itself one learner's project, or their files. */

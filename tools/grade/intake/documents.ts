@@ -42,6 +42,7 @@ export interface Document {
   responses: Responses;
   /** Only for the file from `npm run submit`. */
   packed?: Packed;
+  isJournal?: boolean;
   /** A sentence that names the file, and says why it was not read. */
   unread?: string;
   /** Whether what was not read may hold code too. */
@@ -86,7 +87,7 @@ function fromText(path: string, json: string): Partial<Document> | undefined {
     return { responses, packed: { ...output, path } };
   }
   const journal = v.safeParse(Journal, data);
-  if (journal.success) return { responses: journal.output.entries };
+  if (journal.success) return { responses: journal.output.entries, isJournal: true };
   if (v.is(v.object({ cells: v.array(v.object({ id: v.optional(v.string()) })) }), data))
     return fromCells(path, json);
   return NAMED_LIKE_ONE.test(path) || json.includes('"cell_type"') ? damaged : undefined;

@@ -1,6 +1,7 @@
 // Settles on one response to each question, where several of a student's files may have one.
 import { posix } from 'node:path';
 import { essence } from '../../essence.ts';
+import { sha256 } from '../../sha256.ts';
 import { packedAmong } from './documents.ts';
 import type { Document, Response, Responses } from './documents.ts';
 import { compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
@@ -28,17 +29,26 @@ function ranked(documents: Document[]): Document[] {
     .map(({ document }) => document);
 }
 
+/** The hash tells the marker's record when only the rest of it has changed. */
+const cutShort = (text: string): string =>
+  `${text.slice(0, MOST_CHARACTERS)} [cut ${sha256(text).slice(0, 8)}]`;
+
 function withinLimit(id: string, path: string, response: Response): Response {
   const fields = ['answer', 'guess', 'lateGuess', 'outcome'] as const;
   const long = fields.filter((field) => (response[field]?.length ?? 0) > MOST_CHARACTERS);
   if (long.length === 0) return response;
   return {
     ...response,
-    ...Object.fromEntries(
-      long.map((field) => [field, `${response[field]?.slice(0, MOST_CHARACTERS)} [cut]`]),
-    ),
+    ...Object.fromEntries(long.map((field) => [field, cutShort(response[field] ?? '')])),
     doubt: `The answer to "${id}" was cut at ${MOST_CHARACTERS} characters. The rest is in ${path}.`,
   };
+}
+
+/** Puts a doubt on each of these questions that has no response, so that a marker looks at it. */
+export function doubtBlanks(responses: Responses, questions: string[], doubt: string): boolean {
+  const blanks = questions.filter((id) => !responses[id]);
+  for (const id of blanks) responses[id] = { doubt };
+  return blanks.length > 0;
 }
 
 /** A question with neither a response nor a doubt is left out. */

@@ -4,7 +4,7 @@ import type { Chapter } from '../../../checker/harness/check.ts';
 import { essence } from '../../essence.ts';
 import { about, FIRST_CHAPTER } from '../chapters.ts';
 import type { Choices } from '../config.ts';
-import { ASKED } from '../asked.ts';
+import { idsAsked } from '../asked.ts';
 import type { Code } from '../sandbox/protocol.ts';
 import { codeIn, packedAmong, readDocuments } from './documents.ts';
 import type { Packed, Responses } from './documents.ts';
@@ -12,7 +12,7 @@ import { isMachineError, Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
-import { settleResponses } from './responses.ts';
+import { doubtBlanks, settleResponses } from './responses.ts';
 import { chaptersFor, isWork, readSources } from './sources.ts';
 import type { Contents } from './sources.ts';
 import { withUnpacked } from './unpack.ts';
@@ -36,6 +36,8 @@ export interface Work {
 }
 
 export const HOW_TO_CHOOSE = 'Choose one under "files" in the config';
+const NO_JOURNAL =
+  'Its predictions are not known, because neither journal.json nor hand-in.json came with its notebooks.';
 const MOST_PROJECTS = 30;
 const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
 const WORKBOOK_FOLDERS = ['agent', 'book', 'chapters', 'data', 'docs', 'marks', 'tests', 'tools'];
@@ -118,23 +120,25 @@ export async function readWork(
       const loose = withoutTheWorkbook(unpacked);
       const documents = await readDocuments(loose);
       const [packed, ...earlier] = packedAmong(documents);
-      const questions = ASKED.filter((ask) =>
-        chapters.some(({ number }) => number === ask.chapter),
-      );
-      Object.assign(
-        work,
-        settleResponses(
-          documents,
-          questions.map(({ id }) => id),
-        ),
-      );
+      Object.assign(work, settleResponses(documents, idsAsked(chapters)));
+      const hasOnlyNotebooks =
+        Object.values(work.responses).some(({ answer }) => answer) &&
+        !documents.some((document) => document.packed || document.isJournal);
+      if (
+        hasOnlyNotebooks &&
+        doubtBlanks(work.responses, idsAsked(chapters, 'prediction'), NO_JOURNAL)
+      )
+        work.remarks.push(NO_JOURNAL);
       work.name = packed?.name?.slice(0, 200);
       work.remarks.push(
         ...(packed?.leftOut.map((why) => `Not packed: ${why.slice(0, 200)}`) ?? []),
       );
       damage.push(...documents.flatMap(({ unread, mayHoldCode }) => (mayHoldCode && unread) || []));
 
-      const entries = [...loose, ...(packed ? codeIn(packed) : [])];
+      const files = loose.filter(
+        (entry) => !documents.some((each) => each.packed && each.entry === entry),
+      );
+      const entries = [...files, ...(packed ? codeIn(packed) : [])];
       const contents = { entries, damage, packed, sources: await readSources(entries) };
       work.begun = CHAPTERS.filter((chapter) =>
         contents.sources.some(
@@ -165,6 +169,7 @@ export async function readWork(
         ),
       ]);
       const unread = await unreadAmong(loose, (path) => read.has(path) || reason.includes(path));
+      if (unread[0]) doubtBlanks(work.responses, idsAsked(chapters, 'answer'), unread[0]);
       work.remarks = [...new Set([...damage, ...work.remarks, ...unread])].filter(
         (remark) => !reason.includes(remark),
       );

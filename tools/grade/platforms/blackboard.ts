@@ -21,7 +21,7 @@ function userIn(stem: string, stems: string[]): string {
   return parts.slice(shared).join('_');
 }
 
-export async function readBlackboard({ tops, entries }: Download): Promise<Labels> {
+export async function readBlackboard({ tops, entries, roster }: Download): Promise<Labels> {
   const labels = labelled(tops, NAME, ({ stem = '', attempt = '', file }) => ({
     student: stem,
     name: '',
@@ -40,8 +40,12 @@ export async function readBlackboard({ tops, entries }: Download): Promise<Label
     if (user && label.student.endsWith(`_${user}`))
       people.set(label.student, { student: user, name });
   }
-  const personOf = (stem: string): Person =>
-    people.get(stem) ?? { student: userIn(stem, stems), name: '' };
+  // The stem is kept as an alias, so that a later download with one student in it finds the same person.
+  function personOf(stem: string): Person {
+    const known = roster.find(({ aliases }) => aliases?.includes(stem));
+    const student = known?.student ?? people.get(stem)?.student ?? userIn(stem, stems);
+    return { student, name: people.get(stem)?.name ?? '', aliases: [stem] };
+  }
   const stemOf = new Map(stems.toReversed().map((stem) => [personOf(stem).student, stem]));
   for (const label of labels.values()) {
     const person = personOf(label.student);

@@ -1,4 +1,5 @@
 // The class, as it has built up from one download after another.
+import { basename } from 'node:path';
 import { retried } from '../../../checker/retry.ts';
 import { sha256 } from '../../sha256.ts';
 import type { Folder } from '../folder.ts';
@@ -20,6 +21,8 @@ export interface HandIn extends Omit<Submission, 'entries'> {
   fault?: string;
   /** The questions that had an answer in the hand-in that this one replaced. */
   answeredBefore?: string[];
+  /** A flag, if it took the place of a hand-in that may have been the better one. */
+  replaces?: string;
   /** In place of its files, if it was graded before those were kept. */
   released?: ReleasedWork;
 }
@@ -84,6 +87,29 @@ function versionOf({ flags, files, fault, released }: HandIn): string {
   return sha256(JSON.stringify([flags, contents, fault, Boolean(released)]));
 }
 
+const savedAt = ({ files }: HandIn): number =>
+  files.reduce(
+    (latest, { kind, savedBy = 0 }) => Math.max(latest, kind === 'file' ? savedBy : 0),
+    0,
+  );
+
+/** Dates of files and plain names prove nothing, so the new hand-in stands, with a flag. */
+function replacing(old: HandIn, handIn: HandIn): HandIn {
+  const isOlder = !handIn.order && savedAt(handIn) < savedAt(old);
+  const isNews = isOlder || (handIn.platform === 'plain' && handIn.source !== old.source);
+  const replaces = `It replaced the hand-in from ${basename(old.source)}${isOlder ? ', whose files have later dates' : ''}.`;
+  return { ...handIn, name: handIn.name || old.name, ...(isNews && { replaces }) };
+}
+
+/** On Brightspace, a student's uploads add up, and a download may hold only the new ones. */
+function withEarlierUploads(handIn: HandIn, old: HandIn | undefined): HandIn {
+  if (handIn.platform !== 'Brightspace' || old?.platform !== 'Brightspace' || handIn.fault)
+    return handIn;
+  const files = new Map([...old.files, ...handIn.files].map((file) => [file.path, file]));
+  const order = Math.max(old.order ?? 0, handIn.order ?? 0) || undefined;
+  return { ...handIn, files: [...files.values()], order };
+}
+
 /** What a download changes. A student who is not in it stays, unless it `isWholeClass`. */
 export function changesBy(
   arrivals: HandIn[],
@@ -94,29 +120,32 @@ export function changesBy(
   const seen = new Set(past.map(({ handIn }) => `${handIn.student} ${versionOf(handIn)}`));
   const changes: Change[] = [];
   const remarks: string[] = [];
-  for (const handIn of arrivals) {
-    const { student, name, source, order, platform } = handIn;
+  for (const arrival of arrivals) {
+    const { student, name, source, platform } = arrival;
     const { handIn: old, isRemoved } = latest.get(student) ?? {};
     latest.delete(student);
+    // Typed marks and overrides go by the id, so the newcomer would inherit them.
+    if (old && !old.released && !namesAgree(name, old.name) && !isSettled(student))
+      throw new Error(
+        `In this download ${student} is ${name}, and in ${old.source} ${student} was ${old.name}. Nothing has been changed. Give another assignment its own --out. If they are one person, say so in the config, as "owners": ${JSON.stringify({ [student]: [student] })}.`,
+      );
+    const handIn = isWholeClass ? arrival : withEarlierUploads(arrival, old);
     const isSame = old && versionOf(old) === versionOf(handIn) && (!name || name === old.name);
     if (isSame && !isRemoved) continue;
     if (!old || old.released || old.fault || isWholeClass) {
       changes.push({ handIn });
       continue;
     }
-    if (!isRemoved && !namesAgree(name, old.name) && !isSettled(student))
-      throw new Error(
-        `In this download ${student} is ${name}, and in ${old.source} ${student} was ${old.name}. Nothing has been changed. Give another assignment its own --out, or add --replace if this download is the whole class. If they are one person, name them under "owners" in the config.`,
-      );
-    // In the folder that it came from, the educator may have put an earlier version back on purpose.
+    // In a folder of their own, the educator may have put an earlier version back on purpose.
     const isEarlier =
-      source !== old.source &&
+      (platform !== 'plain' || source !== old.source) &&
       (seen.has(`${student} ${versionOf(handIn)}`) ||
-        (platform === old.platform && (order ?? Infinity) < (old.order ?? 0)));
+        (platform === old.platform && (handIn.order ?? Infinity) < (old.order ?? 0)));
     if (isRemoved && (isSame || isEarlier))
       remarks.push(`${who(handIn)} was removed, and stays so.`);
-    else if (isEarlier) remarks.push(`${who(handIn)} keeps the later hand-in from ${old.source}.`);
-    else changes.push({ handIn: { ...handIn, name: name || old.name } });
+    else if (isEarlier && versionOf(old) !== versionOf(handIn))
+      remarks.push(`${who(handIn)} keeps the later hand-in from ${old.source}.`);
+    else changes.push({ handIn: replacing(old, handIn) });
   }
   if (isWholeClass)
     for (const { handIn, isRemoved } of latest.values())

@@ -15,6 +15,8 @@ import { HEADINGS, markedAs, VERSION, WRITTEN } from './written.ts';
 
 /** Set once the folder's written.csv is one with versions. */
 export const HAS_VERSIONS = 'written.csv has versions';
+/** Headings that a gradebook, which may lie in the folder too, doesn't have. */
+const SIGNS = ['key', 'question'];
 const DELETE = /^delete$/i;
 
 export interface Read {
@@ -36,11 +38,18 @@ interface Context {
 type Cells = Map<string, string[]>;
 
 /** A column with no heading is named after its place. */
-const fieldsOf = ({ rows, header }: Sheet): string[] =>
-  Array.from({ length: rows.reduce((most, row) => Math.max(most, row.length), 0) }, (_, at) => {
-    const title = withoutApostrophe(rows[header]?.[at] ?? '').trim();
+function fieldsOf({ rows, header }: Sheet): string[] {
+  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const titles = Array.from({ length: width }, (_, at) =>
+    withoutApostrophe(rows[header]?.[at] ?? '').trim(),
+  );
+  // Students read the comments, so a marker's own "Comment" must not be taken for that column.
+  const ours = titles.indexOf('comment');
+  return titles.map((title, at) => {
+    if (heading(title) === 'comment' && ours >= 0 && at !== ours) return `${title} (yours)`;
     return HEADINGS.includes(heading(title)) ? heading(title) : title || `column ${at + 1}`;
   });
+}
 
 const isTypedIn = (field: string): boolean =>
   ['mark', 'comment'].includes(field) || !HEADINGS.includes(field);
@@ -176,7 +185,7 @@ export function readTypedSheets(
   rows: Row[],
 ): Read {
   const inFolder = readdirSync(folder.path)
-    .filter((name) => /^[^.~].*(\.[ct]sv|(?<=written.*)\.(xlsx?|ods|numbers))$/i.test(name))
+    .filter((name) => /^[^.~].*(\.[ct]sv|(?<=written.*)\.(txt|xlsx?|ods|numbers))$/i.test(name))
     .filter((name) => !['grades.csv', 'upload.csv'].includes(name))
     .map((name) => join(folder.path, name));
   const log = readLog(record);
@@ -190,16 +199,19 @@ export function readTypedSheets(
     const [name, isOwn] = [basename(path), path === join(folder.path, WRITTEN)];
     if (!statSync(path, { throwIfNoEntry: false })?.isFile())
       throw new Error(`${path} is not a file.`);
-    if (!given.includes(path) && !/sv$/i.test(name)) {
+    if (!given.includes(path) && !/(sv|txt)$/i.test(name)) {
       read.remarks.push(`${name} was not read. If it has marks in it, save it as CSV.`);
       continue;
     }
+    const bytes = readFileSync(path);
     const sheet = parseSheet(
-      readFileSync(path),
+      bytes,
       name,
       (headings) => headings.includes('key') && headings.includes('mark'),
     );
-    if (!sheet && (given.includes(path) || /written/i.test(name)))
+    const isCopy = (): unknown =>
+      parseSheet(bytes, name, (headings) => SIGNS.some((sign) => headings.includes(sign)));
+    if (!sheet && (given.includes(path) || /written/i.test(name) || isCopy()))
       throw new Error(
         `${name} has lost one of its columns key and mark. Nothing has been changed.`,
       );
