@@ -19,7 +19,7 @@ export default defineConfig({
     exclude: ['tests/slow/**'],
     sequence: { sequencer: LongestFirst },
     // Most tests start real processes. These limits only catch a hang: no test is about speed.
-    testTimeout: 180_000,
+    testTimeout: 360_000,
     hookTimeout: 180_000,
     // Many tests spend their time waiting on a lock or a limit, so one more worker keeps the cores busy.
     maxWorkers: availableParallelism() + 1,

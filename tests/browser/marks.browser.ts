@@ -47,10 +47,10 @@ test("the sample class's pages work offline, and students' text stays text", asy
   );
   expect(await open('Madeup, Dev')).toContain('There is no StateStore in notes.txt');
   expect(await open('Fictional, Eve')).toContain('No hand-in was found');
-  expect(await open('<img src=x>')).toContain(NASTY);
+  expect(await open(NASTY)).toContain(NASTY);
   expect(await page.locator('img').count()).toBe(0);
 
   await grade(folder, ['submissions', '--out', 'marks', '--chapters', '1-3']);
-  expect(await open('sampleada')).toContain('300 of 300');
-  expect(await open('inventedcleo')).toMatch(/56 of 300.*No run-store.ts was handed in/s);
+  expect(await open('Sample, Ada')).toContain('300 of 300');
+  expect(await open('Invented, Cleo')).toMatch(/56 of 300.*No run-store.ts was handed in/s);
 });
