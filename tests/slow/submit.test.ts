@@ -61,8 +61,20 @@ test('it says what is blank and what the check gives, and packs all that it can 
     'rely-on': { answer: '', doubt: 'notebooks/unit-b.ipynb is cut off or damaged.' },
   });
 
+  save('notebooks/Copy1.ipynb', read(UNIT_A.notebook).replaceAll(ANSWER_PLACEHOLDER, 'Copied.'));
   expect((await npm(['run', 'submit'], { cwd })).stdout).toContain('work, as Zoë.');
-  expect(JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8')).name).toBe('Zoë');
+  const second = JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8'));
+  expect(second.name).toBe('Zoë');
+  expect(Object.fromEntries(second.items.map((item) => [item.id, item]))).toMatchObject({
+    'five-words': {
+      answer: 'A row is a line.',
+      doubt: expect.stringContaining('Copy1.ipynb has another'),
+    },
+    'no-evidence': {
+      answer: 'Copied.',
+      doubt: expect.stringContaining('from notebooks/Copy1.ipynb'),
+    },
+  });
 
   const refused = await npm(['run', 'submit', '--', '--out', 'learner/state-store.ts'], { cwd });
   expect(refused).toMatchObject({

@@ -6,9 +6,9 @@ import { readJournal } from '../../notebooks/kit/journal.ts';
 import type { Entry } from '../../notebooks/kit/journal.ts';
 import { readText } from '../../notebooks/kit/workspace.ts';
 import { WORKSPACE } from '../launch/places.js';
-import { answersIn } from '../lessons/answers.ts';
+import { answersIn, isCopyOf } from '../lessons/answers.ts';
 import type { Answer } from '../lessons/answers.ts';
-import { UNITS } from '../lessons/catalogue.ts';
+import { START, UNITS } from '../lessons/catalogue.ts';
 import { asksOf } from '../lessons/cells.ts';
 import type { Ask, Cell } from '../lessons/cells.ts';
 import { fromNotebook } from '../lessons/formats.ts';
@@ -35,7 +35,7 @@ export interface HandIn {
   check: Score;
   checks: (Score & { chapter: number })[];
   files: Record<string, string>;
-  /** Why each file of learner/ that is not in `files` was left out. */
+  /** Why each file that could not be read was left out. */
   leftOut: string[];
   items: Item[];
 }
@@ -101,14 +101,41 @@ function workIn(
   }
 }
 
-export function gatherItems(): Item[] {
+/** Notebooks under names of the learner's own, such as Jupyter's unit-a-Copy1.ipynb. */
+function otherNotebooks(warn: Warn): { name: string; cells: Cell[] }[] {
+  return orWarn(() => readdirSync(join(WORKSPACE, 'notebooks')), [], warn)
+    .map((name) => `notebooks/${name}`)
+    .filter((name) => name.endsWith('.ipynb'))
+    .filter((name) => ![START, ...UNITS].some(({ notebook }) => notebook === name))
+    .toSorted()
+    .map((name) => ({ name, cells: orWarn(() => readNotebook(name), [], warn) }));
+}
+
+/** A copy's answer fills a blank. Otherwise it is only named. */
+function withCopy(item: Partial<Item>, id: string, name: string, copy?: Answer): Partial<Item> {
+  if (!copy?.answer || copy.answer === item.answer) return item;
+  const [kept, remark] = item.answer
+    ? [item, `${name} has another answer to "${id}", which was not packed.`]
+    : [copy, `The answer to "${id}" was taken from ${name}.`];
+  return { ...kept, doubt: [kept.doubt, remark].filter(Boolean).join(' ') };
+}
+
+export function gatherItems(warn: Warn): Item[] {
   const journal = workIn(() => readJournal(WORKSPACE));
+  const others = otherNotebooks(warn);
   return UNITS.flatMap(({ chapter, source, notebook }) => {
-    const answers = workIn(() =>
-      answersIn(readNotebook(notebook), cellsFor(source, notebook), notebook),
-    );
+    const shipped = cellsFor(source, notebook);
+    const answers = workIn(() => answersIn(readNotebook(notebook), shipped, notebook));
+    const copies = others
+      .filter(({ cells }) => isCopyOf(cells, shipped))
+      .map(({ name, cells }) => ({ name, found: answersIn(cells, shipped, name) }));
+    const answerTo = (id: string): Partial<Item> =>
+      copies.reduce<Partial<Item>>((item, { name, found }) => withCopy(item, id, name, found[id]), {
+        answer: '',
+        ...answers(id),
+      });
     return asksOf(blocksOf(source)).map((ask) => ({
-      ...(ask.kind === 'answer' ? { answer: '', ...answers(ask.id) } : journal(ask.id)),
+      ...(ask.kind === 'answer' ? answerTo(ask.id) : journal(ask.id)),
       chapter,
       notebook,
       ...ask,

@@ -74,7 +74,8 @@ async function submit({ name: given, out }: { name?: string; out?: string }): Pr
   expectReplaceable(path);
   const name = given ?? nameIn(path) ?? nameIn(USUAL_PATH);
   const leftOut: string[] = [];
-  const [files, items] = [gatherFiles((message) => leftOut.push(message)), gatherItems()];
+  const warn = (message: string): unknown => leftOut.push(message);
+  const [files, items] = [gatherFiles(warn), gatherItems(warn)];
   for (const message of leftOut) console.log(`Left out: ${message}`);
   for (const doubt of new Set(items.flatMap((item) => item.doubt ?? [])))
     console.log(`Look at this before you hand in: ${doubt}`);
