@@ -43,8 +43,9 @@ function bindBeforeAnswering() {
   };
 }
 
-/** Frames inside tslab and Node say nothing about the learner's code. */
-const FOREIGN_FRAME = /\n {4}at .*?(node_modules|node:|evalmachine|<anonymous>).*?(?= \{$|$)/gm;
+/** Frames inside tslab, Node and this file say nothing about the learner's code. */
+const FOREIGN_FRAME =
+  /\n {4}at .*?(node_modules|launch\.cjs|node:|evalmachine|<anonymous>).*?(?= \{$|$)/gm;
 const FOREIGN_SOURCE = /^.*(node_modules|node:|evalmachine).*:\d+\n.*\n\s*\^+\n+/gm;
 
 /** @param {string} text */
