@@ -52,5 +52,5 @@ test("the sample class's pages work offline, and students' text stays text", asy
 
   await grade(folder, ['submissions', '--out', 'marks', '--chapters', '1-3']);
   expect(await open('Sample, Ada')).toContain('300 of 300');
-  expect(await open('Invented, Cleo')).toMatch(/56 of 300.*No run-store.ts was handed in/s);
+  expect(await open('Invented, Cléo')).toMatch(/56 of 300.*No run-store.ts was handed in/s);
 });
