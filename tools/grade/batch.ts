@@ -174,14 +174,9 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
     if (problem) finding.flags.push(about(chapters, chapter, `It does not load. ${problem}`));
   }
 
-  async function examine(place: Place, team: Place[], grader: Grader): Promise<Finding> {
-    const handIn = place.handIn as HandIn;
-    if (handIn.fault) return unmarked(place, 'error', handIn.fault);
-    const work = await workOf(batch, handIn, team);
+  async function examine(place: Place, work: Work, grader: Grader): Promise<Finding> {
     const { parts, responses, remarks } = work;
-    if (place === team[0]) begun.push(...work.begun);
-    const named = team.length > 1 ? place : withNameInside(place, work, config);
-    const finding = { ...unmarked(named, 'unreadable', whyUnreadable(parts)), responses };
+    const finding = { ...unmarked(place, 'unreadable', whyUnreadable(parts)), responses };
     finding.flags.push(...remarks);
     const { slug } = finding;
     folder.remove(`graded/${slug}`);
@@ -207,6 +202,19 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
     return finding;
   }
 
+  /** A hand-in is read once. The first of a group runs its code, and the others find the report. */
+  async function examineAll(handIn: HandIn, team: Place[], grader: Grader): Promise<Finding[]> {
+    if (handIn.fault) return team.map((place) => unmarked(place, 'error', handIn.fault));
+    const work = await workOf(batch, handIn, team);
+    begun.push(...work.begun);
+    const found: Finding[] = [];
+    for (const place of team) {
+      const named = team.length > 1 ? place : withNameInside(place, work, config);
+      found.push(await examine(named, work, grader).catch((error) => ourFault(place, error)));
+    }
+    return found;
+  }
+
   const teams = new Map<HandIn, Place[]>();
   for (const place of places) {
     const { handIn } = place;
@@ -215,18 +223,16 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
   }
   let done = 0;
   const graders = Array.from({ length: batch.workers }, () => new Grader(checker.command));
-  const queue = teams.values();
+  const queue = teams.entries();
   try {
     for (const chapter of chapters)
       await expectControlCaught(checker, graders[0] as Grader, chapter, config.seed);
     await Promise.all(
       graders.map(async (grader) => {
-        for (const team of queue) {
-          // The first of a group runs its code, and the others find the report.
-          for (const place of team)
-            findings.push(
-              await examine(place, team, grader).catch((error) => ourFault(place, error)),
-            );
+        for (const [handIn, team] of queue) {
+          const allFail = (error: unknown): Finding[] =>
+            team.map((place) => ourFault(place, error));
+          findings.push(...(await examineAll(handIn, team, grader).catch(allFail)));
           batch.onProgress?.(++done, teams.size);
         }
       }),

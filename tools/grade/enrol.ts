@@ -4,7 +4,7 @@ import { forStudent } from './config.ts';
 import type { Folder } from './folder.ts';
 import { readClass } from './intake/class.ts';
 import { saidIn } from './intake/responses.ts';
-import { howMany, who } from './moves.ts';
+import { howMany, who } from './words.ts';
 import type { Platform } from './platforms/reader.ts';
 import { changesBy, classAfter, keepAll } from './record/hand-ins.ts';
 import type { Change, HandIn } from './record/hand-ins.ts';
@@ -31,6 +31,9 @@ export interface Enrolment {
   remarks: string[];
 }
 
+const wasRemoved = (student: string, known: Change[]): boolean =>
+  known.some(({ handIn, isRemoved }) => isRemoved && handIn.student === student);
+
 function toBeRemoved(student: string, places: Place[], known: Change[]): Change[] {
   const { handIn } = places.find((place) => place.student === student) ?? {};
   const team = places.filter((place) => handIn && place.handIn === handIn);
@@ -39,7 +42,7 @@ function toBeRemoved(student: string, places: Place[], known: Change[]): Change[
       `${student} shares the hand-in "${handIn?.student}" with others. Say whose it is under "owners" in the config.`,
     );
   if (handIn) return [{ handIn, isRemoved: true }];
-  if (known.some((change) => change.isRemoved && change.handIn.student === student)) return [];
+  if (wasRemoved(student, known)) return [];
   throw new Error(
     `There is no hand-in of "${student}" to remove. Use the student column of grades.csv.`,
   );
@@ -111,12 +114,9 @@ export async function enrol(
   for (const student of toRemove)
     changes.push(...toBeRemoved(student, seat().places, [...past, ...changes]));
   const seated = seat();
+  const known = [...past, ...changes];
   for (const { student, handIn, flags } of seated.places)
-    if (
-      !handIn &&
-      [...past, ...changes].some((each) => each.isRemoved && each.handIn.student === student)
-    )
-      flags.push('An earlier hand-in was removed.');
-  expectKnown(config, seated.places, [...past, ...changes]);
+    if (!handIn && wasRemoved(student, known)) flags.push('An earlier hand-in was removed.');
+  expectKnown(config, seated.places, known);
   return { ...seated, changes, remarks };
 }

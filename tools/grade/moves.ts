@@ -1,27 +1,16 @@
 // What a rerun says of the marks that have moved since the last one, and why each did.
 import { isDeepStrictEqual } from 'node:util';
 import { CEILINGS } from '../../checker/mark.ts';
-import type { Person } from './names.ts';
 import { isWaiting } from './results.ts';
 import type { Results, Row } from './results.ts';
 import { heldIn } from './sheets/grades.ts';
+import { someOf, who } from './words.ts';
 
 const MOST_CHECKS_NAMED = 3;
-
-export const who = ({ name, student }: Person): string =>
-  !name || name === student ? student : `${name} (${student})`;
-
-export const howMany = (count: number, thing: string): string =>
-  `${count} ${thing}${count === 1 ? '' : 's'}`;
 
 const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
 const files = ({ chapters, sha256 }: Row): unknown =>
   chapters?.map((mark) => mark.sha256) ?? [sha256];
-
-function someOf(ids: string[]): string {
-  const more = ids.length - MOST_CHECKS_NAMED;
-  return ids.slice(0, MOST_CHECKS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
 
 /** Why the code's mark is another than it was. */
 function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (string | false)[] {
@@ -43,8 +32,8 @@ function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (
     !isSameWork && 'The hand-in has changed.',
     settings.length > 0 && `The config has changed: ${settings.map(([name]) => name).join(', ')}.`,
     isSameWork && old.checkerVersion !== now.checkerVersion && 'The checker has changed.',
-    gained.length > 0 && `It now passes ${someOf(gained)}.`,
-    lost.length > 0 && `It no longer passes ${someOf(lost)}.`,
+    gained.length > 0 && `It now passes ${someOf(gained, MOST_CHECKS_NAMED)}.`,
+    lost.length > 0 && `It no longer passes ${someOf(lost, MOST_CHECKS_NAMED)}.`,
     ...heldIn(now),
     heldIn(now).length === 0 && heldIn(old).length > 0 && 'It is no longer held to a ceiling.',
   ];

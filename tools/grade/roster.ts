@@ -2,7 +2,7 @@
 // names don't disagree, and no other hand-in has as good a claim. Anything less is flagged.
 import { forStudent } from './config.ts';
 import type { Config } from './config.ts';
-import { who } from './moves.ts';
+import { who } from './words.ts';
 import { lettersOf, namesAgree } from './names.ts';
 import type { Person } from './names.ts';
 import type { HandIn } from './record/hand-ins.ts';

@@ -8,7 +8,7 @@ import type { Config } from './config.ts';
 import { enrol } from './enrol.ts';
 import type { Arrival } from './enrol.ts';
 import { addUp, whyWaiting } from './marks.ts';
-import { describeMoves, who } from './moves.ts';
+import { describeMoves } from './moves.ts';
 import { feedbackPage } from './pages/feedback.ts';
 import { headline, overviewPage } from './pages/overview.ts';
 import { questionsOf } from './questions.ts';
@@ -25,6 +25,7 @@ import { HAS_VERSIONS, readTypedSheets } from './sheets/typed-sheets.ts';
 import type { Read } from './sheets/typed-sheets.ts';
 import { uploadCsv } from './sheets/upload.ts';
 import { WRITTEN, writtenCsv } from './sheets/written.ts';
+import { who } from './words.ts';
 
 export interface Run extends Omit<Batch, 'config'>, Asked, Partial<Omit<Arrival, 'skip'>> {
   /** Markers' copies of written.csv that lie outside the folder. */

@@ -10,6 +10,7 @@ import { shipped } from './intake/sources.ts';
 import type { Finding } from './results.ts';
 import type { Code } from './sandbox/protocol.ts';
 import { markedAs } from './sheets/written.ts';
+import { someOf } from './words.ts';
 
 export interface Fingerprint {
   finding: Finding;
@@ -25,9 +26,7 @@ export function fingerprint(finding: Finding, chapter: Chapter, code: Code): Fin
 }
 
 function sameAs(others: string[]): string | undefined {
-  if (others.length === 0) return undefined;
-  const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : '';
-  return `The same file as ${others.slice(0, MOST_NAMED).join(', ')}${more}.`;
+  return others.length > 0 ? `The same file as ${someOf(others, MOST_NAMED)}.` : undefined;
 }
 
 export function flagTwins(prints: Fingerprint[], chapters: Chapter[]): void {

@@ -9,7 +9,7 @@ import type { Download, Label, Platform } from '../platforms/reader.ts';
 import { fileEntry, listFolder, listZip, openZip } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { isZip } from './unpack.ts';
-import { someOf } from './unread.ts';
+import { someOf } from '../words.ts';
 
 export interface Submission extends Omit<Label, 'file' | 'attempt'> {
   platform: Platform;

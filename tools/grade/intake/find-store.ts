@@ -5,9 +5,17 @@ import type { Chapter } from '../../../checker/harness/check.ts';
 import { doubtOfAbsence } from './absence.ts';
 import { Unreadable } from './entries.ts';
 import type { Entry } from './entries.ts';
-import { chaptersFor, declares, isCode, isNamedFor, isWork, readSources } from './sources.ts';
+import {
+  chaptersFor,
+  declares,
+  isCode,
+  isNamedFor,
+  isPacked,
+  isWork,
+  readSources,
+} from './sources.ts';
 import type { Contents, Source } from './sources.ts';
-import { someOf } from './unread.ts';
+import { someOf } from '../words.ts';
 import { attemptOf, compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
 
 interface Candidate extends Source {
@@ -26,16 +34,15 @@ const IN_LEARNER = /(^|\/)learner\/[^/]+$/i;
 /** How likely a source is to be the one that the learner last worked on. The likeliest has 0. */
 function placeOf(chapter: Chapter, source: Source, { sources, packed }: Contents): number {
   const { entry, text } = source;
-  const isPacked = ({ path }: Entry): boolean => path.startsWith(`${packed?.path}/`);
-  const isLoose = !isPacked(entry) && !predates(entry, packed);
+  const isLoose = !isPacked(entry, packed) && !predates(entry, packed);
   const isBesidePacked = packed && posix.dirname(packed.path) === posix.dirname(entry.path);
   const places = [
     isLoose && IN_LEARNER.test(entry.path),
     // If it is the same as the packed one, that is better: it has the files that it imports.
     isLoose &&
       isBesidePacked &&
-      !sources.some((each) => isPacked(each.entry) && each.text === text),
-    isPacked(entry) && IN_LEARNER.test(entry.path),
+      !sources.some((each) => isPacked(each.entry, packed) && each.text === text),
+    isPacked(entry, packed) && IN_LEARNER.test(entry.path),
     IN_LEARNER.test(entry.path),
     true,
   ];

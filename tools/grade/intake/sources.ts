@@ -37,6 +37,9 @@ export function shipped(folder: typeof STARTERS | 'solutions', { fileName }: Cha
   return (shippedTexts[path] ??= essence(readFileSync(path, 'utf8')));
 }
 
+export const isPacked = ({ path }: Entry, packed: Contents['packed']): boolean =>
+  path.startsWith(`${packed?.path}/`);
+
 export const isWork = (chapter: Chapter, text: string): boolean =>
   text !== '' && text !== shipped(STARTERS, chapter);
 

@@ -3,19 +3,14 @@ import { posix } from 'node:path';
 import { decodeText } from '../../../checker/hand-in/source-text.ts';
 import { UNITS } from '../../lessons/catalogue.ts';
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER } from '../../lessons/cells.ts';
+import { someOf } from '../words.ts';
 import { LIMITS, readEntry } from './entries.ts';
 import type { Entry } from './entries.ts';
 import { isCode, MOST_FILES, NOT_THEIRS } from './sources.ts';
 
-const MOST_NAMED = 10;
 /** What any project has, and what is searched for code or answers. */
 const NO_NEWS =
   /(^|\/)(\.[^/]*|(readme|changelog|licen[cs]e)(\.\w+)?)$|\.([cm]?[jt]sx?|json|sql|map|lock|ya?ml|(db|sqlite3?)(-\w+)?)$/i;
-
-export function someOf(paths: string[]): string {
-  const more = paths.length - MOST_NAMED;
-  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
 
 /** A unit's Markdown twin is for reading, but a learner may have typed in it all the same. */
 async function isUntouchedTwin(entry: Entry): Promise<boolean> {

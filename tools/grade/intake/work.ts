@@ -6,6 +6,7 @@ import { about, FIRST_CHAPTER } from '../chapters.ts';
 import type { Choices } from '../config.ts';
 import { idsAsked } from '../asked.ts';
 import type { Code } from '../sandbox/protocol.ts';
+import { someOf } from '../words.ts';
 import { codeIn, packedAmong, readDocuments } from './documents.ts';
 import type { Packed, Responses } from './documents.ts';
 import { isMachineError, Unreadable } from './entries.ts';
@@ -13,10 +14,10 @@ import type { Entry } from './entries.ts';
 import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
 import { doubtBlanks, settleResponses } from './responses.ts';
-import { chaptersFor, isWork, readSources } from './sources.ts';
+import { chaptersFor, isPacked, isWork, readSources } from './sources.ts';
 import type { Contents } from './sources.ts';
 import { withUnpacked } from './unpack.ts';
-import { someOf, unreadAmong } from './unread.ts';
+import { unreadAmong } from './unread.ts';
 import { supersededAmong } from './versions.ts';
 
 /** One chapter of a hand-in. With neither a store nor a reason, it was not handed in. */
@@ -76,8 +77,9 @@ async function readPart(
         : await chosenStore(entries, chosen);
     if (!found) return { chapter, remarks: [] };
     const { entry, text, remarks } = found;
-    const isPacked = ({ path }: Entry): boolean => path.startsWith(`${packed?.path}/`);
-    const neighbours = entries.filter((other) => isPacked(other) === isPacked(entry));
+    const neighbours = entries.filter(
+      (other) => isPacked(other, packed) === isPacked(entry, packed),
+    );
     const { code, leftOut } = await gatherCode(entry, neighbours);
     if (leftOut.length > 0)
       remarks.push(`Past the limits on files beside a store, and left out: ${someOf(leftOut)}.`);

@@ -4,7 +4,7 @@ import { rounded } from '../../../checker/mark.ts';
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
 import { chaptersOf, inWords } from '../chapters.ts';
-import { howMany } from '../moves.ts';
+import { howMany } from '../words.ts';
 import { isWaiting } from '../results.ts';
 import type { Results, Row } from '../results.ts';
 import { filesOf, heldIn, noteOn, scoreIn } from '../sheets/grades.ts';

@@ -5,7 +5,7 @@ import { sha256 } from '../../sha256.ts';
 import type { Folder } from '../folder.ts';
 import type { Submission } from '../intake/class.ts';
 import { isMachineError } from '../intake/entries.ts';
-import { who } from '../moves.ts';
+import { who } from '../words.ts';
 import { namesAgree } from '../names.ts';
 import type { ClassRecord } from './database.ts';
 import { keepFile } from './files.ts';
@@ -130,7 +130,9 @@ export function changesBy(
         `In this download ${student} is ${name}, and in ${old.source} ${student} was ${old.name}. Nothing has been changed. Give another assignment its own --out. If they are one person, say so in the config, as "owners": ${JSON.stringify({ [student]: [student] })}.`,
       );
     const handIn = isWholeClass ? arrival : withEarlierUploads(arrival, old);
-    const isSame = old && versionOf(old) === versionOf(handIn) && (!name || name === old.name);
+    const version = versionOf(handIn);
+    const hasSameFiles = old && versionOf(old) === version;
+    const isSame = hasSameFiles && (!name || name === old.name);
     if (isSame && !isRemoved) continue;
     if (!old || old.released || old.fault || isWholeClass) {
       changes.push({ handIn });
@@ -139,11 +141,11 @@ export function changesBy(
     // In a folder of their own, the educator may have put an earlier version back on purpose.
     const isEarlier =
       (platform !== 'plain' || source !== old.source) &&
-      (seen.has(`${student} ${versionOf(handIn)}`) ||
+      (seen.has(`${student} ${version}`) ||
         (platform === old.platform && (handIn.order ?? Infinity) < (old.order ?? 0)));
     if (isRemoved && (isSame || isEarlier))
       remarks.push(`${who(handIn)} was removed, and stays so.`);
-    else if (isEarlier && versionOf(old) !== versionOf(handIn))
+    else if (isEarlier && !hasSameFiles)
       remarks.push(`${who(handIn)} keeps the later hand-in from ${old.source}.`);
     else changes.push({ handIn: replacing(old, handIn) });
   }

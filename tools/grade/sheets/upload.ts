@@ -2,11 +2,10 @@
 import Papa from 'papaparse';
 import { rounded } from '../../../checker/mark.ts';
 import { tag } from '../../../notebooks/kit/views/view.ts';
-import { someOf } from '../intake/unread.ts';
-import { who } from '../moves.ts';
 import type { Person } from '../names.ts';
 import { QUESTIONS } from '../questions.ts';
 import type { Results } from '../results.ts';
+import { someOf, who } from '../words.ts';
 import { BOM, heading } from './csv.ts';
 import type { Gradebook, Member } from './gradebook.ts';
 import { commentsOf } from './grades.ts';
