@@ -34,7 +34,7 @@ function newClass() {
         const kept = handIn.files.flatMap(({ kind, path, size }) =>
           kind === 'file' ? `${path}=${size}` : [],
         );
-        return [`${student}:`, ...kept.toSorted(), handIn.replaces, handIn.leftBehind]
+        return [`${student}:`, ...kept.toSorted(), handIn.remark, handIn.leftBehind]
           .filter(Boolean)
           .join(' ');
       })
@@ -57,6 +57,9 @@ test('a version that may be older, or a namesake, is flagged', async () => {
   await moodle({ 'Ann_1_assignsubmission_file/a.ts': 1 });
   expect(await moodle({ 'Ann_1_assignsubmission_file/a.ts': 2 }, { savedIn: 2020 })).toEqual([
     '1: a.ts=2 It replaced the hand-in from submissions, whose files have later dates.',
+  ]);
+  expect(await moodle({ 'Ann_1_assignsubmission_file/a.ts': 1 }, { from: 'again' })).toEqual([
+    '1: a.ts=2 The version in again was passed over, because it is one that was handed in before.',
   ]);
   await plain({ 'alex.ts': 1 }, { from: 'monday' });
   expect(await plain({ 'alex.ts': 2 }, { from: 'friday' })).toEqual([

@@ -231,6 +231,14 @@ test.for([
   });
 });
 
+test('a hand-in that was packed under another name is flagged, and an anonymous one stays so', async () => {
+  const adas = packed({ 'state-store.ts': 'export class StateStore {}' }, { name: 'Ada Sample' });
+  const folder = scratch({ 'named/roebo_1_901_h.json': adas, 'hidden/anon_aB3_901_h.json': adas });
+  for (const name of ['named', 'hidden']) await grade(folder, [name, '--out', `${name}-out`]);
+  expect(readCsv(folder, 'named-out/grades.csv')[0].note).toContain('under another name');
+  expect(readCsv(folder, 'hidden-out/grades.csv')).toMatchObject([{ name: 'anon', note: '' }]);
+});
+
 test("somebody else's grades.csv is not overwritten", async () => {
   const folder = scratch({ 'in/a.ts': '', 'out/grades.csv': 'mine' });
   expect((await grade(folder, ['in', '--out', 'out'])).stderr).toContain(

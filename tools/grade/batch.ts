@@ -101,7 +101,7 @@ function unmarked(place: Place, status: Finding['status'], reason: string | unde
     gradebookId: doubt ? undefined : member?.student,
     status,
     reason,
-    flags: [handIn?.flags ?? [], handIn?.replaces ?? [], flags].flat(),
+    flags: [handIn?.flags ?? [], handIn?.remark ?? [], flags].flat(),
     responses: {},
     codeScore: null,
   };
@@ -136,9 +136,13 @@ function withNameInside(place: Place, { name = '' }: Work, config: Config): Plac
   const { handIn, member, doubt, flags } = place;
   const isByNumber = handIn?.platform === 'plain' && !handIn.name && /^\d+$/.test(handIn.student);
   const isSettled = doubt || forStudent(config.owners, handIn?.student ?? '');
-  if (isSettled || namesAgree(name, place.name)) return { ...place, name: place.name || name };
+  const isAnonymous =
+    handIn?.isAnonymous || (member?.hiddenName && member.hiddenName === handIn?.name);
+  if (isSettled || isAnonymous || namesAgree(name, place.name))
+    return { ...place, name: place.name || name };
+  // The name is not given, as marking may be anonymous without our knowing.
   if (!isByNumber || !member)
-    return { ...place, flags: [...flags, `It was packed under another name: ${name}.`] };
+    return { ...place, flags: [...flags, 'Its hand-in.json was packed under another name.'] };
   const why = otherNameDoubt(handIn, name, member);
   return { ...place, name, doubt: why, flags: [...flags, why] };
 }

@@ -21,8 +21,8 @@ export interface HandIn extends Omit<Submission, 'entries'> {
   fault?: string;
   /** The questions that had an answer in the hand-in that this one replaced. */
   answeredBefore?: string[];
-  /** A flag, if it took the place of a hand-in that may have been the better one. */
-  replaces?: string;
+  /** A flag, if it was chosen over another version that may be the later one. */
+  remark?: string;
   /** In place of its files, if it was graded before those were kept. */
   released?: ReleasedWork;
 }
@@ -97,8 +97,8 @@ const savedAt = ({ files }: HandIn): number =>
 function replacing(old: HandIn, handIn: HandIn): HandIn {
   const isOlder = !handIn.order && savedAt(handIn) < savedAt(old);
   const isNews = isOlder || (handIn.platform === 'plain' && handIn.source !== old.source);
-  const replaces = `It replaced the hand-in from ${basename(old.source)}${isOlder ? ', whose files have later dates' : ''}.`;
-  return { ...handIn, name: handIn.name || old.name, ...(isNews && { replaces }) };
+  const remark = `It replaced the hand-in from ${basename(old.source)}${isOlder ? ', whose files have later dates' : ''}.`;
+  return { ...handIn, name: handIn.name || old.name, ...(isNews && { remark }) };
 }
 
 /** On Brightspace, a student's uploads add up, and a download may hold only the new ones. */
@@ -145,9 +145,12 @@ export function changesBy(
         (platform === old.platform && (handIn.order ?? Infinity) < (old.order ?? 0)));
     if (isRemoved && (isSame || isEarlier))
       remarks.push(`${who(handIn)} was removed, and stays so.`);
-    else if (isEarlier && !hasSameFiles)
+    else if (isEarlier && !hasSameFiles) {
       remarks.push(`${who(handIn)} keeps the later hand-in from ${old.source}.`);
-    else changes.push({ handIn: replacing(old, handIn) });
+      // Where the platform gives no order, the student may have gone back to it on purpose.
+      const remark = `The version in ${basename(source)} was passed over, because it is one that was handed in before.`;
+      if (!handIn.order && old.remark !== remark) changes.push({ handIn: { ...old, remark } });
+    } else changes.push({ handIn: replacing(old, handIn) });
   }
   if (isWholeClass)
     for (const { handIn, isRemoved } of latest.values())
