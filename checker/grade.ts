@@ -1,17 +1,16 @@
 // From a file to a report.
-import { CHAPTERS } from './chapters/index.ts';
 import { bundle, bundleOwn } from './hand-in/bundle.ts';
 import { displayPath } from './hand-in/locate.ts';
 import { HandInError } from './hand-in/problem.ts';
-import { checksOf } from './harness/check.ts';
-import type { Chapter, NumberedCheck } from './harness/check.ts';
-import { runControl } from './harness/control.ts';
-import type { Verdict } from './harness/judge.ts';
-import { openLane } from './harness/lane.ts';
-import type { Setting } from './harness/lane.ts';
-import { expectToLoad } from './harness/load.ts';
-import type { Pool } from './harness/pool.ts';
-import { runChecks } from './harness/run-checks.ts';
+import { checksOf } from './harness/assignment.ts';
+import type { Assignment, Course, NumberedCheck } from './harness/assignment.ts';
+import { runControl } from './harness/running/control.ts';
+import type { Verdict } from './harness/verdicts/judge.ts';
+import { openLane } from './harness/running/lane.ts';
+import type { Setting } from './harness/running/lane.ts';
+import { expectToLoad } from './harness/running/load.ts';
+import type { Pool } from './harness/processes/pool.ts';
+import { runChecks } from './harness/running/run-checks.ts';
 import { CEILINGS, markOf } from './mark.ts';
 import { REPORT_FORMAT } from './results.ts';
 import type { CheckResult, Problem, Report } from './results.ts';
@@ -24,7 +23,9 @@ const NOTHING_TO_MEND =
 
 export interface Job {
   file: string;
-  chapter: Chapter;
+  chapter: Assignment;
+  /** For the report to name the next chapter. */
+  course?: Course;
   checks: readonly NumberedCheck[];
   /** The checks were chosen by step. Even if they are all there, no ceiling applies. */
   isByStep?: boolean;
@@ -98,13 +99,13 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
   });
 }
 
-function nextAfter({ number }: Chapter): Report['next'] {
-  const next = CHAPTERS.find((each) => each.number === number + 1);
+function nextAfter({ chapter, course }: Job): Report['next'] {
+  const next = course?.find(({ number }) => number === chapter.number + 1);
   return next && { chapter: next.number, title: next.title, fileName: next.fileName };
 }
 
 export async function supportOf(
-  { support, packages }: Chapter,
+  { support, packages }: Assignment,
   root: string,
 ): Promise<string | undefined> {
   return support && (await bundleOwn(root, support, packages)).code;
@@ -147,7 +148,7 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
       .filter(({ step }) => checks.some((check) => check.step === step)),
     fixFirst: tornState?.id ?? mark.fixFirst,
     problem,
-    next: passed && isWhole ? nextAfter(chapter) : undefined,
+    next: passed && isWhole ? nextAfter(job) : undefined,
     control,
     checks,
   };

@@ -9,7 +9,7 @@ export default defineConfig({
       'tests/launch.test.ts',
       'tests/agent/*.test.ts',
       'tests/checker/command.test.ts',
-      'tests/grade/*.test.ts',
+      'tests/classroom/*.test.ts',
       'tests/lessons/worked.test.ts',
       'tests/slow/{gradescope,kernel,kit-children,runaways,sandbox,term}.test.ts',
     ],

@@ -2,12 +2,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { CHAPTERS } from '../checker/chapters/index.ts';
 import { stateStoreChapter } from '../checker/chapters/state-store/chapter.ts';
-import { DEFAULT_SEED, grade } from '../checker/grade.ts';
-import type { Job } from '../checker/grade.ts';
-import { checksOf } from '../checker/harness/check.ts';
-import { Pool } from '../checker/harness/pool.ts';
-import type { Report } from '../checker/results.ts';
+import { checksOf, DEFAULT_SEED, grade, Pool } from '../checker/index.ts';
+import type { Job, Report } from '../checker/index.ts';
 import { ensureBuilt } from './launch/build.js';
 
 export async function gradeFile(file: string, changes: Partial<Job> = {}): Promise<Report> {
@@ -19,6 +17,7 @@ export async function gradeFile(file: string, changes: Partial<Job> = {}): Promi
     root,
     cwd: root,
     chapter,
+    course: CHAPTERS,
     checks: checksOf(chapter),
     seed: DEFAULT_SEED,
     withoutTransaction: false,

@@ -1,10 +1,10 @@
-import type { Chapter } from '../harness/check.ts';
+import type { Course } from '../index.ts';
 import { checkpointerChapter } from './checkpointer/chapter.ts';
 import { runStoreChapter } from './run-store/chapter.ts';
 import { snapshotStoreChapter } from './snapshot-store/chapter.ts';
 import { stateStoreChapter } from './state-store/chapter.ts';
 
-export const CHAPTERS: readonly Chapter[] = [
+export const CHAPTERS: Course = [
   stateStoreChapter,
   runStoreChapter,
   snapshotStoreChapter,

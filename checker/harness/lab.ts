@@ -2,12 +2,12 @@
 import { createHash } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Lane } from './lane.ts';
-import { Connection } from './connection.ts';
-import { removeScratch } from './pool.ts';
-import { Puppet } from './puppet.ts';
-import type { CallListener } from './puppet.ts';
-import { Story } from './story.ts';
+import type { Lane } from './running/lane.ts';
+import { Connection } from './observing/connection.ts';
+import { removeScratch } from './processes/pool.ts';
+import { Puppet } from './calls/puppet.ts';
+import type { CallListener } from './calls/puppet.ts';
+import { Story } from './calls/story.ts';
 
 export class Lab {
   readonly story = new Story();

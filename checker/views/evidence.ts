@@ -1,14 +1,14 @@
 // One failure, in full: what was done, what was seen, and what to do about it.
 import { basename } from 'node:path';
 import type { CheckResult, Comparison, SourceLine, StoryLine } from '../results.ts';
-import { harmless, wrap } from './page.ts';
-import type { Page } from './page.ts';
+import { escapeControlCharacters, wrap } from './terminal-page.ts';
+import type { Page } from './terminal-page.ts';
 
 const GAP = '   ';
 
 function drawStatement(page: Page, lead: string, { text, at, error }: StoryLine): void {
   const file = at && (at.file.length <= page.width / 4 ? at.file : basename(at.file));
-  const origin = harmless(at ? `${file}:${at.line}` : '(in work)');
+  const origin = escapeControlCharacters(at ? `${file}:${at.line}` : '(in work)');
   const room = page.width - lead.length - origin.length - 2;
   const [first = '', ...rest] = wrap(text, room);
   page.line(`${lead}${first.padEnd(room)}  ${page.paint('dim', origin)}`);
@@ -33,7 +33,7 @@ function drawStory(page: Page, story: StoryLine[]): void {
 function drawComparison(page: Page, { columns, rows, rowsLeftOut }: Comparison): void {
   const table = [
     ['', ...columns],
-    ...rows.map(({ label, cells }) => [label, ...cells].map(harmless)),
+    ...rows.map(({ label, cells }) => [label, ...cells].map(escapeControlCharacters)),
   ];
   const widths = ['', ...columns].map((_, index) =>
     Math.max(...table.map((row) => row[index]?.length ?? 0)),
@@ -67,13 +67,13 @@ function drawComparison(page: Page, { columns, rows, rowsLeftOut }: Comparison):
 }
 
 export function drawSourceLine(page: Page, { file, line, text }: SourceLine): void {
-  page.line(`    ${page.paint('bold', harmless(`${file}:${line}`))}`);
+  page.line(`    ${page.paint('bold', escapeControlCharacters(`${file}:${line}`))}`);
   page.paragraph('      ', text);
 }
 
 export function drawPrinted(page: Page, heading: string, printed: string): void {
   page.paragraph('  ', heading);
-  const lines = harmless(printed.trimEnd().replaceAll('\r\n', '\n')).split('\n');
+  const lines = escapeControlCharacters(printed.trimEnd().replaceAll('\r\n', '\n')).split('\n');
   for (const line of lines.slice(0, 20)) page.line(`    ${page.paint('dim', '│')} ${line}`);
   if (lines.length > 20) page.line(`    ${page.paint('dim', '│')} [and more]`);
   page.line();

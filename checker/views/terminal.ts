@@ -2,8 +2,8 @@
 // are only counted.
 import type { CheckResult, Report, Status } from '../results.ts';
 import { drawFailure, drawPrinted, drawSourceLine } from './evidence.ts';
-import { harmless, Page } from './page.ts';
-import type { Screen, Style } from './page.ts';
+import { escapeControlCharacters, Page } from './terminal-page.ts';
+import type { Screen, Style } from './terminal-page.ts';
 
 const MARKS: Record<Status, [mark: string, Style]> = {
   passed: ['✓', 'green'],
@@ -68,7 +68,9 @@ function summary(report: Report): string {
 
 export function renderReport(report: Report, screen: Screen): string {
   const page = new Page(screen);
-  page.line(page.paint('bold', `Chapter ${report.chapter} · ${harmless(report.file)}`));
+  page.line(
+    page.paint('bold', `Chapter ${report.chapter} · ${escapeControlCharacters(report.file)}`),
+  );
   page.line();
 
   const error = report.checks.find(({ status }) => status === 'error');

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { settle } from './ending.js';
-import { ears, newPath, withConnection } from './scratch.js';
+import { statementListener, newPath, withConnection } from './scratch.js';
 import type { Connection } from './scratch.js';
 import { snapshot } from './snapshot.js';
 import type { Snapshot } from './snapshot.js';
@@ -27,7 +27,7 @@ function afterCrash(file: string): Snapshot {
 export function crashTimeline(file: string, action: (db: Connection) => unknown): void {
   const statements: { sql: string; inTransaction: boolean }[] = [];
   const states: Snapshot[] = [];
-  ears.onStatement = (sql, { inTransaction }) => {
+  statementListener.onStatement = (sql, { inTransaction }) => {
     if (statements.push({ sql, inTransaction }) > MOST_STATEMENTS) {
       throw new Error(`A timeline holds at most ${MOST_STATEMENTS} statements.`);
     }
@@ -35,7 +35,7 @@ export function crashTimeline(file: string, action: (db: Connection) => unknown)
   };
   const ending = tidyingUp(
     () => settle(() => withConnection(file, action)),
-    () => (ears.onStatement = undefined),
+    () => (statementListener.onStatement = undefined),
   );
   states.push(afterCrash(file));
 

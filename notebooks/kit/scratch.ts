@@ -8,7 +8,7 @@ import { tidyingUp } from './tidying.js';
 /** A name of our own for better-sqlite3's type, because tslab can't refer to the original. */
 export interface Connection extends Database.Database {}
 
-export const ears: { onStatement?: (sql: string, db: Connection) => void } = {};
+export const statementListener: { onStatement?: (sql: string, db: Connection) => void } = {};
 
 let folder: string | undefined;
 let files = 0;
@@ -39,7 +39,7 @@ export function connect(file: string, options: Database.Options = {}): Connectio
     ...options,
     verbose(sql) {
       options.verbose?.(sql);
-      ears.onStatement?.(String(sql), db);
+      statementListener.onStatement?.(String(sql), db);
     },
   });
   return db;

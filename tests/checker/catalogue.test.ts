@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { checksOf } from '../../checker/harness/check.ts';
+import { checksOf } from '../../checker/harness/assignment.ts';
 import { CHECKS } from '../support/reports.ts';
 import { checksPage } from '../../tools/lessons/checks-page.ts';
 import { slug } from '../../tools/lessons/links.ts';

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stateStoreChapter } from '../../checker/chapters/state-store/chapter.ts';
-import { runControl } from '../../checker/harness/control.ts';
-import { Pool } from '../../checker/harness/pool.ts';
+import { runControl } from '../../checker/harness/running/control.ts';
+import { Pool } from '../../checker/harness/processes/pool.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
 import { gradeFile } from '../../tools/grade-in-process.ts';

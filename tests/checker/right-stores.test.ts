@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf } from '../../checker/harness/check.ts';
+import { checksOf } from '../../checker/harness/assignment.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
 import { solutionOf } from '../corpus/edits.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf } from '../../checker/harness/check.ts';
+import { checksOf } from '../../checker/harness/assignment.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { outOfBand } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';

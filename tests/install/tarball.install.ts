@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { handOutFiles } from '../../tools/init/hand-out.ts';
+import { handOutFiles } from '../../tools/hand-out/hand-out.ts';
 import { SOLUTION } from '../corpus/edits.ts';
 import { run } from '../support/command.ts';
 import { durableState, installed, succeeds, tarball } from '../support/installs.ts';

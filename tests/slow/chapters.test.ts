@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { rounded, sum } from '../../checker/mark.ts';
-import { askedChapters } from '../../tools/grade/chapters.ts';
-import { readConfig } from '../../tools/grade/config.ts';
-import { countedChecks, departures } from '../../tools/grade/weights.ts';
+import { askedChapters } from '../../classroom/chapters.ts';
+import { readConfig } from '../../classroom/config.ts';
+import { countedChecks, describeConfigChanges } from '../../classroom/marking/weights.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { grade, packed, readCsv } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
@@ -82,7 +82,7 @@ test("a weight goes to one chapter, or to one chapter's step", () => {
   expect([points(1, 1), points(1), points(2, 1), points(2), points(3)]).toEqual([
     16, 108, 28.5, 50, 0,
   ]);
-  expect(departures(config).join()).not.toContain('chapter 3');
+  expect(describeConfigChanges(config).join()).not.toContain('chapter 3');
 });
 
 test.for([

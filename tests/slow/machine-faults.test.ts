@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Folder } from '../../tools/grade/folder.ts';
-import { gradeClass } from '../../tools/grade/run.ts';
-import { prepareChecker } from '../../tools/grade/sandbox/graders.ts';
+import { Folder } from '../../classroom/record/folder.ts';
+import { gradeClass } from '../../classroom/run.ts';
+import { prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { solutionOf } from '../corpus/edits.ts';
 import { grade, HAS_SANDBOX, readCsv, zip } from '../support/classes.ts';

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { fromPs, usageOf } from '../../checker/harness/process-usage.ts';
+import { fromPs, usageOf } from '../../checker/harness/processes/process-usage.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { CHECK, check, start } from '../support/command.ts';

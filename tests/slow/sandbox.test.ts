@@ -5,8 +5,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Grader } from '../../tools/grade/sandbox/grader.ts';
-import { prepareChecker } from '../../tools/grade/sandbox/graders.ts';
+import { Grader } from '../../classroom/sandbox/grader.ts';
+import { prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { HAS_SANDBOX } from '../support/classes.ts';
@@ -139,7 +139,7 @@ test('with no bubblewrap, it says what is at risk and asks for --no-sandbox', as
   const args = [
     '--import',
     'tsx',
-    'tools/grade/main.ts',
+    'tools/commands/grade.ts',
     'docs/sample-class/submissions',
     '--out',
     out,

@@ -11,7 +11,7 @@ const doctor = (options) => run(['tools/doctor/main.js'], options);
 test('the kernel can be registered and removed, and the doctor notices when it is out of date', async () => {
   const env = { JUPYTER_DATA_DIR: scratch() };
   const spec = join(env.JUPYTER_DATA_DIR, 'kernels/durable-state/kernel.json');
-  await tsx('tools/jupyter/register.ts', [], { env });
+  await tsx('tools/commands/kernel.ts', [], { env });
   expect(await doctor({ env })).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/runs a cell.*Jupyter: registered/s),
@@ -23,7 +23,7 @@ test('the kernel can be registered and removed, and the doctor notices when it i
     stdout: expect.stringMatching(/another copy.*Run: npm run kernel/s),
   });
 
-  await tsx('tools/jupyter/register.ts', ['--remove'], { env });
+  await tsx('tools/commands/kernel.ts', ['--remove'], { env });
   expect(existsSync(spec)).toBe(false);
 });
 
@@ -36,7 +36,7 @@ test('the doctor runs before anything is installed', async () => {
 test('with no Jupyter and no way to get one, npm start says what to install', async () => {
   const PATH = scratch();
   symlinkSync(process.execPath, join(PATH, 'node'));
-  const { status, stderr } = await tsx('tools/jupyter/start.ts', [], {
+  const { status, stderr } = await tsx('tools/commands/start.ts', [], {
     cwd: copyOfProject(),
     env: { PATH },
   });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import Papa from 'papaparse';
 import { ZipFile } from 'yazl';
-import { listZip, openZip, readEntry } from '../../tools/grade/intake/entries.ts';
-import { whyNoSandbox } from '../../tools/grade/sandbox/outer-wall.ts';
+import { listZip, openZip, readEntry } from '../../classroom/intake/entries.ts';
+import { whyNoSandbox } from '../../classroom/sandbox/outer-wall.ts';
 import { COMMAND, start } from './command.ts';
 
 export const HAS_SANDBOX = Boolean(process.env.REQUIRE_SANDBOX) || !whyNoSandbox();

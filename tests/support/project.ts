@@ -1,11 +1,11 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { handOutFiles } from '../../tools/init/hand-out.ts';
+import { handOutFiles } from '../../tools/hand-out/hand-out.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { scratch } from './scratch.ts';
 
 const PARTS =
-  'agent chapters checker docs learner notebooks solutions tools README.md CHANGELOG.md LICENSE package.json package-lock.json tsconfig.json';
+  'agent chapters checker classroom docs learner notebooks solutions tools README.md CHANGELOG.md LICENSE package.json package-lock.json tsconfig.json';
 
 export const borrowPackages = (folder) =>
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');

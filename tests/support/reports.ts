@@ -1,5 +1,5 @@
 import { stateStoreChapter } from '../../checker/chapters/state-store/chapter.ts';
-import { checksOf } from '../../checker/harness/check.ts';
+import { checksOf } from '../../checker/harness/assignment.ts';
 
 export const CHECKS = checksOf(stateStoreChapter);
 

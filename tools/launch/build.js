@@ -17,7 +17,7 @@ import { writeWhole } from './write-whole.js';
 
 const PROGRAMS = ['serve', 'client', 'lab', 'menu-process', 'graph'];
 /** The class grader's. A hand-out doesn't have it. */
-const WORKER = 'tools/grade/sandbox/worker.ts';
+const WORKER = 'classroom/sandbox/worker.ts';
 
 /** @param {string} folder */
 function builtIn(folder) {
@@ -53,7 +53,7 @@ export async function ensureBuilt() {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: {
-      cli: 'checker/cli/main.ts',
+      cli: 'tools/commands/check/main.ts',
       puppet: 'checker/puppet/main.ts',
       observer: 'checker/observer/main.ts',
       ...(existsSync(join(ROOT, WORKER)) && { worker: WORKER }),

@@ -7,7 +7,7 @@ import { HAS_WORKSPACE, TYPED_IN, WORKSPACE } from './places.js';
 try {
   ensureInstalled();
   const built = await ensureBuilt();
-  /** @type {typeof import('../../checker/cli/main.ts')} */
+  /** @type {typeof import('../commands/check/main.ts')} */
   const { main } = createRequire(import.meta.url)(built.cli);
   const workspace = HAS_WORKSPACE ? WORKSPACE : undefined;
   process.exitCode = await main(process.argv.slice(2), { ...built, workspace, cwd: TYPED_IN });

@@ -14,28 +14,32 @@ import { HAS_WORKSPACE, IS_A_DEPENDENCY, ROOT, TYPED_IN, WORKSPACE } from './pla
  * @type {Record<string, { does?: string, source?: string, needs?: 'workspace' | 'clone' }>}
  */
 const COMMANDS = {
-  init: { does: 'Make a folder to hand out to learners', source: 'init/main.ts' },
+  init: { does: 'Make a folder to hand out to learners', source: 'commands/init.ts' },
   start: {
     does: 'Open the notebooks in JupyterLab',
-    source: 'jupyter/start.ts',
+    source: 'commands/start.ts',
     needs: 'workspace',
   },
   check: { does: "Grade one chapter's code", source: 'launch/check.js' },
-  test: { does: 'Run your own tests, in learner/', source: 'own-tests.ts', needs: 'workspace' },
-  submit: { does: 'Pack your work into one file', source: 'submit/main.ts', needs: 'workspace' },
-  grade: { does: 'Grade a class', source: 'grade/main.ts' },
+  test: { does: 'Run your own tests, in learner/', source: 'commands/test.ts', needs: 'workspace' },
+  submit: {
+    does: 'Pack your work into one file',
+    source: 'commands/submit.ts',
+    needs: 'workspace',
+  },
+  grade: { does: 'Grade a class', source: 'commands/grade.ts' },
   doctor: { does: 'Say what is wrong with a set-up', source: 'doctor/main.js' },
-  kernel: { does: 'Register the kernel, for VS Code', source: 'jupyter/register.ts' },
+  kernel: { does: 'Register the kernel, for VS Code', source: 'commands/kernel.ts' },
   serve: { does: "Start chapter 2's run server", needs: 'workspace' },
   client: { does: 'Launch, watch, pause and resume its runs' },
   lab: { does: "Run chapter 3's lab", needs: 'workspace' },
   graph: { does: "Run chapter 4's graph", needs: 'workspace' },
   'menu-process': {},
-  book: { source: 'book/main.ts', needs: 'clone' },
-  gradescope: { source: 'grade/gradescope/pack.ts', needs: 'clone' },
-  generate: { source: 'generate.ts', needs: 'clone' },
-  accuracy: { source: 'accuracy/main.ts', needs: 'clone' },
-  bench: { source: 'bench/main.ts', needs: 'clone' },
+  book: { source: 'commands/book.ts', needs: 'clone' },
+  gradescope: { source: 'commands/gradescope.ts', needs: 'clone' },
+  generate: { source: 'dev/generate.ts', needs: 'clone' },
+  accuracy: { source: 'dev/accuracy/main.ts', needs: 'clone' },
+  bench: { source: 'dev/bench/main.ts', needs: 'clone' },
 };
 
 /** A hand-out lacks the commands of educators and maintainers. @param {string} [source] */

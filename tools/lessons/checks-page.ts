@@ -1,7 +1,7 @@
 // docs/checks.md, drawn from the same table that the harness runs on.
 import { basename } from 'node:path';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
-import type { Check, Step } from '../../checker/harness/check.ts';
+import type { Check, Step } from '../../checker/index.ts';
 
 const INTRODUCTION = `# The checks
 

@@ -1,7 +1,7 @@
 // The one file that a learner hands in. docs/notebooks.md describes its format.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { readSourceText } from '../../checker/hand-in/source-text.ts';
+import { readSourceText } from '../../checker/index.ts';
 import { readJournal } from '../../notebooks/kit/journal.ts';
 import type { Entry } from '../../notebooks/kit/journal.ts';
 import { readText } from '../../notebooks/kit/workspace.ts';

@@ -1,4 +1,4 @@
-import type { Chapter } from '../../harness/check.ts';
+import { defineAssignment } from '../../index.ts';
 import { MISTAKES_ON_A_STORE } from '../shared/on-a-store.ts';
 import { conformanceChecks } from './checks/conformance.ts';
 import { graphChecks } from './checks/graph.ts';
@@ -8,7 +8,7 @@ import { readingChecks } from './checks/reading.ts';
 import { retentionChecks } from './checks/retention.ts';
 import { savingChecks } from './checks/saving.ts';
 
-export const checkpointerChapter: Chapter = {
+export const checkpointerChapter = defineAssignment({
   number: 4,
   title: 'A checkpointer for a real framework',
   contract: 'docs/contract-4.md',
@@ -46,4 +46,4 @@ export const checkpointerChapter: Chapter = {
     fails: 'two-savers',
   },
   tornStateCheck: 'crash-in-saver',
-};
+});

@@ -1,5 +1,5 @@
 // Checkpoints from the seed, and the rows that the contract says they become.
-import type { Lab } from '../../harness/lab.ts';
+import type { Lab } from '../../index.ts';
 import { upTo } from '../shared/edges.ts';
 
 export const HOUR_MS = 3_600_000;

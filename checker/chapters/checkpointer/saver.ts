@@ -1,7 +1,6 @@
 // The learner's Checkpointer, as the checks see it.
-import { expectReturn } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { Remote } from '../../harness/remote.ts';
+import { expectReturn, Remote } from '../../index.ts';
+import type { Lab } from '../../index.ts';
 import { asItIs, fields, ignored, listOf, tidied, withSortedKeys } from '../shared/answers.ts';
 import { construct, createAtVersionOne } from '../shared/on-a-store.ts';
 import { CheckpointsFile } from './checkpoints-file.ts';

@@ -1,12 +1,6 @@
 // Calls that are ready to be interrupted, or raced, each with the rows that it should leave.
-import { endingOf } from '../../harness/expect.ts';
-import { expectFacts, sameFacts } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import type { Observer } from '../../harness/observer.ts';
-import { TORN } from '../../harness/promises.ts';
-import { Remote } from '../../harness/remote.ts';
-import type { Aftermath, Race } from '../../harness/sweeps/rival.ts';
-import type { Stage } from '../../harness/sweeps/scene.ts';
+import { endingOf, expectFacts, Remote, sameFacts, TORN } from '../../index.ts';
+import type { Aftermath, Facts, Observer, Race, Stage } from '../../index.ts';
 import { callingOn } from '../shared/calling.ts';
 import { factsOf, replaceRows, rowsIn } from './checkpoints-file.ts';
 import type { Row } from './samples.ts';

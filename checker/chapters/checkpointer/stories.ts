@@ -1,8 +1,7 @@
 // Random stories for a Checkpointer. After every move, the whole file is held against the model.
 import * as fc from 'fast-check';
-import { expectReturn } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { showing } from '../../harness/promises.ts';
+import { expectReturn, showing } from '../../index.ts';
+import type { Lab } from '../../index.ts';
 import { asItIs, fields, tidied } from '../shared/answers.ts';
 import { movesOf } from '../shared/random-moves.ts';
 import { Model } from './model.ts';

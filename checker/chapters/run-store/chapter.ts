@@ -1,4 +1,4 @@
-import type { Chapter } from '../../harness/check.ts';
+import { defineAssignment } from '../../index.ts';
 import { MISTAKES_ON_A_STORE, SUPPORT } from '../shared/on-a-store.ts';
 import { contextChecks } from './checks/context.ts';
 import { interruptionChecks } from './checks/interruptions.ts';
@@ -8,7 +8,7 @@ import { savingChecks } from './checks/saving.ts';
 import { tableChecks } from './checks/tables.ts';
 import { updateChecks } from './checks/updating.ts';
 
-export const runStoreChapter: Chapter = {
+export const runStoreChapter = defineAssignment({
   number: 2,
   title: 'A run that survives a restart',
   contract: 'docs/contract-2.md',
@@ -32,4 +32,4 @@ export const runStoreChapter: Chapter = {
     fails: 'step-saved',
   },
   tornStateCheck: 'step-and-run-together',
-};
+});

@@ -1,5 +1,5 @@
 // The contract's central promises. The refusal of a newer file is among the shared checks.
-import { centralPromise } from '../../harness/promises.ts';
+import { centralPromise } from '../../index.ts';
 
 export const PROMISES = {
   saved: centralPromise('a saved run and its steps are there for the next process'),

@@ -1,9 +1,6 @@
 // The observer, taught the three tables.
-import type { Connection } from '../../harness/connection.ts';
-import { addFact } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import { WRONG_DATA } from '../../harness/promises.ts';
-import { show } from '../../harness/show.ts';
+import { addFact, show, WRONG_DATA } from '../../index.ts';
+import type { Connection, Facts } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { showPayload } from '../shared/json.ts';
 import { insertInto, tablesOf } from '../shared/on-a-store.ts';

@@ -1,8 +1,14 @@
 // The learner's RunStore, its file, and what the model says that the file holds.
-import { ensure, expectReturn, expectThrow } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { Callback, Remote, settle, Thrown } from '../../harness/remote.ts';
-import type { Result } from '../../harness/remote.ts';
+import {
+  Callback,
+  ensure,
+  expectReturn,
+  expectThrow,
+  Remote,
+  settle,
+  Thrown,
+} from '../../index.ts';
+import type { Lab, Result } from '../../index.ts';
 import {
   asItIs,
   fields,

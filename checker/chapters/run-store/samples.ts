@@ -1,5 +1,5 @@
 // Runs, steps and tasks from the seed. No two numbers in one run are alike, so a mix-up shows.
-import type { Lab } from '../../harness/lab.ts';
+import type { Lab } from '../../index.ts';
 import { upTo } from '../shared/edges.ts';
 import type { Progress, Run, Step, Stored, Task } from './model.ts';
 

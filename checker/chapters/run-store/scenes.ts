@@ -1,10 +1,6 @@
 // Calls that are ready to be interrupted, or raced. The model says what each should leave.
-import { endingOf, ensure } from '../../harness/expect.ts';
-import { expectFacts, sameFacts } from '../../harness/facts.ts';
-import { TORN } from '../../harness/promises.ts';
-import { Remote, Thrown } from '../../harness/remote.ts';
-import type { Aftermath, Race } from '../../harness/sweeps/rival.ts';
-import type { Stage } from '../../harness/sweeps/scene.ts';
+import { endingOf, ensure, expectFacts, Remote, sameFacts, Thrown, TORN } from '../../index.ts';
+import type { Aftermath, Race, Stage } from '../../index.ts';
 import { outcomeOf } from './model.ts';
 import type { Call, Outcome, Stored } from './model.ts';
 import { expectedFacts, observedFacts, replaceRows } from './runs-file.ts';

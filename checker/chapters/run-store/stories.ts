@@ -1,6 +1,6 @@
 // Random stories for a RunStore. After every move, the whole file is held against the model.
 import * as fc from 'fast-check';
-import type { Lab } from '../../harness/lab.ts';
+import type { Lab } from '../../index.ts';
 import type { Json } from '../shared/json.ts';
 import { movesOf } from '../shared/random-moves.ts';
 import { idIn, outcomeOf, STATUSES } from './model.ts';

@@ -1,4 +1,4 @@
-import type { Check } from '../../harness/check.ts';
+import type { Check } from '../../index.ts';
 import type { Call } from './model.ts';
 import { READ } from './reading.ts';
 import { Runs } from './runs.ts';

@@ -1,8 +1,7 @@
 // A contract leaves key order, list order and further fields free. These take that freedom out of
 // an answer before it is compared. What has the wrong shape is left as it is, to be shown.
 import { isDeepStrictEqual } from 'node:util';
-import { Remote } from '../../harness/remote.ts';
-import { show } from '../../harness/show.ts';
+import { Remote, show } from '../../index.ts';
 import { canonicalJson } from './json.ts';
 
 export type Tidy = (value: unknown) => unknown;

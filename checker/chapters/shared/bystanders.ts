@@ -2,12 +2,8 @@
 // it keeps two of its own, with the same column names and the same ids. One has a foreign key
 // that cascades, so it shows a row that was deleted and put back. The other has none, so it shows
 // a store that reaches into tables that are not its own.
-import type { Connection } from '../../harness/connection.ts';
-import { Refused } from '../../harness/connection.ts';
-import { expectFacts } from '../../harness/facts.ts';
-import { CheckFailure } from '../../harness/failures.ts';
-import type { Observer } from '../../harness/observer.ts';
-import { WRONG_DATA } from '../../harness/promises.ts';
+import { CheckFailure, expectFacts, Refused, WRONG_DATA } from '../../index.ts';
+import type { Connection, Observer } from '../../index.ts';
 
 export const AUDIT = 'audit';
 

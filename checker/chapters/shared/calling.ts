@@ -1,9 +1,6 @@
 // A call that is ready to be interrupted, for the chapters whose checks speak in rows.
-import type { Lab } from '../../harness/lab.ts';
-import type { Observer } from '../../harness/observer.ts';
-import { Thrown } from '../../harness/remote.ts';
-import type { Remote } from '../../harness/remote.ts';
-import type { Scene, Stage } from '../../harness/sweeps/scene.ts';
+import { Thrown } from '../../index.ts';
+import type { Lab, Observer, Remote, Scene, Stage } from '../../index.ts';
 
 type Calling<Subject, Row> = (
   before: Row[],

@@ -1,10 +1,7 @@
 // An observer that can also prepare its file, and says so in the story.
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Connection } from '../../harness/connection.ts';
-import { expectFacts } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import { Observer } from '../../harness/observer.ts';
-import type { Breach } from '../../results.ts';
+import { expectFacts, Observer } from '../../index.ts';
+import type { Breach, Connection, Facts } from '../../index.ts';
 import { Bystanders, bystandersTables } from './bystanders.ts';
 import type { Keys } from './bystanders.ts';
 
@@ -46,7 +43,7 @@ export class DatabaseFile extends Observer {
     writeFileSync(this.path, madeBefore.get(recipe) ?? '');
     if (!madeBefore.has(recipe)) {
       this.run(recipe);
-      this.stepAside();
+      this.closeConnection();
       madeBefore.set(recipe, readFileSync(this.path));
     }
     this.lab.note(

@@ -1,6 +1,6 @@
 // The edges of a range, for whatever a store counts, lists or searches.
-import type { Lab } from '../../harness/lab.ts';
-import { inACorner } from '../../harness/promises.ts';
+import { inACorner } from '../../index.ts';
+import type { Lab } from '../../index.ts';
 
 /** More rows than a store would plausibly fetch at once. */
 export const MANY = 1100;

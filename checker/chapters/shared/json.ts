@@ -1,4 +1,4 @@
-import { show } from '../../harness/show.ts';
+import { show } from '../../index.ts';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 

@@ -1,8 +1,6 @@
 // What the chapters share whose class takes a StateStore, and keeps tables under an owner's name.
-import type { KnownMistake } from '../../harness/check.ts';
-import { MOST_ROWS } from '../../harness/observer.ts';
-import type { Observer } from '../../harness/observer.ts';
-import type { Remote } from '../../harness/remote.ts';
+import { MOST_ROWS } from '../../index.ts';
+import type { KnownMistake, Observer, Remote } from '../../index.ts';
 import type { Keys } from './bystanders.ts';
 import { VERSION_TABLE } from './database-file.ts';
 import type { DatabaseFile } from './database-file.ts';
@@ -81,7 +79,7 @@ export async function construct(
   name: string,
 ): Promise<Remote> {
   const { puppet } = file.lab;
-  file.stepAside();
+  file.closeConnection();
   const store = await puppet.supply('StateStore', [file.path]);
   return puppet.construct(className, [store], `${name} = new ${className}(store)`);
 }

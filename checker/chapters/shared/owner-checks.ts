@@ -1,11 +1,13 @@
 // The checks of a constructor that brings its owner's tables to version 1.
-import type { Check } from '../../harness/check.ts';
-import { ensure, expectThrow } from '../../harness/expect.ts';
-import { expectFacts } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { centralPromise, WRONG_DATA } from '../../harness/promises.ts';
-import { settle } from '../../harness/remote.ts';
+import {
+  centralPromise,
+  ensure,
+  expectFacts,
+  expectThrow,
+  settle,
+  WRONG_DATA,
+} from '../../index.ts';
+import type { Check, Facts, Lab } from '../../index.ts';
 import { bystandersRows, bystandersTables } from './bystanders.ts';
 import { DatabaseFile } from './database-file.ts';
 import { construct, versionRow } from './on-a-store.ts';

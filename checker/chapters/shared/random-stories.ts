@@ -1,6 +1,6 @@
 import type { Arbitrary } from 'fast-check';
-import type { Check } from '../../harness/check.ts';
-import type { Lab } from '../../harness/lab.ts';
+import { searchForFailure } from '../../index.ts';
+import type { Check, Lab } from '../../index.ts';
 
 /** A chapter's stories, and how one is played against the store and the model. */
 export interface Stories<Story> {
@@ -20,7 +20,6 @@ export function randomStoryCheck<Story>(
     claim: 'Through random sequences of calls, the store and the file agree with a simple model',
     hint: 'Every call has to be right whatever came before it. The story above is the shortest one found that goes wrong, so each of its calls plays a part.',
     async run(lab) {
-      const { searchForFailure } = await import('../../harness/random-search.ts');
       const { stories, play } = await load();
       await searchForFailure(lab, stories, count, play);
     },

@@ -1,4 +1,4 @@
-import type { Chapter } from '../../harness/check.ts';
+import { defineAssignment } from '../../index.ts';
 import { MISTAKES_ON_A_STORE, SUPPORT } from '../shared/on-a-store.ts';
 import { driftChecks } from './checks/drift.ts';
 import { interruptionChecks } from './checks/interruptions.ts';
@@ -7,7 +7,7 @@ import { lossChecks } from './checks/losses.ts';
 import { refreshChecks } from './checks/refresh.ts';
 import { savingChecks } from './checks/saving.ts';
 
-export const snapshotStoreChapter: Chapter = {
+export const snapshotStoreChapter = defineAssignment({
   number: 3,
   title: 'Snapshots worth trusting',
   contract: 'docs/contract-3.md',
@@ -37,4 +37,4 @@ export const snapshotStoreChapter: Chapter = {
     passes: 'newest-loaded',
     fails: 'damage-passed-over',
   },
-};
+});

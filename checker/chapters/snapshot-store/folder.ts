@@ -1,11 +1,8 @@
 // A real folder of real files, and the learner's two functions that look at one.
 import { lstatSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { ensure, expectReturn } from '../../harness/expect.ts';
-import type { Facts } from '../../harness/facts.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { Callback, Remote } from '../../harness/remote.ts';
-import { show } from '../../harness/show.ts';
+import { Callback, ensure, expectReturn, Remote, show } from '../../index.ts';
+import type { Facts, Lab } from '../../index.ts';
 import { fields, inAnyOrder, tidied } from '../shared/answers.ts';
 import { upTo } from '../shared/edges.ts';
 import { hashOf } from './samples.ts';

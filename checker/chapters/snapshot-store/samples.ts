@@ -1,6 +1,6 @@
 // Snapshots from the seed, and the rows that another program would store them as.
 import { createHash } from 'node:crypto';
-import type { Lab } from '../../harness/lab.ts';
+import type { Lab } from '../../index.ts';
 
 export type FileNote = { name: string; hash: string; notes: string };
 export type Snapshot = {

@@ -1,10 +1,6 @@
 // The observer, taught the snapshots table.
-import type { Connection } from '../../harness/connection.ts';
-import { addFact, sameFacts } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import { MOST_ROWS } from '../../harness/observer.ts';
-import { WRONG_DATA } from '../../harness/promises.ts';
-import { show } from '../../harness/show.ts';
+import { addFact, MOST_ROWS, sameFacts, show, WRONG_DATA } from '../../index.ts';
+import type { Connection, Facts } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { canonicalJson } from '../shared/json.ts';
 import { insertInto } from '../shared/on-a-store.ts';

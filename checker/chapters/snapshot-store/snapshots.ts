@@ -1,7 +1,6 @@
 // The learner's SnapshotStore, as the checks see it.
-import { expectReturn } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { Remote } from '../../harness/remote.ts';
+import { expectReturn, Remote } from '../../index.ts';
+import type { Lab } from '../../index.ts';
 import { asItIs, fields, ignored, inAnyOrder, tidied, withSortedKeys } from '../shared/answers.ts';
 import { construct, createAtVersionOne } from '../shared/on-a-store.ts';
 import type { Folder } from './folder.ts';

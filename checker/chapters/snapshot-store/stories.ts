@@ -1,8 +1,7 @@
 // Random stories for a SnapshotStore and a folder. After every move, the whole file is held against the model.
 import * as fc from 'fast-check';
-import { expectReturn, expectThrow } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import type { Remote } from '../../harness/remote.ts';
+import { expectReturn, expectThrow } from '../../index.ts';
+import type { Lab, Remote } from '../../index.ts';
 import { upTo } from '../shared/edges.ts';
 import { movesOf } from '../shared/random-moves.ts';
 import { Folder } from './folder.ts';

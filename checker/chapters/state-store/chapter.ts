@@ -1,4 +1,4 @@
-import type { Chapter } from '../../harness/check.ts';
+import { defineAssignment } from '../../index.ts';
 import { appendOnlyChecks } from './checks/append-only.ts';
 import { appendingChecks } from './checks/appending.ts';
 import { boundaryChecks } from './checks/boundary.ts';
@@ -22,7 +22,7 @@ import { safeCountChecks } from './checks/safe-counts.ts';
 import { upgradeChecks } from './checks/upgrades.ts';
 import { wholeStoreChecks } from './checks/whole-store.ts';
 
-export const stateStoreChapter: Chapter = {
+export const stateStoreChapter = defineAssignment({
   number: 1,
   title: 'A count that outlives its process',
   contract: 'docs/contract.md',
@@ -65,4 +65,4 @@ export const stateStoreChapter: Chapter = {
     fails: 'exception-reaches-caller',
   },
   tornStateCheck: 'rollback-on-throw',
-};
+});

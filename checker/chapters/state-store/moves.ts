@@ -1,7 +1,6 @@
 // The moves that random stories are made of, and how each is played against store and model.
-import { expectReturn, expectThrow } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import type { Remote } from '../../harness/remote.ts';
+import { expectReturn, expectThrow } from '../../index.ts';
+import type { Lab, Remote } from '../../index.ts';
 import { Model } from './model.ts';
 import type { Verdict } from './model.ts';
 import { PROMISES } from './promises.ts';

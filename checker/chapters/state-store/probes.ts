@@ -1,9 +1,7 @@
 // Questions that are put to more than one kind of file.
 import { existsSync, realpathSync } from 'node:fs';
-import { ensure } from '../../harness/expect.ts';
-import { CheckFailure } from '../../harness/failures.ts';
-import { NO_JOURNAL, NO_WAIT } from '../../harness/promises.ts';
-import type { Breach } from '../../results.ts';
+import { CheckFailure, ensure, NO_JOURNAL, NO_WAIT } from '../../index.ts';
+import type { Breach } from '../../index.ts';
 import { withValues } from '../shared/database-file.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';

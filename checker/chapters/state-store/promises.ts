@@ -1,5 +1,5 @@
 // The contract's central promises. All but the last two are its acceptance examples.
-import { centralPromise } from '../../harness/promises.ts';
+import { centralPromise } from '../../index.ts';
 
 export const PROMISES = {
   firstMorning: centralPromise('a new file becomes an empty shop at version 2'),

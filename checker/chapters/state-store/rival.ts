@@ -1,6 +1,5 @@
 // Another program that keeps the contract, in the checker's own SQL. It never waits for a lock.
-import type { Connection } from '../../harness/connection.ts';
-import type { Rival } from '../../harness/sweeps/rival.ts';
+import type { Connection, Rival } from '../../index.ts';
 import { VERSION_TABLE } from '../shared/database-file.ts';
 import { ADD_EVENT, ADD_STOCK, SET_TUBS } from './shop-file.ts';
 import type { ShopFile } from './shop-file.ts';

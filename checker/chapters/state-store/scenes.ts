@@ -1,9 +1,6 @@
 // Calls that are ready to be interrupted, each with the rows it should leave written out.
-import { ensure } from '../../harness/expect.ts';
-import type { Remote } from '../../harness/remote.ts';
-import { Thrown } from '../../harness/remote.ts';
-import type { Scene, Stage } from '../../harness/sweeps/scene.ts';
-import type { Breach } from '../../results.ts';
+import { ensure, Thrown } from '../../index.ts';
+import type { Breach, Lab, Remote, Scene, Stage } from '../../index.ts';
 import { PROMISES } from './promises.ts';
 import { listOf, loggedStep } from './schema.ts';
 import { agreedFacts, newFile, SET_TUBS } from './shop-file.ts';
@@ -13,7 +10,6 @@ import type { ShopState } from './shop-state.ts';
 import { contractFile, drawCounts, drawOwner, openShop } from './shop.ts';
 import type { Count } from './shop.ts';
 import { Store } from './store.ts';
-import type { Lab } from '../../harness/lab.ts';
 
 /** With a `refusal`, the undisturbed call is meant to throw. */
 function scene(

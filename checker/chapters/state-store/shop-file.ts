@@ -1,9 +1,6 @@
 // The observer, taught the shop's tables.
-import { sameFacts } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import type { Lab } from '../../harness/lab.ts';
-import type { Observer } from '../../harness/observer.ts';
-import { WRONG_DATA } from '../../harness/promises.ts';
+import { sameFacts, WRONG_DATA } from '../../index.ts';
+import type { Facts, Lab, Observer } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
 import { AGREED_COLUMNS } from './schema.ts';
 import { expectedFacts, observedFacts, partsOf } from './shop-state.ts';

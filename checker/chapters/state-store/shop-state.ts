@@ -1,9 +1,6 @@
 // What the shop's tables hold, as a check writes it out and as the observer reads it back.
-import type { Connection } from '../../harness/connection.ts';
-import { addFact } from '../../harness/facts.ts';
-import type { Facts } from '../../harness/facts.ts';
-import { MOST_ROWS } from '../../harness/observer.ts';
-import { show } from '../../harness/show.ts';
+import { addFact, MOST_ROWS, show } from '../../index.ts';
+import type { Connection, Facts } from '../../index.ts';
 import { AUDIT } from '../shared/bystanders.ts';
 import { canonicalJson, showPayload } from '../shared/json.ts';
 import type { Json } from '../shared/json.ts';

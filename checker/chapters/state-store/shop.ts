@@ -1,5 +1,5 @@
 // The starting points that most checks share.
-import type { Lab } from '../../harness/lab.ts';
+import type { Lab } from '../../index.ts';
 import { shopAtVersion } from './schema.ts';
 import { newFile } from './shop-file.ts';
 import type { Journal } from '../shared/database-file.ts';

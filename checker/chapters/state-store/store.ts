@@ -1,10 +1,7 @@
 // The learner's StateStore, as the checks see it: the same methods, called through the puppet.
 import { basename } from 'node:path';
-import { ensure } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import type { Puppet } from '../../harness/puppet.ts';
-import { Callback, Remote, Thrown } from '../../harness/remote.ts';
-import { show } from '../../harness/show.ts';
+import { Callback, ensure, Remote, show, Thrown } from '../../index.ts';
+import type { Lab, Puppet } from '../../index.ts';
 import type { Migration } from './schema.ts';
 import type { ShopFile } from './shop-file.ts';
 import { ignored, tidied } from '../shared/answers.ts';
@@ -33,7 +30,7 @@ export class Store {
 
   /** Calls the constructor, and no more. `name` is what the story calls this store. */
   static async construct(file: ShopFile, options?: StoreOptions, name = 'store'): Promise<Store> {
-    file.stepAside();
+    file.closeConnection();
     const rest = options ? [options] : [];
     const shown = [basename(file.path).replace(/^\d+-/, ''), ...rest].map(show).join(', ');
     const remote = await file.lab.puppet.construct(
@@ -97,7 +94,7 @@ export class Store {
 
   /** For the calls in which a store may choose its journal mode, or tidy its files. */
   private async callAlone(method: string, ...args: unknown[]): Promise<Remote> {
-    this.file.stepAside();
+    this.file.closeConnection();
     return tidied(await this.call(method, ...args), ignored);
   }
 

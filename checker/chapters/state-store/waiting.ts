@@ -1,10 +1,7 @@
 // Times a store against a lock that the checker holds.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refused } from '../../harness/connection.ts';
-import type { Connection } from '../../harness/connection.ts';
-import { ensure, expectThrow } from '../../harness/expect.ts';
-import type { Lab } from '../../harness/lab.ts';
-import { settle, Thrown } from '../../harness/remote.ts';
+import { ensure, expectThrow, Refused, settle, Thrown } from '../../index.ts';
+import type { Connection, Lab } from '../../index.ts';
 import { IMPATIENT, stockedShop } from './shop.ts';
 import type { Shop } from './shop.ts';
 import { forbidden } from './store.ts';

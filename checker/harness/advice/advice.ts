@@ -1,9 +1,9 @@
 // Chooses the advice for a failure. A beginner mends whatever the advice names, so it names a
 // cause only where the evidence shows one. Otherwise it says so, and says what the check needs.
-import type { NumberedCheck } from '../check.ts';
-import { Refused } from '../connection.ts';
-import type { CheckFailure } from '../failures.ts';
-import type { CallRecord } from '../story.ts';
+import type { NumberedCheck } from '../assignment.ts';
+import { Refused } from '../observing/connection.ts';
+import type { CheckFailure } from '../verdicts/failures.ts';
+import type { CallRecord } from '../calls/story.ts';
 import { fromRows, fromValues } from './differences.ts';
 import { fromObserversError, knownMistakeIn, ownRefusalIn } from './known-mistakes.ts';
 import { fromLastQuery, fromWrites, noteOnWrites, pastedText, whyLeftOpen } from './statements.ts';

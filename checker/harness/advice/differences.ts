@@ -1,9 +1,9 @@
 // What the difference between the expected and the observed says about a failure.
 import { isDeepStrictEqual } from 'node:util';
 import type { Comparison } from '../../results.ts';
-import { ABSENT, OBSERVED } from '../facts.ts';
-import { show } from '../show.ts';
-import { partsOf } from '../value-parts.ts';
+import { ABSENT, OBSERVED } from '../observing/facts.ts';
+import { show } from '../verdicts/show.ts';
+import { partsOf } from '../verdicts/value-parts.ts';
 
 const MOST_QUOTED = 60;
 

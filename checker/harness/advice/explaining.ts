@@ -1,6 +1,6 @@
-import { CheckFailure } from '../failures.ts';
-import type { FailureDetails } from '../failures.ts';
-import { Thrown } from '../remote.ts';
+import { CheckFailure } from '../verdicts/failures.ts';
+import type { FailureDetails } from '../verdicts/failures.ts';
+import { Thrown } from '../calls/remote.ts';
 
 /** For a cause that shows only to the check, which knows what it put in the file. */
 export async function explaining<T>(

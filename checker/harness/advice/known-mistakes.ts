@@ -1,6 +1,6 @@
 // Errors that say what caused them. `$1` stands for what the pattern's first group matched, and
 // advice that ends in " …" goes on to say what the check needs.
-import type { KnownMistake } from '../check.ts';
+import type { KnownMistake } from '../assignment.ts';
 
 const IMPORT =
   "Database is the default export of better-sqlite3, so the import has no braces and no star: import Database from 'better-sqlite3'.";

@@ -1,10 +1,10 @@
 // What the statements that a store ran say about a failure. Only advice reads their wording.
 import { asWritten, firstKeyword } from '../../puppet/sql-text.ts';
-import { ABSENT } from '../facts.ts';
-import type { CheckFailure, FailureDetails } from '../failures.ts';
-import { Remote } from '../remote.ts';
-import { show } from '../show.ts';
-import type { CallRecord, StatementRecord } from '../story.ts';
+import { ABSENT } from '../observing/facts.ts';
+import type { CheckFailure, FailureDetails } from '../verdicts/failures.ts';
+import { Remote } from '../calls/remote.ts';
+import { show } from '../verdicts/show.ts';
+import type { CallRecord, StatementRecord } from '../calls/story.ts';
 
 const MOST_QUOTED = 70;
 

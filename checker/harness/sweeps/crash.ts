@@ -1,9 +1,9 @@
 import type { Statement } from '../../puppet/protocol.ts';
-import { ensure } from '../expect.ts';
-import { expectFacts } from '../facts.ts';
+import { ensure } from '../verdicts/expect.ts';
+import { expectFacts } from '../observing/facts.ts';
 import type { Lab } from '../lab.ts';
-import type { Observer } from '../observer.ts';
-import { FALSE_SUCCESS } from '../promises.ts';
+import type { Observer } from '../observing/observer.ts';
+import { FALSE_SUCCESS } from '../verdicts/promises.ts';
 import { dryRun, expectWhole } from './scene.ts';
 import type { Act, Stage } from './scene.ts';
 

@@ -1,11 +1,11 @@
 import type { Fault, Statement } from '../../puppet/protocol.ts';
 import { firstKeyword } from '../../puppet/sql-text.ts';
-import { endingOf, ensure } from '../expect.ts';
-import { expectFacts, sameFacts } from '../facts.ts';
+import { endingOf, ensure } from '../verdicts/expect.ts';
+import { expectFacts, sameFacts } from '../observing/facts.ts';
 import type { Lab } from '../lab.ts';
-import { FALSE_SUCCESS } from '../promises.ts';
-import { settle, Thrown } from '../remote.ts';
-import type { Result } from '../remote.ts';
+import { FALSE_SUCCESS } from '../verdicts/promises.ts';
+import { settle, Thrown } from '../calls/remote.ts';
+import type { Result } from '../calls/remote.ts';
 import { dryRun, expectWhole } from './scene.ts';
 import type { Act, DryRun, Scene, Stage } from './scene.ts';
 

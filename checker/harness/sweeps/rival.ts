@@ -1,13 +1,13 @@
 import type { Statement } from '../../puppet/protocol.ts';
-import { Refused } from '../connection.ts';
-import { endingOf } from '../expect.ts';
-import { compare, OBSERVED, sameFacts } from '../facts.ts';
-import type { Facts } from '../facts.ts';
-import { CheckFailure } from '../failures.ts';
+import { Refused } from '../observing/connection.ts';
+import { endingOf } from '../verdicts/expect.ts';
+import { compare, OBSERVED, sameFacts } from '../observing/facts.ts';
+import type { Facts } from '../observing/facts.ts';
+import { CheckFailure } from '../verdicts/failures.ts';
 import type { Lab } from '../lab.ts';
-import { showing, WRONG_DATA } from '../promises.ts';
-import { settle, Thrown } from '../remote.ts';
-import type { Result } from '../remote.ts';
+import { showing, WRONG_DATA } from '../verdicts/promises.ts';
+import { settle, Thrown } from '../calls/remote.ts';
+import type { Result } from '../calls/remote.ts';
 import type { Act, Stage } from './scene.ts';
 
 export const READ_UNDER_THE_LOCK =

@@ -1,15 +1,15 @@
 // One hook, three kinds of fault. Each sweep in this folder visits every statement that a call
 // runs, whatever those are, and so needs to know nothing about how the call is written.
 import type { PausePoint, Statement } from '../../puppet/protocol.ts';
-import { endingOf } from '../expect.ts';
-import { compare, hasOnlyGainedSchema, OBSERVED, sameFacts } from '../facts.ts';
-import type { Facts } from '../facts.ts';
-import { CheckFailure } from '../failures.ts';
+import { endingOf } from '../verdicts/expect.ts';
+import { compare, hasOnlyGainedSchema, OBSERVED, sameFacts } from '../observing/facts.ts';
+import type { Facts } from '../observing/facts.ts';
+import { CheckFailure } from '../verdicts/failures.ts';
 import type { Lab } from '../lab.ts';
-import type { Observer } from '../observer.ts';
-import { TORN } from '../promises.ts';
-import { settle } from '../remote.ts';
-import type { Remote, Result } from '../remote.ts';
+import type { Observer } from '../observing/observer.ts';
+import { TORN } from '../verdicts/promises.ts';
+import { settle } from '../calls/remote.ts';
+import type { Remote, Result } from '../calls/remote.ts';
 
 export type Act = () => Promise<Remote>;
 

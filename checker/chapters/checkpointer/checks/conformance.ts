@@ -1,10 +1,7 @@
 // The framework's own suite. It runs here, on a stand-in that passes each call to the hand-in.
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
-import { idFor } from '../../../harness/check.ts';
-import type { Check } from '../../../harness/check.ts';
-import { CheckFailure } from '../../../harness/failures.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { Thrown } from '../../../harness/remote.ts';
+import { CheckFailure, idFor, Thrown } from '../../../index.ts';
+import type { Check, Lab } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { Saver } from '../saver.ts';
 import { runSuite } from '../suite-runner.ts';

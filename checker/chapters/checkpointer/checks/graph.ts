@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn } from '../../../harness/expect.ts';
-import { expectFacts } from '../../../harness/facts.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { WRONG_DATA } from '../../../harness/promises.ts';
-import { Callback, Remote } from '../../../harness/remote.ts';
-import { show } from '../../../harness/show.ts';
+import {
+  Callback,
+  ensure,
+  expectFacts,
+  expectReturn,
+  Remote,
+  show,
+  WRONG_DATA,
+} from '../../../index.ts';
+import type { Check, Lab } from '../../../index.ts';
 import { factsOf, rowsIn } from '../checkpoints-file.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';

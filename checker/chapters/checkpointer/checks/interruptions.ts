@@ -1,17 +1,18 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS, WRONG_DATA } from '../../../harness/promises.ts';
-import { Thrown } from '../../../harness/remote.ts';
-import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
 import {
+  crashAtEveryStatement,
   DISK_FULL,
+  ensure,
+  expectReturn,
   failAtStatement,
   failEveryStatement,
   failOneStatement,
-} from '../../../harness/sweeps/failure.ts';
-import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
-import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
-import type { Stage } from '../../../harness/sweeps/scene.ts';
+  FALSE_SUCCESS,
+  indexOfCommit,
+  rivalAtEveryStatement,
+  Thrown,
+  WRONG_DATA,
+} from '../../../index.ts';
+import type { Check, Stage } from '../../../index.ts';
 import { MANY, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';

@@ -1,8 +1,10 @@
-import type { Check } from '../../../harness/check.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { showing } from '../../../harness/promises.ts';
-import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
-import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import {
+  failEveryStatement,
+  READ_UNDER_THE_LOCK,
+  rivalAtEveryStatement,
+  showing,
+} from '../../../index.ts';
+import type { Check, Lab } from '../../../index.ts';
 import { ignored, tidied } from '../../shared/answers.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import { PROMISES } from '../promises.ts';

@@ -1,9 +1,5 @@
-import { explaining } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn } from '../../../harness/expect.ts';
-import type { FailureDetails } from '../../../harness/failures.ts';
-import { inACorner } from '../../../harness/promises.ts';
-import { show } from '../../../harness/show.ts';
+import { ensure, expectReturn, explaining, inACorner, show } from '../../../index.ts';
+import type { Check, FailureDetails } from '../../../index.ts';
 import { inAnyOrder, tidied } from '../../shared/answers.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';

@@ -1,13 +1,16 @@
 import { statSync } from 'node:fs';
-import type { Check } from '../../../harness/check.ts';
-import { ensure } from '../../../harness/expect.ts';
-import { expectFacts } from '../../../harness/facts.ts';
-import { CheckFailure } from '../../../harness/failures.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { asCorner, inACorner, TORN, WRONG_DATA } from '../../../harness/promises.ts';
-import type { Remote } from '../../../harness/remote.ts';
-import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
-import { firstKeyword } from '../../../puppet/sql-text.ts';
+import {
+  asCorner,
+  CheckFailure,
+  ensure,
+  expectFacts,
+  failEveryStatement,
+  firstKeyword,
+  inACorner,
+  TORN,
+  WRONG_DATA,
+} from '../../../index.ts';
+import type { Check, Lab, Remote } from '../../../index.ts';
 import { asItIs, fields, tidied } from '../../shared/answers.ts';
 import { atEachEdge, upTo as numbersUpTo } from '../../shared/edges.ts';
 import { factsOf, rowsIn } from '../checkpoints-file.ts';

@@ -1,6 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure } from '../../../harness/expect.ts';
-import { inACorner } from '../../../harness/promises.ts';
+import { ensure, inACorner } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
 import { PROMISES } from '../promises.ts';

@@ -1,10 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { explaining } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
-import { ensure } from '../../../harness/expect.ts';
-import type { FailureDetails } from '../../../harness/failures.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { inACorner } from '../../../harness/promises.ts';
+import { ensure, explaining, inACorner } from '../../../index.ts';
+import type { Check, FailureDetails, Lab } from '../../../index.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import type { Call, Stored, Task } from '../model.ts';
 import { PROMISES } from '../promises.ts';

@@ -1,9 +1,13 @@
-import type { Check } from '../../../harness/check.ts';
-import { crashAtEveryStatement, killAtStatement } from '../../../harness/sweeps/crash.ts';
-import { failEveryStatement, failOneStatement } from '../../../harness/sweeps/failure.ts';
-import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
-import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
-import type { Stage } from '../../../harness/sweeps/scene.ts';
+import {
+  crashAtEveryStatement,
+  failEveryStatement,
+  failOneStatement,
+  indexOfCommit,
+  killAtStatement,
+  READ_UNDER_THE_LOCK,
+  rivalAtEveryStatement,
+} from '../../../index.ts';
+import type { Check, Stage } from '../../../index.ts';
 import { MANY } from '../../shared/edges.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import type { Call, Stored } from '../model.ts';

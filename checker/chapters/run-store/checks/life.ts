@@ -1,11 +1,12 @@
-import { explaining } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
-import type { FailureDetails } from '../../../harness/failures.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { inACorner } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
-import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import {
+  expectThrow,
+  explaining,
+  inACorner,
+  READ_UNDER_THE_LOCK,
+  rivalAtEveryStatement,
+  settle,
+} from '../../../index.ts';
+import type { Check, FailureDetails, Lab } from '../../../index.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { outcomeOf, STATUSES } from '../model.ts';
 import type { Task } from '../model.ts';

@@ -1,7 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { inACorner } from '../../../harness/promises.ts';
-import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
-import { rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import { crashAtEveryStatement, inACorner, rivalAtEveryStatement } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import type { Call } from '../model.ts';

@@ -1,5 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { inACorner } from '../../../harness/promises.ts';
+import { inACorner } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { STATUSES } from '../model.ts';

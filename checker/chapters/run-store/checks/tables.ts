@@ -1,6 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure } from '../../../harness/expect.ts';
-import type { Lab } from '../../../harness/lab.ts';
+import { ensure } from '../../../index.ts';
+import type { Check, Lab } from '../../../index.ts';
 import { withValues } from '../../shared/database-file.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
 import { READ } from '../reading.ts';

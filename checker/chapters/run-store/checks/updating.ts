@@ -1,9 +1,13 @@
-import { explaining } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectRethrow } from '../../../harness/expect.ts';
-import { sameFacts } from '../../../harness/facts.ts';
-import { Thrown } from '../../../harness/remote.ts';
-import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
+import {
+  ensure,
+  expectRethrow,
+  explaining,
+  READ_UNDER_THE_LOCK,
+  rivalAtEveryStatement,
+  sameFacts,
+  Thrown,
+} from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import type { Run } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';

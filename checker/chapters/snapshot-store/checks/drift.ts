@@ -1,8 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { inACorner } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
-import type { Thrown } from '../../../harness/remote.ts';
+import { ensure, expectReturn, expectThrow, inACorner, settle } from '../../../index.ts';
+import type { Check, Thrown } from '../../../index.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { Folder, folderOfSize, shopFolder } from '../folder.ts';
 import type { Contents } from '../folder.ts';

@@ -1,12 +1,12 @@
-import type { Check } from '../../../harness/check.ts';
-import type { Facts } from '../../../harness/facts.ts';
-import type { Observer } from '../../../harness/observer.ts';
-import { crashAtEveryStatement, killAtStatement } from '../../../harness/sweeps/crash.ts';
-import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
-import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
-import type { Aftermath } from '../../../harness/sweeps/rival.ts';
-import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
-import type { Stage } from '../../../harness/sweeps/scene.ts';
+import {
+  crashAtEveryStatement,
+  failEveryStatement,
+  indexOfCommit,
+  killAtStatement,
+  READ_UNDER_THE_LOCK,
+  rivalAtEveryStatement,
+} from '../../../index.ts';
+import type { Aftermath, Check, Facts, Observer, Stage } from '../../../index.ts';
 import { callingOn } from '../../shared/calling.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import { Folder } from '../folder.ts';

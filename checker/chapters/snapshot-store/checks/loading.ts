@@ -1,7 +1,5 @@
-import { explaining, ifRefused } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
-import { expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { inACorner } from '../../../harness/promises.ts';
+import { expectReturn, expectThrow, explaining, ifRefused, inACorner } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';

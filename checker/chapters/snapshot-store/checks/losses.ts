@@ -1,8 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { expectThrow } from '../../../harness/expect.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { showing, WRONG_DATA } from '../../../harness/promises.ts';
-import { settle, Thrown } from '../../../harness/remote.ts';
+import { expectThrow, settle, showing, Thrown, WRONG_DATA } from '../../../index.ts';
+import type { Check, Lab } from '../../../index.ts';
 import { EVERY_KIND_OF_PAYLOAD, SPECIAL_KEYS } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, rowOf } from '../samples.ts';

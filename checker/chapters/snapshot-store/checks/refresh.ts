@@ -1,12 +1,14 @@
-import { explaining } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn } from '../../../harness/expect.ts';
-import { expectFacts } from '../../../harness/facts.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { WRONG_DATA } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
-import { show } from '../../../harness/show.ts';
-import { LIMITS } from '../../../harness/watchdog.ts';
+import {
+  ensure,
+  expectFacts,
+  expectReturn,
+  explaining,
+  LIMITS,
+  settle,
+  show,
+  WRONG_DATA,
+} from '../../../index.ts';
+import type { Check, Lab } from '../../../index.ts';
 import { asItIs } from '../../shared/answers.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { folderOfSize, shopFolder } from '../folder.ts';

@@ -1,5 +1,5 @@
-import { explaining, ifRefused } from '../../../harness/advice/explaining.ts';
-import type { Check } from '../../../harness/check.ts';
+import { explaining, ifRefused } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
 import { PROMISES } from '../promises.ts';

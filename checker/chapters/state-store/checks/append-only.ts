@@ -1,5 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { settle } from '../../../harness/remote.ts';
+import { settle } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { editsToHistory, expectRefused } from '../probes.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';

@@ -1,7 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectFailure, expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { TORN } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
+import { ensure, expectFailure, expectReturn, expectThrow, settle, TORN } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';

@@ -1,7 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS } from '../../../harness/promises.ts';
-import { Remote } from '../../../harness/remote.ts';
+import { ensure, FALSE_SUCCESS, Remote } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';
 import { JOURNALS } from '../../shared/database-file.ts';

@@ -1,4 +1,4 @@
-import type { Check } from '../../../harness/check.ts';
+import type { Check } from '../../../index.ts';
 import { badCounts, expectRefused, missingSkus, secondRows } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { SET_TUBS } from '../shop-file.ts';

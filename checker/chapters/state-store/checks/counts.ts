@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Check } from '../../../harness/check.ts';
-import { expectReturn } from '../../../harness/expect.ts';
+import { expectReturn } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { awkwardTexts } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
 import { stockRows } from '../shop-state.ts';

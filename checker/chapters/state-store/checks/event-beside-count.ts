@@ -1,4 +1,4 @@
-import type { Check } from '../../../harness/check.ts';
+import type { Check } from '../../../index.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import type { Json } from '../../shared/json.ts';

@@ -1,10 +1,14 @@
-import type { Check } from '../../../harness/check.ts';
-import { expectFailure, expectThrow } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS } from '../../../harness/promises.ts';
-import { settle, Thrown } from '../../../harness/remote.ts';
-import type { Remote } from '../../../harness/remote.ts';
-import { DISK_FULL, failAtStatement } from '../../../harness/sweeps/failure.ts';
-import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
+import {
+  DISK_FULL,
+  expectFailure,
+  expectThrow,
+  failAtStatement,
+  FALSE_SUCCESS,
+  indexOfCommit,
+  settle,
+  Thrown,
+} from '../../../index.ts';
+import type { Check, Remote } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, ORDER_FROM_NOBODY, ORDER_TABLES, SELF_ROLLBACK } from '../schema.ts';
 import { SET_TUBS } from '../shop-file.ts';

@@ -1,11 +1,12 @@
-import { idFor } from '../../../harness/check.ts';
-import type { Check } from '../../../harness/check.ts';
-import { expectReturn } from '../../../harness/expect.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import { crashAtEveryStatement, killAtStatement } from '../../../harness/sweeps/crash.ts';
-import { failEveryStatement } from '../../../harness/sweeps/failure.ts';
-import { indexOfCommit } from '../../../harness/sweeps/scene.ts';
-import type { Stage } from '../../../harness/sweeps/scene.ts';
+import {
+  crashAtEveryStatement,
+  expectReturn,
+  failEveryStatement,
+  idFor,
+  indexOfCommit,
+  killAtStatement,
+} from '../../../index.ts';
+import type { Check, Lab, Stage } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { counting, firstInitialize, laterInitialize, migration, transfer } from '../scenes.ts';
 import { SET_TUBS, ShopFile } from '../shop-file.ts';

@@ -1,7 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectFailure, expectThrow } from '../../../harness/expect.ts';
-import { showing, WRONG_DATA } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
+import { ensure, expectFailure, expectThrow, settle, showing, WRONG_DATA } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
 import { newFile } from '../shop-file.ts';

@@ -1,6 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectThrow } from '../../../harness/expect.ts';
-import { settle } from '../../../harness/remote.ts';
+import { ensure, expectThrow, settle } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { SET_TUBS } from '../shop-file.ts';
 import { expectNextCallWorks, stockedShop } from '../shop.ts';

@@ -1,6 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { WRONG_DATA } from '../../../harness/promises.ts';
+import { ensure, expectReturn, expectThrow, WRONG_DATA } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { expectConnections } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE } from '../schema.ts';

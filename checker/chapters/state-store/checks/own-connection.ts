@@ -1,6 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { expectReturn } from '../../../harness/expect.ts';
-import { settle } from '../../../harness/remote.ts';
+import { expectReturn, settle } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { expectDurableSettings } from '../probes.ts';
 import { READ } from '../reading.ts';
 import { ORDER_FROM_NOBODY, ORDER_TABLES } from '../schema.ts';

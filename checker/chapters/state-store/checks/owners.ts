@@ -1,5 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure } from '../../../harness/expect.ts';
+import { ensure } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { VERSION_TABLE } from '../../shared/database-file.ts';
 import { listOf, loggedStep } from '../schema.ts';

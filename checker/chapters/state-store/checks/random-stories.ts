@@ -1,4 +1,4 @@
-import type { Check } from '../../../harness/check.ts';
+import type { Check } from '../../../index.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import { READ } from '../reading.ts';
 

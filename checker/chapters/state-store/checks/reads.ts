@@ -1,8 +1,13 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectReturn } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS, showing } from '../../../harness/promises.ts';
-import { Thrown } from '../../../harness/remote.ts';
-import { failAtStatement, LOCKED } from '../../../harness/sweeps/failure.ts';
+import {
+  ensure,
+  expectReturn,
+  failAtStatement,
+  FALSE_SUCCESS,
+  LOCKED,
+  showing,
+  Thrown,
+} from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { AWKWARD_TO_SORT } from '../../shared/awkward-values.ts';
 import { MANY } from '../../shared/edges.ts';
 import { READ } from '../reading.ts';

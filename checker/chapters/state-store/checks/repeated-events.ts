@@ -1,8 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { inACorner, TORN } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
-import { show } from '../../../harness/show.ts';
+import { expectReturn, expectThrow, inACorner, settle, show, TORN } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import {
   DIFFERENT_PAYLOADS,
   EQUAL_PAYLOADS,

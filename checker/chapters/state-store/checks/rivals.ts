@@ -1,8 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import type { Lab } from '../../../harness/lab.ts';
-import type { Remote } from '../../../harness/remote.ts';
-import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../harness/sweeps/rival.ts';
-import type { Aftermath, Race, Rival } from '../../../harness/sweeps/rival.ts';
+import { READ_UNDER_THE_LOCK, rivalAtEveryStatement } from '../../../index.ts';
+import type { Aftermath, Check, Lab, Race, Remote, Rival } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import {
   APPENDED,

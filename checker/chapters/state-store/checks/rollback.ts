@@ -1,7 +1,14 @@
-import type { Check } from '../../../harness/check.ts';
-import { expectRethrow, expectReturn } from '../../../harness/expect.ts';
-import { inACorner, showing, TORN } from '../../../harness/promises.ts';
-import { Remote, settle, Thrown } from '../../../harness/remote.ts';
+import {
+  expectRethrow,
+  expectReturn,
+  inACorner,
+  Remote,
+  settle,
+  showing,
+  Thrown,
+  TORN,
+} from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';

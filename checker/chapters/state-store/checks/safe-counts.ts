@@ -1,8 +1,12 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectThrow } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS } from '../../../harness/promises.ts';
-import { settle, Thrown } from '../../../harness/remote.ts';
-import { crashAtEveryStatement } from '../../../harness/sweeps/crash.ts';
+import {
+  crashAtEveryStatement,
+  ensure,
+  expectThrow,
+  FALSE_SUCCESS,
+  settle,
+  Thrown,
+} from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { counting } from '../scenes.ts';
 import { drawCounts, openShop } from '../shop.ts';

@@ -1,7 +1,5 @@
-import type { Check } from '../../../harness/check.ts';
-import { ensure, expectThrow } from '../../../harness/expect.ts';
-import { FALSE_SUCCESS, inACorner } from '../../../harness/promises.ts';
-import { settle } from '../../../harness/remote.ts';
+import { ensure, expectThrow, FALSE_SUCCESS, inACorner, settle } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import { MANY, upTo } from '../../shared/edges.ts';
 import { expectRefused } from '../probes.ts';
 import { PROMISES } from '../promises.ts';

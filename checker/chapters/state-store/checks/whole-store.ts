@@ -1,7 +1,6 @@
 // Earlier rules, put again now that the store has all its methods and meets files it didn't make.
-import type { Check } from '../../../harness/check.ts';
-import { expectReturn, expectThrow } from '../../../harness/expect.ts';
-import { settle } from '../../../harness/remote.ts';
+import { expectReturn, expectThrow, settle } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
 import {
   badCounts,
   editsToHistory,

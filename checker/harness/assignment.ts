@@ -1,0 +1,85 @@
+import type { Breach } from '../results.ts';
+import type { Lab } from './lab.ts';
+
+/** One claim about a hand-in, and the experiment that tests it. */
+export interface Check {
+  id: string;
+  rules: string[];
+  claim: string;
+  points: number;
+  /** The central promise that a store lacks for as long as it doesn't pass. */
+  promise?: Breach;
+  /** It misuses the store, or tries a guard, so a wrong file here is not harm in ordinary use. */
+  seesNoHarm?: boolean;
+  /** What a store does to pass. It is shown when the evidence names no cause, so it guesses none. */
+  hint: string;
+  /** Where to read: a page of this project and a heading in it. */
+  read: string;
+  /**
+   * A simpler check that this one builds on. When both fail, this one is reported as blocked.
+   * It still runs, so a prerequisite never costs a mark.
+   */
+  needs?: string;
+  /** Spends its time waiting on a clock, so it starts first, in an extra lane, and overlaps the rest. */
+  waits?: boolean;
+  /** Passes by returning. Fails by throwing a `CheckFailure`, or by letting a `Thrown` out. */
+  run(lab: Lab): Promise<void>;
+}
+
+export interface Step {
+  title: string;
+  checks: Check[];
+}
+
+/** An error that says more about its cause than a check's own hint can. */
+export type KnownMistake = [pattern: RegExp, advice: string];
+
+export interface Assignment {
+  number: number;
+  title: string;
+  /** The page that lists its rules. */
+  contract: string;
+  /** The learner's file, and the class it exports. */
+  fileName: string;
+  exportName: string;
+  /** A module of the checker's that runs beside the hand-in, such as the store that it builds on. */
+  support?: string;
+  /** What the hand-in may import, beyond the usual. The first is loaded before any of its code runs. */
+  packages?: string[];
+  /** What the checks themselves import, so that a sandbox can be given it. */
+  ownPackages?: string[];
+  steps: Step[];
+  /** Tried before the mistakes that every chapter shares. */
+  mistakes?: KnownMistake[];
+  /** A hand-in known to be wrong, a check it must pass and a check it must fail. */
+  control: { file: string; description: string; passes: string; fails: string };
+  /** The check that shows a torn state under `--without-transaction`, if a call can tear at all. */
+  tornStateCheck?: string;
+}
+
+/** The assignments that are graded together, in order. */
+export type Course = readonly Assignment[];
+
+/** Without a `number`, it is the first of its course. */
+export function defineAssignment(
+  assignment: Omit<Assignment, 'number'> & { number?: number },
+): Assignment {
+  return { number: 1, ...assignment };
+}
+
+export interface NumberedCheck extends Check {
+  chapter: number;
+  step: number;
+  mistakes?: KnownMistake[];
+}
+
+export function checksOf({ number, steps, mistakes }: Assignment): NumberedCheck[] {
+  return steps.flatMap(({ checks }, index) =>
+    checks.map((check) => ({ ...check, chapter: number, step: index + 1, mistakes })),
+  );
+}
+
+/** The id of a check about one method: `crash-in` and `recordStock` make `crash-in-record-stock`. */
+export function idFor(prefix: string, method: string): string {
+  return `${prefix}-${method.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}

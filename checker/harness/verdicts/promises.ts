@@ -1,0 +1,52 @@
+// What a failure says about whether the store can be trusted. Harm is known by its evidence,
+// in whichever check it is seen. A central promise is known by the checks that stand for it.
+import type { Breach } from '../../results.ts';
+import { CheckFailure } from './failures.ts';
+
+const harm = (because: string): Breach => ({ band: 'harmful', because });
+
+export const WRONG_DATA = harm('it lost data, or left the wrong data in the file');
+export const TORN = harm('it left half of a change');
+export const FALSE_SUCCESS = harm("it reported a success that wasn't so");
+export const TEXT_AS_SQL = harm('it ran text as SQL');
+export const NO_WAIT = harm("its commits don't wait for the disk");
+export const NO_JOURNAL = harm('it keeps no journal on the disk, so a crash can tear the file');
+
+/** `what` completes "It does not yet keep this promise:". */
+export const centralPromise = (what: string): Breach => ({
+  band: 'unguarded',
+  because: `it does not yet keep this promise: ${what}`,
+});
+
+const corners = new WeakSet<object>();
+
+/** This failure costs its check the points, but does not show that the check's promise is lacking. */
+export function asCorner<Failure>(failure: Failure): Failure {
+  corners.add(failure as object);
+  return failure;
+}
+
+export async function inACorner(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    throw asCorner(error);
+  }
+}
+
+export const wasInACorner = (error: unknown): boolean => corners.has(error as object);
+
+/** Says what a wrong answer or a wrong row in here shows, where the check knows more than the evidence. */
+export async function showing(
+  breach: Breach | undefined,
+  action: () => unknown,
+  advice?: string,
+): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    if (error instanceof CheckFailure && error.details.comparison)
+      Object.assign(error.details, { breach }, advice && { advice });
+    throw error;
+  }
+}

@@ -1,0 +1,62 @@
+// The checker's one public entry. docs/writing-checks.md explains each name.
+
+// Describing an assignment
+export { checksOf, defineAssignment, idFor } from './harness/assignment.ts';
+export type { Assignment, Check, Course, KnownMistake, Step } from './harness/assignment.ts';
+
+// Calling the hand-in, and expecting things of it
+export type { Lab } from './harness/lab.ts';
+export type { Puppet } from './harness/calls/puppet.ts';
+export { Callback, Remote, settle, Thrown } from './harness/calls/remote.ts';
+export type { Result } from './harness/calls/remote.ts';
+export * from './harness/verdicts/expect.ts';
+export { show } from './harness/verdicts/show.ts';
+export { LIMITS } from './harness/processes/watchdog.ts';
+export { firstKeyword } from './puppet/sql-text.ts';
+
+// Looking at the file
+export { MOST_ROWS, Observer } from './harness/observing/observer.ts';
+export { Refused } from './harness/observing/connection.ts';
+export type { Connection } from './harness/observing/connection.ts';
+export { addFact, expectFacts, sameFacts } from './harness/observing/facts.ts';
+export type { Facts } from './harness/observing/facts.ts';
+
+// A crash, a failure or a rival at every statement, and random sequences of calls
+export * from './harness/sweeps/crash.ts';
+export * from './harness/sweeps/failure.ts';
+export * from './harness/sweeps/rival.ts';
+export { indexOfCommit } from './harness/sweeps/scene.ts';
+export type { Scene, Stage } from './harness/sweeps/scene.ts';
+export { searchForFailure } from './harness/sweeps/random-search.ts';
+
+// Saying what a failure means
+export { CheckFailure } from './harness/verdicts/failures.ts';
+export type { FailureDetails } from './harness/verdicts/failures.ts';
+export {
+  asCorner,
+  centralPromise,
+  FALSE_SUCCESS,
+  inACorner,
+  NO_JOURNAL,
+  NO_WAIT,
+  showing,
+  TORN,
+  WRONG_DATA,
+} from './harness/verdicts/promises.ts';
+export { explaining, ifRefused } from './harness/advice/explaining.ts';
+
+// Grading a hand-in
+export { DEFAULT_SEED, grade, LARGEST_SEED, supportOf } from './grade.ts';
+export type { Job } from './grade.ts';
+export type { NumberedCheck } from './harness/assignment.ts';
+export type { Launcher } from './harness/processes/launcher.ts';
+export { Pool, removeScratch } from './harness/processes/pool.ts';
+export { retried } from './retry.ts';
+export { locateHandIn } from './hand-in/locate.ts';
+export { decodeText, MOST_SOURCE_BYTES, readSourceText } from './hand-in/source-text.ts';
+
+// Reading and drawing its report
+export * from './results.ts';
+export { CEILINGS, markOf, rounded, sum } from './mark.ts';
+export { escapeControlCharacters } from './views/terminal-page.ts';
+export { renderReport } from './views/terminal.ts';

@@ -1,0 +1,81 @@
+// Settles on one response to each question, where several of a student's files may have one.
+import { posix } from 'node:path';
+import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
+import { sha256 } from '../../tools/sha256.ts';
+import { packedAmong } from './documents.ts';
+import type { Document, Response, Responses } from './documents.ts';
+import { compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
+
+/** A spreadsheet's cell holds little more. */
+const MOST_CHARACTERS = 30_000;
+
+export const saidIn = (response: Response | undefined): string =>
+  response?.answer || response?.guess || response?.lateGuess || '';
+
+/** The likeliest to be current comes first. */
+function ranked(documents: Document[]): Document[] {
+  const isSuperseded = supersededAmong(documents.map(({ entry }) => entry.path));
+  const packs = packedAmong(documents);
+  return documents
+    .map((document) => {
+      const { entry, packed } = document;
+      const { path, order = 0 } = entry;
+      const age = packed ? 1 + packs.indexOf(packed) : predates(entry, packs[0]) ? Infinity : 0;
+      // A copy's name is longer than its original's.
+      const rank = [isSuperseded(path), isSetAside(path), age, -order, posix.basename(path).length];
+      return { document, rank: rank.map(Number) };
+    })
+    .toSorted(compareRanks)
+    .map(({ document }) => document);
+}
+
+/** The hash tells the marker's record when only the rest of it has changed. */
+const cutShort = (text: string): string =>
+  `${text.slice(0, MOST_CHARACTERS)} [cut ${sha256(text).slice(0, 8)}]`;
+
+function withinLimit(id: string, path: string, response: Response): Response {
+  const fields = ['answer', 'guess', 'lateGuess', 'outcome'] as const;
+  const long = fields.filter((field) => (response[field]?.length ?? 0) > MOST_CHARACTERS);
+  if (long.length === 0) return response;
+  return {
+    ...response,
+    ...Object.fromEntries(long.map((field) => [field, cutShort(response[field] ?? '')])),
+    doubt: `The answer to "${id}" was cut at ${MOST_CHARACTERS} characters. The rest is in ${path}.`,
+  };
+}
+
+/** Puts a doubt on each of these questions that has no response, so that a marker looks at it. */
+export function doubtBlanks(responses: Responses, questions: string[], doubt: string): boolean {
+  const blanks = questions.filter((id) => !responses[id]);
+  for (const id of blanks) responses[id] = { doubt };
+  return blanks.length > 0;
+}
+
+/** A question with neither a response nor a doubt is left out. */
+export function settleResponses(
+  documents: Document[],
+  questions: string[],
+): { responses: Responses; remarks: string[] } {
+  const inOrder = ranked(documents);
+  const unread = inOrder.flatMap((document) => document.unread ?? []);
+  const responses: Responses = {};
+  const remarks = [...unread];
+  for (const id of questions) {
+    const versions = inOrder.flatMap(({ entry: { path }, responses: { [id]: response } }) =>
+      response ? { path, response: withinLimit(id, path, response) } : [],
+    );
+    const [best, ...others] = versions.filter(({ response }) => saidIn(response));
+    // A blank is a true blank only if nothing that could hold the answer went unread.
+    const doubt = best
+      ? best.response.doubt
+      : (versions.find(({ response }) => response.doubt)?.response.doubt ?? unread[0]);
+    if (best || doubt) responses[id] = { ...best?.response, doubt };
+    if (doubt) remarks.push(doubt);
+    if (best?.response.pictures)
+      remarks.push(`The answer to "${id}" in ${best.path} has a picture. See the student's page.`);
+    for (const { path, response } of others)
+      if (collapseWhitespace(saidIn(response)) !== collapseWhitespace(saidIn(best?.response)))
+        remarks.push(`${path} has other answers, which were passed over.`);
+  }
+  return { responses, remarks };
+}

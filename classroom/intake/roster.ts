@@ -1,0 +1,156 @@
+// Decides whose each hand-in is. A mark goes to a row of the gradebook only if the ids match, the
+// names don't disagree, and no other hand-in has as good a claim. Anything less is flagged.
+import { forStudent } from '../config.ts';
+import type { Config } from '../config.ts';
+import { who } from '../words.ts';
+import { lettersOf, namesAgree } from './names.ts';
+import type { Person } from './names.ts';
+import type { HandIn } from '../record/hand-ins.ts';
+import type { Gradebook, Member } from '../outputs/sheets/gradebook.ts';
+
+/** One row of the results. */
+export interface Place extends Person {
+  /** None for a student who has handed nothing in. */
+  handIn?: HandIn;
+  /** The gradebook's row for them. If there is a `doubt`, only the row that it might be. */
+  member?: Member;
+  /** Why the mark must not go to the gradebook. */
+  doubt?: string;
+  flags: string[];
+}
+
+type Claim = Place & { handIn: HandIn };
+
+const howToSettle = ({ student }: Person): string =>
+  `Its mark is not in upload.csv. Say whose it is in the config, as "owners": { ${JSON.stringify(student)}: ["ID", …] }.`;
+
+export const otherNameDoubt = (handIn: Person, name: string, member: Member): string =>
+  `The name on this hand-in is "${name}", but in the gradebook ${member.student} is ${member.name}. It may be a group's. ${howToSettle(handIn)}`;
+
+class Roster {
+  private readonly byId = new Map<string, Member[]>();
+
+  constructor(members: Member[]) {
+    for (const member of members)
+      for (const id of [member.student, ...member.aliases].map((each) => each.toLowerCase()))
+        this.byId.set(id, [...(this.byId.get(id) ?? []), member]);
+  }
+
+  /** One student's SIS id can be another's Canvas id, so there may be several. The latter is first. */
+  withIdOf({ student, aliases = [] }: Person): Member[] {
+    const found = [student, ...aliases].flatMap((id) => this.byId.get(id.toLowerCase()) ?? []);
+    return [...new Map(found.map((member) => [member.student, member])).values()].toSorted(
+      (left, right) => Number(right.student === student) - Number(left.student === student),
+    );
+  }
+}
+
+const goesBy = (member: Member, name: string): boolean =>
+  namesAgree(member.name, name) || name === member.hiddenName;
+
+function claimOf(handIn: HandIn, person: Person, roster: Roster): Claim {
+  const claim = { student: person.student, name: person.name, handIn, flags: [] };
+  const candidates = handIn.isAnonymous ? [] : roster.withIdOf(person);
+  const [member, rival] = candidates.filter((each) => goesBy(each, person.name));
+  if (!member) {
+    const [other] = candidates;
+    return { ...claim, member: other, doubt: other && otherNameDoubt(handIn, person.name, other) };
+  }
+  if (!rival || handIn.platform === 'Canvas') return { ...claim, member };
+  const doubt = `${person.student} is an id of both ${who(member)} and ${who(rival)}. ${howToSettle(handIn)}`;
+  return { ...claim, member, doubt };
+}
+
+/** Moodle takes some punctuation out of a group's name, and may write "&" as HTML. */
+const bare = (name: string): string => lettersOf(name.replaceAll('amp;', ''));
+
+/** Moodle names a group's folder after the group, with the group's own number. */
+function groupClaims(handIn: HandIn, members: Member[]): Claim[] {
+  const inGroup = (isSame: (group: string) => boolean): Member[] =>
+    members.filter(({ group }) => group && isSame(group));
+  const exact = inGroup((group) => group === handIn.name);
+  const found = exact.length > 0 ? exact : inGroup((group) => bare(group) === bare(handIn.name));
+  if (new Set(found.map(({ group }) => group)).size > 1) return [];
+  return found.map((member) => ({ student: member.student, name: '', handIn, member, flags: [] }));
+}
+
+function claimsOf(handIn: HandIn, config: Config, roster: Roster, members: Member[]): Claim[] {
+  const owners = forStudent(config.owners, handIn.student);
+  if (owners)
+    return [...new Set(owners)].map((student) => {
+      const [member] = roster.withIdOf({ student, name: '' });
+      if (!member && members.length > 0)
+        throw new Error(`The config names the owner "${student}", who is not in the gradebook.`);
+      return { student, name: owners.length > 1 ? '' : handIn.name, handIn, member, flags: [] };
+    });
+  const claims = (handIn.people ?? [handIn]).map((person) => claimOf(handIn, person, roster));
+  if (handIn.platform !== 'Moodle') return claims;
+  const group = groupClaims(handIn, members);
+  // A group may be named after one of its members, whose number it may happen to have.
+  const { member, doubt } = claims[0] as Claim;
+  const isOnePerson = member && !doubt && !group.some((claim) => claim.member === member);
+  return group.length === 0 || isOnePerson ? claims : group;
+}
+
+/** Of several hand-ins for one person, the latest to arrive is theirs. If they came together, nobody knows. */
+function settled(rivals: Claim[]): Claim[] {
+  const latest = Math.max(...rivals.map(({ handIn }) => handIn.received));
+  const left = rivals.filter(({ handIn }) => handIn.received === latest);
+  const earlier = rivals
+    .filter((claim) => !left.includes(claim))
+    .map(({ handIn }) => `An earlier hand-in, ${who(handIn)}, was passed over.`);
+  return left.map((claim) => {
+    const others = left.filter((other) => other !== claim).map(({ handIn }) => who(handIn));
+    const doubt = `Another hand-in is for the same student: ${others.join(', ')}. Neither mark is in upload.csv. Take one out with --remove.`;
+    return { ...claim, flags: earlier, ...(others.length > 0 && { doubt }) };
+  });
+}
+
+/** `absent` is who was missing last time, for a class whose gradebook was not kept. */
+export function placesOf(
+  handIns: HandIn[],
+  config: Config,
+  gradebook: Gradebook | undefined,
+  absent: Person[] = [],
+): Place[] {
+  const members = [...new Map(gradebook?.members.map((each) => [each.student, each])).values()];
+  const roster = new Roster(members);
+  const claims = handIns.flatMap((handIn) => claimsOf(handIn, config, roster, members));
+
+  const byPerson = new Map<Member | string, Claim[]>();
+  for (const claim of claims.filter(({ doubt }) => !doubt)) {
+    const person = claim.member ?? claim.student;
+    byPerson.set(person, [...(byPerson.get(person) ?? []), claim]);
+  }
+  const claimed = [
+    ...[...byPerson.values()].flatMap(settled),
+    ...claims.filter(({ doubt }) => doubt),
+  ];
+  const accountedFor = new Set(claimed.flatMap(({ member, student }) => member ?? student));
+  const missing: Place[] = [
+    ...members
+      .filter((member) => !accountedFor.has(member))
+      .map((member) => ({ student: member.student, name: '', member, flags: [] })),
+    ...(gradebook ? [] : absent)
+      .filter(({ student }) => !accountedFor.has(student))
+      .map(({ student, name }) => ({ student, name, flags: [] })),
+  ];
+
+  // A group's number, or a stranger's, may be that of a student who has a row of their own.
+  const isSure = ({ member, doubt }: Place): boolean => Boolean(member && !doubt);
+  const taken = new Set<string>();
+  return [...missing, ...claimed]
+    .toSorted((left, right) => Number(isSure(right)) - Number(isSure(left)))
+    .map((place) => {
+      const { handIn, member, doubt } = place;
+      let { student } = place;
+      while (taken.has(student)) student = `${student} ${handIn?.name || 'again'}`;
+      taken.add(student);
+      const flags = [
+        ...place.flags,
+        ...(doubt ? [doubt] : (member?.flags ?? [])),
+        ...(gradebook && !member && !handIn?.isAnonymous ? ['Not in the gradebook.'] : []),
+      ];
+      return { ...place, student, name: (!doubt && member?.name) || place.name, flags };
+    });
+}

@@ -1,0 +1,205 @@
+// Reads one student's work out of their entries: their code for each chapter, and what they wrote.
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import type { Assignment } from '../../checker/index.ts';
+import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
+import { about, FIRST_CHAPTER } from '../chapters.ts';
+import type { Choices } from '../config.ts';
+import { idsAsked } from '../marking/asked.ts';
+import type { Code } from '../sandbox/protocol.ts';
+import { someOf } from '../words.ts';
+import { codeIn, packedAmong, readDocuments } from './documents.ts';
+import type { Packed, Responses } from './documents.ts';
+import { isMachineError, Unreadable } from './entries.ts';
+import type { Entry } from './entries.ts';
+import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
+import { gatherCode } from './gather-code.ts';
+import { doubtBlanks, settleResponses } from './responses.ts';
+import { chaptersFor, isPacked, isWork, readSources } from './sources.ts';
+import type { Contents } from './sources.ts';
+import { withUnpacked } from './unpack.ts';
+import { unreadAmong } from './unread.ts';
+import { supersededAmong } from './versions.ts';
+
+/** One chapter of a hand-in. With neither a store nor a reason, it was not handed in. */
+export interface Part {
+  chapter: Assignment;
+  store?: { path: string; text: string; code: Code };
+  unreadable?: string;
+}
+
+export interface Work {
+  name?: string;
+  responses: Responses;
+  remarks: string[];
+  parts: Part[];
+  /** The chapters that it holds more than the starter for, whether they are graded or not. */
+  begun: number[];
+}
+
+export const HOW_TO_CHOOSE = 'Choose one under "files" in the config';
+const NO_JOURNAL =
+  'Its predictions are not known, because neither journal.json nor hand-in.json came with its notebooks.';
+const MOST_PROJECTS = 30;
+const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
+const WORKBOOK_FOLDERS = [
+  'agent',
+  'book',
+  'chapters',
+  'classroom',
+  'data',
+  'docs',
+  'marks',
+  'tests',
+  'tools',
+];
+
+/** A copy of the whole project holds stores and hand-ins of the project's own. */
+function withoutTheWorkbook(entries: Entry[]): Entry[] {
+  const projects = new Set(
+    entries.flatMap(({ path }) => SIGN_OF_THE_PROJECT.exec(path)?.[1] ?? []),
+  );
+  const folders = [...projects]
+    .slice(0, MOST_PROJECTS)
+    .flatMap((project) => WORKBOOK_FOLDERS.map((name) => `${project}${name}/`));
+  return entries.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
+}
+
+function reasonFor(error: unknown): string {
+  if (isMachineError(error)) throw error;
+  return error instanceof Unreadable
+    ? error.message
+    : `A file in it is damaged (${(error as Error).message}).`;
+}
+
+async function readPart(
+  chapter: Assignment,
+  contents: Contents,
+  chosen: Choices[string] | undefined,
+  isOnlyChapter: boolean,
+): Promise<Part & { remarks: string[] }> {
+  const { entries, packed } = contents;
+  const { number } = chapter;
+  if (chosen === null) return { chapter, remarks: [] };
+  try {
+    const found =
+      chosen === undefined
+        ? findStore(chapter, contents, isOnlyChapter)
+        : await chosenStore(entries, chosen);
+    if (!found) return { chapter, remarks: [] };
+    const { entry, text, remarks } = found;
+    const neighbours = entries.filter(
+      (other) => isPacked(other, packed) === isPacked(entry, packed),
+    );
+    const { code, leftOut } = await gatherCode(entry, neighbours);
+    if (leftOut.length > 0)
+      remarks.push(`Past the limits on files beside a store, and left out: ${someOf(leftOut)}.`);
+    return { chapter, store: { path: entry.path, text, code }, remarks };
+  } catch (error) {
+    const how = number === FIRST_CHAPTER ? '' : `, as { "${number}": "its path" }`;
+    const remarks = error instanceof Doubt ? [`${HOW_TO_CHOOSE}${how}.`] : [];
+    return { chapter, unreadable: reasonFor(error), remarks };
+  }
+}
+
+/** Each chapter takes its own latest attempt, and one that was left out of the last may be meant or not. */
+function unmixed(parts: Part[], choices: Choices): Part[] {
+  const isSuperseded = supersededAmong(parts.flatMap(({ store }) => store?.path ?? []));
+  return parts.map((part) => {
+    const { chapter, store } = part;
+    if (!store || !isSuperseded(store.path) || chapter.number in choices) return part;
+    return { chapter, unreadable: `${store.path} is from an earlier attempt than the rest.` };
+  });
+}
+
+/** Work in an earlier hand-in.json. A learner may have begun again in a new copy of the workbook. */
+function leftBehind({ chapter, store }: Part, earlier: Packed[]): string[] {
+  const isOtherWork = (text: string): boolean => isWork(chapter, text) && text !== store?.text;
+  return passedOverIn(
+    earlier
+      .filter(({ files }) => isOtherWork(collapseWhitespace(files[chapter.fileName] ?? '')))
+      .map(({ path }) => `${path}/learner/${chapter.fileName}`),
+  );
+}
+
+export async function readWork(
+  submitted: Entry[],
+  chapters: Assignment[],
+  choices: Choices = {},
+): Promise<Work> {
+  const work: Work = { responses: {}, remarks: [], parts: [], begun: [] };
+  try {
+    await withUnpacked(submitted, async (unpacked, damage) => {
+      const loose = withoutTheWorkbook(unpacked);
+      const documents = await readDocuments(loose);
+      const [packed, ...earlier] = packedAmong(documents);
+      Object.assign(work, settleResponses(documents, idsAsked(chapters)));
+      const hasOnlyNotebooks =
+        Object.values(work.responses).some(({ answer }) => answer) &&
+        !documents.some((document) => document.packed || document.isJournal);
+      if (
+        hasOnlyNotebooks &&
+        doubtBlanks(work.responses, idsAsked(chapters, 'prediction'), NO_JOURNAL)
+      )
+        work.remarks.push(NO_JOURNAL);
+      work.name = packed?.name?.slice(0, 200);
+      work.remarks.push(
+        ...(packed?.leftOut.map((why) => `Not packed: ${why.slice(0, 200)}`) ?? []),
+      );
+      damage.push(...documents.flatMap(({ unread, mayHoldCode }) => (mayHoldCode && unread) || []));
+
+      const files = loose.filter(
+        (entry) => !documents.some((each) => each.packed && each.entry === entry),
+      );
+      const entries = [...files, ...(packed ? codeIn(packed) : [])];
+      const contents = { entries, damage, packed, sources: await readSources(entries) };
+      work.begun = CHAPTERS.filter((chapter) =>
+        contents.sources.some(
+          (source) => chaptersFor(source).includes(chapter) && isWork(chapter, source.text),
+        ),
+      ).map(({ number }) => number);
+
+      const parts: Part[] = [];
+      for (const chapter of chapters) {
+        const chosen = choices[chapter.number];
+        const { remarks, ...part } = await readPart(
+          chapter,
+          contents,
+          chosen,
+          chapters.length === 1,
+        );
+        parts.push(part);
+        for (const remark of [...remarks, ...leftBehind(part, earlier)])
+          work.remarks.push(about(chapters, chapter, remark));
+      }
+      work.parts = unmixed(parts, choices);
+
+      const reason = whyUnreadable(work.parts) ?? '';
+      const read = new Set([
+        ...documents.map(({ entry }) => entry.path),
+        ...contents.sources.flatMap((source) =>
+          chaptersFor(source).length > 0 ? source.entry.path : [],
+        ),
+      ]);
+      const unread = await unreadAmong(loose, (path) => read.has(path) || reason.includes(path));
+      if (unread[0]) doubtBlanks(work.responses, idsAsked(chapters, 'answer'), unread[0]);
+      work.remarks = [...new Set([...damage, ...work.remarks, ...unread])].filter(
+        (remark) => !reason.includes(remark),
+      );
+    });
+  } catch (error) {
+    work.parts = chapters.map((chapter) => ({ chapter, unreadable: reasonFor(error) }));
+  }
+  return work;
+}
+
+/** Undefined if every chapter has been settled. */
+export function whyUnreadable(parts: Part[]): string | undefined {
+  const [first] = parts;
+  if (parts.every(({ unreadable }) => unreadable === first?.unreadable)) return first?.unreadable;
+  return parts
+    .flatMap(({ chapter, unreadable }) => (unreadable ? about(parts, chapter, unreadable) : []))
+    .join(' ');
+}
+
+export const notHandedIn = ({ number, fileName }: Assignment): string =>
+  `No ${fileName} was handed in, so chapter ${number} scores 0.`;

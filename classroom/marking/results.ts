@@ -1,0 +1,78 @@
+// results.json. Every sheet and page is drawn from it.
+import type { Mark, Status } from '../../checker/index.ts';
+import type { Config } from '../config.ts';
+import type { Response } from '../intake/documents.ts';
+import type { Platform } from '../platforms/reader.ts';
+
+export interface Typed {
+  mark?: number;
+  comment: string;
+}
+
+/** What was run. A chapter that was not handed in has none of it. */
+interface GradedFile {
+  /** The file as the student named it, the hash of all that was run, and where a copy is kept in the output folder. */
+  file?: string;
+  sha256?: string;
+  copy?: string;
+  /** Names the full report in the folder's state. */
+  reportKey?: string;
+}
+
+/** `points`, `ceiling` and the rest are the checker's, after the config. They need a report. */
+export interface ChapterMark
+  extends GradedFile, Partial<Pick<Mark, 'points' | 'ceiling' | 'brokenPromise' | 'held'>> {
+  chapter: number;
+  /** Null if the checker could not finish. */
+  score: number | null;
+  maxScore: number;
+}
+
+/** What grading found, before any typed mark or override. Its file is the first chapter's to have one. */
+export interface Finding extends GradedFile {
+  student: string;
+  name: string;
+  slug: string;
+  /** The hand-in's own name, where it is not the student's, as for a group. */
+  handIn?: { student: string; slug: string };
+  /** The id of the gradebook's row that gets the mark. */
+  gradebookId?: string;
+  status: 'graded' | 'unreadable' | 'missing' | 'error';
+  /** Why there is no mark. */
+  reason?: string;
+  /** Reasons to take a look. They never change a mark. */
+  flags: string[];
+  responses: Record<string, Response>;
+  codeScore: number | null;
+  /** Each graded chapter, unless the hand-in is unreadable or missing. */
+  chapters?: ChapterMark[];
+  replay?: string;
+  checks?: Record<string, Status>;
+}
+
+export type Wait = 'unmarked' | 'changed' | 'conflict';
+
+/** Whether a marker is all that stands between this student and a mark. */
+export const isWaiting = ({ status, score }: Row): boolean => status === 'graded' && score === null;
+
+export interface Row extends Finding {
+  score: number | null;
+  writtenScore: number | null;
+  typed: Record<string, Typed>;
+  /** Each question that counts and has no mark yet, and why. While there is one, `score` is null. */
+  waiting?: Record<string, Wait>;
+  override?: { score: number; reason: string };
+  checkerVersion: string;
+  seed: number;
+}
+
+export interface Results {
+  format: 1;
+  platform: Platform;
+  contained: boolean;
+  config: Config;
+  maxScore: number;
+  codeMax: number;
+  writtenMax: number;
+  students: Row[];
+}

@@ -1,0 +1,51 @@
+import type { Results, Row } from '../../marking/results.ts';
+import { toCsv } from './csv.ts';
+
+const HEADINGS =
+  'student name score max_score status code_score written_score file note comments feedback'.split(
+    ' ',
+  );
+
+export function gradesCsv({ students, maxScore, config }: Results): string {
+  const apart = config.chapters.length > 1 ? config.chapters : [];
+  const rows = students.map((row) => [
+    row.student,
+    row.name,
+    row.score,
+    maxScore,
+    row.status,
+    row.codeScore,
+    row.writtenScore,
+    filesOf(row).join('; '),
+    noteOn(row),
+    commentsOf(row),
+    `feedback/${row.slug}.html`,
+    ...apart.map((chapter) => scoreIn(row, chapter)),
+  ]);
+  return toCsv([[...HEADINGS, ...apart.map((chapter) => `chapter_${chapter}`)], ...rows]);
+}
+
+export const filesOf = ({ chapters = [] }: Row): string[] =>
+  chapters.flatMap(({ file }) => file ?? []);
+
+export const scoreIn = ({ chapters }: Row, number: number): number | null =>
+  chapters?.find(({ chapter }) => chapter === number)?.score ?? null;
+
+/** A sentence for each chapter whose mark is held below its points. */
+export const heldIn = ({ chapters = [] }: Row): string[] =>
+  chapters.flatMap(({ chapter, held }) =>
+    held ? (chapters.length > 1 ? `Chapter ${chapter}: ${held}` : held) : [],
+  );
+
+export function noteOn(row: Row): string {
+  const { reason, override, flags } = row;
+  return [reason, override && `Override: ${override.reason}`, ...heldIn(row), ...flags]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function commentsOf({ typed }: Row): string {
+  return Object.entries(typed)
+    .flatMap(([id, { comment }]) => (comment ? [`${id}: ${comment}`] : []))
+    .join(' ');
+}

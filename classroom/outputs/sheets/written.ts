@@ -1,0 +1,103 @@
+// written.csv: the class's answers by question, with room for marks and comments. It is a view of
+// the record. typed-sheets.ts reads it back.
+import { saidIn } from '../../intake/responses.ts';
+import { questionsOf } from '../../marking/questions.ts';
+import type { Question } from '../../marking/questions.ts';
+import { cellOf, digestOf, keyOf, markingOf, standing } from '../../record/typed.ts';
+import type { TypedEntry, TypedLog } from '../../record/typed.ts';
+import type { Results, Row } from '../../marking/results.ts';
+import { BOM, toCsv } from './csv.ts';
+
+export const WRITTEN = 'written.csv';
+export const HEADINGS =
+  'question student name answer outcome flag mark max comment key version'.split(' ');
+
+/** A row's `version` says what its marker has in front of them: the last entry, and the answer. */
+export const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})$/i;
+
+/** A group's answers are marked once, under the hand-in that its members share. */
+export const markedAs = (row: Pick<Row, 'slug' | 'handIn'>): string => row.handIn?.slug ?? row.slug;
+
+function flagOf({ responses }: Row, id: string, entries: TypedEntry[]): string {
+  const response = responses[id];
+  const { conflict, formerMark } = markingOf(entries, digestOf(response));
+  return [
+    conflict && `conflict: ${conflict}`,
+    formerMark !== undefined && `changed since it was marked ${formerMark}: mark it again`,
+    !saidIn(response) && 'blank',
+    response?.lateGuess && !response.guess && 'made after the outcome',
+    response?.pictures && "has a picture: see the student's page",
+    standing(entries, 'comment', '').length > 1 && 'has comments from several sheets',
+    response?.doubt,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+/** `emptyColumns` are the marker's own that have nothing in them yet. */
+export function writtenCsv(
+  { students, config }: Results,
+  log: TypedLog,
+  emptyColumns: string[],
+): string {
+  const used = [...log.values()].flatMap((entries) =>
+    entries.map(({ field }) => field).filter((field) => cellOf(entries, field, '')),
+  );
+  const headings = [...new Set([...HEADINGS, ...used, ...emptyColumns])];
+  const shown = new Set<string>();
+
+  function line(key: string, answer: string, cells: Record<string, unknown>): unknown[] {
+    const entries = log.get(key) ?? [];
+    shown.add(key);
+    const version = `v${entries.at(-1)?.id ?? 0}-${answer}`;
+    const fixed = new Map(Object.entries({ key, version, ...cells }));
+    return headings.map((name) => fixed.get(name) ?? cellOf(entries, name, answer));
+  }
+
+  const byHandIn = new Map<string, Row[]>();
+  for (const row of students.filter(({ status }) => status !== 'missing'))
+    byHandIn.set(markedAs(row), [...(byHandIn.get(markedAs(row)) ?? []), row]);
+  const namesOf = (slug: string): Record<string, string> => {
+    const rows = byHandIn.get(slug) ?? [];
+    return {
+      student: rows.map(({ student }) => student).join(', '),
+      name: rows.map(({ name }) => name).join('; '),
+    };
+  };
+
+  function section({ id, question, rubric, max }: Question): unknown[][] {
+    const title = { name: 'QUESTION AND RUBRIC', answer: `${question}\n${rubric}`, key: '' };
+    const answers = [...byHandIn].map(([slug, rows]) => {
+      const [row, key] = [rows[0] as Row, keyOf(slug, id)];
+      const response = row.responses[id];
+      return line(key, digestOf(response), {
+        question: id,
+        ...namesOf(slug),
+        answer: saidIn(response),
+        outcome: response?.outcome,
+        flag: flagOf(row, id, log.get(key) ?? []),
+        max,
+      });
+    });
+    return [line(keyOf('', id), digestOf(undefined), { question: id, max, ...title }), ...answers];
+  }
+
+  const rows = questionsOf(config)
+    .toSorted((left, right) => left.kind.localeCompare(right.kind))
+    .flatMap(section);
+  const orphans = [...log]
+    .filter(([key]) => !shown.has(key) && !key.startsWith('/'))
+    .map(([key, entries]) => {
+      const [slug = '', question] = key.split('/');
+      const { answer } =
+        entries.findLast(({ field }) => field === 'mark') ?? (entries[0] as TypedEntry);
+      const { conflict } = markingOf(entries, answer);
+      const why = byHandIn.has(slug)
+        ? 'not counted: its chapter is not graded'
+        : 'no longer in the class';
+      const flag = conflict ? `${why}; conflict: ${conflict}` : why;
+      return line(key, answer, { question, ...namesOf(slug), flag });
+    });
+  // The byte order mark is what tells Excel that the accents are UTF-8.
+  return BOM + toCsv([headings, ...rows, ...orphans]);
+}

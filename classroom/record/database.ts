@@ -1,0 +1,65 @@
+// The class's record: every hand-in that arrived, everything that a marker typed, and how the
+// folder was last graded. Rows are only ever added. Each sheet and page is a view of them.
+import Database from 'better-sqlite3';
+import type { Folder } from './folder.ts';
+
+export type ClassRecord = Database.Database;
+
+const VERSION = 1;
+const TABLES = {
+  hand_ins: 'student TEXT NOT NULL, hand_in TEXT NOT NULL, is_removed INTEGER NOT NULL',
+  typed: `key TEXT NOT NULL, field TEXT NOT NULL, value TEXT NOT NULL, answer TEXT NOT NULL,
+    seen INTEGER NOT NULL, sheet TEXT NOT NULL`,
+  settings: 'name TEXT NOT NULL, value TEXT NOT NULL',
+};
+
+function createTables(record: ClassRecord): void {
+  for (const [table, columns] of Object.entries(TABLES)) {
+    record.exec(
+      `CREATE TABLE ${table} (id INTEGER PRIMARY KEY, ${columns}, at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP) STRICT`,
+    );
+    for (const change of ['UPDATE', 'DELETE'])
+      record.exec(
+        `CREATE TRIGGER no_${change}_${table} BEFORE ${change} ON ${table} BEGIN SELECT RAISE(ABORT, '${table} only grows'); END`,
+      );
+  }
+  record.exec('CREATE INDEX typed_by_key ON typed (key)');
+  record.pragma(`user_version = ${VERSION}`);
+}
+
+/** `upgrade` fills a new record from whatever the folder held before it had one. */
+export function openRecord(folder: Folder, upgrade: (record: ClassRecord) => void): ClassRecord {
+  const path = folder.statePath('class.db');
+  const record = new Database(path, { timeout: 0 });
+  try {
+    // The lock is kept until we close, so that two runs can't write one folder.
+    record.pragma('locking_mode = EXCLUSIVE');
+    record.pragma('fullfsync = ON');
+    const prepare = record.transaction(() => {
+      const version = record.pragma('user_version', { simple: true }) as number;
+      if (version > VERSION) throw new Error('It is from a newer workbook.');
+      if (version === VERSION) return;
+      createTables(record);
+      upgrade(record);
+    });
+    prepare.exclusive();
+    return record;
+  } catch (error) {
+    record.close();
+    const { code, message } = error as NodeJS.ErrnoException;
+    const why = code === 'SQLITE_BUSY' ? 'Another run is using this folder.' : message;
+    throw new Error(`${path} could not be opened. ${why}`, { cause: error });
+  }
+}
+
+export function recall<T>(record: ClassRecord, name: string): T | undefined {
+  const latest = record.prepare('SELECT value FROM settings WHERE name = ? ORDER BY id DESC');
+  const json = latest.pluck().get(name) as string | undefined;
+  return json === undefined ? undefined : (JSON.parse(json) as T);
+}
+
+export function remember(record: ClassRecord, name: string, value: unknown): void {
+  const json = JSON.stringify(value);
+  if (json !== JSON.stringify(recall(record, name)))
+    record.prepare('INSERT INTO settings (name, value) VALUES (?, ?)').run(name, json);
+}

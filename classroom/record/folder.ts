@@ -1,0 +1,99 @@
+// The output folder. Every file appears whole or not at all.
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { sha256 } from '../../tools/sha256.ts';
+import type { Results } from '../marking/results.ts';
+
+const STATE = '.state';
+const OURS = [
+  'grades.csv',
+  'results.json',
+  'index.html',
+  'written.csv',
+  'upload.csv',
+  'feedback',
+  'graded',
+];
+
+/** A name for a student's files that is safe anywhere, and that no spreadsheet takes for a number. */
+export function slugOf(student: string): string {
+  const letters = student
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/\p{M}/gu, '')
+    .match(/[a-z\d]+/g) ?? ['student'];
+  return `${letters.join('-').slice(0, 40)}-x${sha256(student).slice(0, 7)}`;
+}
+
+export class Folder {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Refuses a folder in which we would overwrite somebody else's files. */
+  claim(): void {
+    const taken = !this.has(STATE) && OURS.find((name) => this.has(name));
+    if (taken)
+      throw new Error(
+        `${join(this.path, taken)} was not made by this command. Choose another --out.`,
+      );
+    mkdirSync(join(this.path, STATE), { recursive: true });
+  }
+
+  statePath(name: string): string {
+    return join(this.path, STATE, name);
+  }
+
+  has(name: string): boolean {
+    return existsSync(join(this.path, name));
+  }
+
+  read(name: string): Buffer {
+    return readFileSync(join(this.path, name));
+  }
+
+  write(name: string, contents: string | Buffer): void {
+    const [draft, path] = [join(this.path, STATE, `draft-${process.pid}`), join(this.path, name)];
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, contents);
+    try {
+      renameSync(draft, path);
+    } catch (error) {
+      throw new Error(`${path} could not be replaced. If it is open in a spreadsheet, close it.`, {
+        cause: error,
+      });
+    }
+  }
+
+  remove(name: string): void {
+    rmSync(join(this.path, name), { recursive: true, force: true });
+  }
+
+  remember(name: string, value: unknown): void {
+    this.write(`${STATE}/${name}.json`, JSON.stringify(value));
+  }
+
+  forget(name: string): void {
+    this.remove(`${STATE}/${name}.json`);
+  }
+
+  /** Undefined if it was never remembered, or has been damaged since. */
+  recall<T>(name: string): T | undefined {
+    return this.readJson(`${STATE}/${name}.json`);
+  }
+
+  lastResults(): Results | undefined {
+    const results = this.readJson<Results>('results.json');
+    return Array.isArray(results?.students) ? results : undefined;
+  }
+
+  private readJson<T>(name: string): T | undefined {
+    try {
+      return JSON.parse(this.read(name).toString()) as T;
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+// A folder remembers how it was graded, so that a flag left off a rerun changes nothing.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '../../checker/index.ts';
+import { parseConfig } from '../config.ts';
+import type { Config } from '../config.ts';
+import type { Folder } from './folder.ts';
+import { parseGradebook } from '../outputs/sheets/gradebook.ts';
+import type { Gradebook } from '../outputs/sheets/gradebook.ts';
+import { recall } from './database.ts';
+import type { ClassRecord } from './database.ts';
+
+/** What the command line gave. */
+export interface Asked {
+  chapters?: number[];
+  configFile?: string;
+  gradebookFile?: string;
+  column?: string;
+}
+
+interface Copy {
+  path: string;
+  base64: string;
+}
+
+export interface Remembered {
+  chapters?: number[];
+  config?: Copy;
+  /** The folder's own config.json. Once that differs from this, it is the educator's latest word. */
+  ownConfig?: string;
+  gradebook?: Copy;
+  column?: string;
+}
+
+export interface Settings {
+  config: Config;
+  gradebook?: Gradebook;
+  /** What to remember, once the run is known to go ahead. */
+  toRemember: Remembered;
+  chaptersBefore?: number[];
+  remarks: string[];
+}
+
+export const GRADING = 'grading';
+
+const bytesOf = ({ base64 }: Copy): Buffer => Buffer.from(base64, 'base64');
+
+function copyOf(path: string): Copy {
+  if (!existsSync(path)) throw new Error(`${path} does not exist.`);
+  return { path, base64: readFileSync(path, 'base64') };
+}
+
+function reminder({ path, base64 }: Copy, flag: string): string {
+  const hasChanged = existsSync(path) && copyOf(path).base64 !== base64;
+  return `Using ${path} as it was last time.${hasChanged ? ` It has changed since. To use it as it is now, give ${flag} again.` : ''}`;
+}
+
+export function settingsFor(asked: Asked, folder: Folder, record: ClassRecord): Settings {
+  const last = recall<Remembered>(record, GRADING) ?? {};
+  const own = folder.has('config.json') ? copyOf(join(folder.path, 'config.json')) : undefined;
+  const isOwnCurrent = own && (own.base64 !== last.ownConfig || own.base64 === last.config?.base64);
+  const configFile = asked.configFile ? copyOf(asked.configFile) : isOwnCurrent ? own : last.config;
+  const config = parseConfig(configFile && decodeText(bytesOf(configFile)), configFile?.path, {
+    asked: asked.chapters,
+    lastGraded: last.chapters,
+  });
+  // --chapters came before the config's list when it was given, and the config has not changed.
+  if (!asked.chapters && !asked.configFile && configFile?.base64 === last.config?.base64)
+    config.chapters = last.chapters ?? config.chapters;
+
+  const sheet = asked.gradebookFile ? copyOf(asked.gradebookFile) : last.gradebook;
+  const column = asked.column ?? last.column;
+  return {
+    config,
+    gradebook: sheet && parseGradebook(bytesOf(sheet), sheet.path, column),
+    toRemember: {
+      chapters: config.chapters,
+      config: configFile,
+      ownConfig: own?.base64,
+      gradebook: sheet,
+      column,
+    },
+    chaptersBefore: last.chapters,
+    remarks: [
+      configFile && configFile === last.config && reminder(configFile, '--config'),
+      sheet && sheet === last.gradebook && reminder(sheet, '--gradebook'),
+    ].flatMap((remark) => remark || []),
+  };
+}

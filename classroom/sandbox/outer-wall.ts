@@ -1,0 +1,103 @@
+// The wall around a worker. The bundler and the observer follow paths that a student has chosen,
+// so they too work where there is nothing to find: one hand-in at a time, and no solutions.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, join } from 'node:path';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
+import { INSIDE } from './protocol.ts';
+
+const PACKAGES = [
+  'better-sqlite3',
+  'bindings',
+  'file-uri-to-path',
+  'esbuild',
+  `@esbuild/linux-${process.arch}`,
+  'fast-check',
+  'pure-rand',
+];
+const SCRATCH_MB = 256;
+const LIBRARIES = ['/lib', '/lib64', '/usr/lib', '/usr/lib64'];
+
+const onPath = (name: string): string | undefined =>
+  process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+function packageFolder(name: string): string {
+  const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
+  return realpathSync(folders.map((folder) => join(folder, name)).find(existsSync) ?? name);
+}
+
+/** The chapters' packages, and all that those need. One names vitest and yargs for its own command, which we don't run. */
+function chapterPackages(): string[] {
+  const names = new Set(
+    CHAPTERS.flatMap(({ packages = [], ownPackages = [] }) => [...packages, ...ownPackages]),
+  );
+  for (const name of names) {
+    const manifest = JSON.parse(readFileSync(join(packageFolder(name), 'package.json'), 'utf8'));
+    const optional = Object.keys(manifest.peerDependenciesMeta ?? {});
+    for (const needed of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
+      const isNested = existsSync(join(packageFolder(name), 'node_modules', needed));
+      if (!isNested && !['vitest', 'yargs', ...optional].includes(needed)) names.add(needed);
+    }
+  }
+  return [...names];
+}
+
+/** Undefined if there can be a sandbox here. */
+export function whyNoSandbox(): string | undefined {
+  if (process.platform !== 'linux') return 'The sandbox needs Linux.';
+  const [bwrap, prlimit] = [onPath('bwrap'), onPath('prlimit')];
+  if (!bwrap || !prlimit)
+    return 'The sandbox needs bwrap and prlimit: sudo apt install bubblewrap util-linux';
+  const trial = [...ISOLATED, '--ro-bind', '/', '/'];
+  const nested = [...trial, '--proc', '/proc', bwrap, ...trial, prlimit, '--version'];
+  const { status, stderr } = spawnSync(bwrap, nested, { encoding: 'utf8' });
+  return status === 0 ? undefined : `bubblewrap does not work here. ${stderr.trim()}`;
+}
+
+/** The command that starts a worker inside the wall. */
+export function containedWorker(built: Record<'worker' | 'puppet' | 'observer', string>): string[] {
+  const [bwrap = 'bwrap', prlimit = 'prlimit'] = [onPath('bwrap'), onPath('prlimit')];
+
+  return [
+    [prlimit, `--data=${4096 * MB}`, '--core=0', bwrap, ...ISOLATED, '--new-session'],
+    [
+      '--proc',
+      '/proc',
+      '--dev',
+      '/dev',
+      '--size',
+      String(SCRATCH_MB * MB),
+      '--tmpfs',
+      '/tmp',
+      '--setenv',
+      'TMPDIR',
+      '/tmp',
+    ],
+    nodeMounts(),
+    LIBRARIES.flatMap((folder) => readOnly(folder)),
+    // A workbook installed for the whole system lies in there, solutions and all.
+    LIBRARIES.map((folder) => `${folder}/node_modules`)
+      .filter(existsSync)
+      .flatMap((folder) => ['--tmpfs', folder]),
+    [...PACKAGES, ...chapterPackages()].flatMap((name) =>
+      readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`),
+    ),
+    readOnly(built.worker, `${INSIDE.app}/worker.cjs`),
+    readOnly(built.observer, `${INSIDE.app}/observer.cjs`),
+    readOnly(built.puppet, `${INSIDE.app}/puppet.cjs`),
+    [readOnly(bwrap, INSIDE.bwrap), readOnly(prlimit, INSIDE.prlimit)].flat(),
+    [
+      '--remount-ro',
+      '/',
+      '--chdir',
+      '/',
+      process.execPath,
+      `${INSIDE.app}/worker.cjs`,
+      '--contained',
+    ],
+  ].flat();
+}

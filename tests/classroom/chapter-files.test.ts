@@ -1,0 +1,131 @@
+import { expect, test } from 'vitest';
+import { chaptersOf } from '../../classroom/chapters.ts';
+import { readClass } from '../../classroom/intake/class.ts';
+import { readWork } from '../../classroom/intake/work.ts';
+import { QUESTIONS } from '../../classroom/marking/questions.ts';
+import { UNITS } from '../../tools/lessons/catalogue.ts';
+import { toNotebook } from '../../tools/lessons/formats.ts';
+import { cellsFor, read } from '../../tools/lessons/make.ts';
+import { packed } from '../support/classes.ts';
+import { scratch } from '../support/scratch.ts';
+
+const [ONE, TWO, THREE] = ['State', 'Run', 'Snapshot'].map(
+  (name) => `export class ${name}Store {}`,
+);
+const STARTER_2 = read('learner/run-store.ts');
+const ABSENT = 'absent';
+const doubt = (text) => expect.stringMatching(new RegExp(`^unreadable: .*${text}`));
+
+async function workOf(files, chapters, choices?) {
+  const own = Object.entries(files).map(([name, text]) => [`ann/${name}`, text]);
+  const { submissions } = await readClass(scratch({ ...Object.fromEntries(own), 'bob.ts': '' }));
+  const { entries } = submissions.find(({ student }) => student === 'ann');
+  const { parts, ...rest } = await readWork(entries, chaptersOf({ chapters }), choices);
+  const found = parts.map(
+    ({ store, unreadable }) => store?.path ?? (unreadable ? `unreadable: ${unreadable}` : ABSENT),
+  );
+  return { found, ...rest };
+}
+
+test.for([
+  [
+    'a packed file',
+    { 'h.json': packed({ 'state-store.ts': ONE, 'run-store.ts': TWO }) },
+    [1, 2, 3],
+    ['h.json/learner/state-store.ts', 'h.json/learner/run-store.ts', ABSENT],
+  ],
+  [
+    'renamed files',
+    { 'a.ts': THREE, 'Run Store (1).ts': TWO, 'c.ts': ONE },
+    [1, 2, 3],
+    ['c.ts', 'Run Store (1).ts', 'a.ts'],
+  ],
+  ['one file for two chapters', { 'all.ts': ONE + TWO }, [1, 2], ['all.ts', 'all.ts']],
+  ['chapter 2 alone', { 'run-store.ts': TWO }, [2], ['run-store.ts']],
+  ["another chapter's file alone", { 'run-store.ts': TWO }, [1], [ABSENT]],
+  ["another chapter's file, renamed", { 'mine.ts': ONE }, [2], [ABSENT]],
+  ["another chapter's helper", { 'state-store.ts': ONE, 'sql.ts': '// SQL' }, [2], [ABSENT]],
+  [
+    'a first store pasted into the second',
+    { 'a.ts': ONE, 'run-store.ts': ONE + TWO },
+    [1],
+    ['a.ts'],
+  ],
+  ['the only script', { 'mine.ts': '// ?' }, [2], ['mine.ts']],
+  [
+    'the only script, for either',
+    { 'mine.ts': '// ?' },
+    [1, 2],
+    [doubt('no StateStore'), doubt('no RunStore')],
+  ],
+  [
+    'two attempts',
+    { 'try 1/state-store.ts': ONE, 'try 2/run-store.ts': TWO },
+    [1, 2],
+    [doubt('earlier attempt'), 'try 2/run-store.ts'],
+  ],
+])('%s', async ([, files, chapters, found]) => {
+  expect(await workOf(files, chapters)).toMatchObject({ found, remarks: [] });
+});
+
+test.for([
+  [{ 'run-store.ts': '' }, 'is empty'],
+  [{ 'a.ts': TWO, 'b.ts': `${TWO}// b` }, 'a.ts or b.ts'],
+  [{ 'more.zip': 'PK' }, 'more.zip is cut off'],
+  [{ 'more.rar': 'Rar!' }, 'may be in more.rar'],
+  [{ 'hand-in.json': '' }, 'may be in hand-in.json'],
+  [{ 'Ann run_store.docx': 'PK' }, 'may be in Ann run_store.docx'],
+  [{ 'two.js': 'exports.RunStore = class {};' }, 'may be in two.js'],
+  [{ 'state-store.ts': ONE + TWO }, 'may be in state-store.ts'],
+  [{ 'solutions/run-store.ts': TWO }, 'solutions/run-store.ts, and that folder is never graded'],
+  [{ 'checker/run-store.ts': TWO }, 'checker/run-store.ts, and that folder is never graded'],
+])('beside chapter 1, %j is a doubt and not a zero', async ([files, reason]) => {
+  const { found } = await workOf({ 'state-store.ts': ONE, ...files }, [1, 2]);
+  expect(found).toEqual(['state-store.ts', doubt(reason)]);
+});
+
+test('the educator can choose a file for each chapter, or none', async () => {
+  const files = {
+    'state-store.ts': ONE,
+    'a.ts': TWO,
+    'b.ts': `${TWO}// b`,
+    'snapshot-store.ts': '',
+  };
+  expect((await workOf(files, [1, 2, 3], { 2: 'b.ts', 3: null })).found).toEqual([
+    'state-store.ts',
+    'b.ts',
+    ABSENT,
+  ]);
+});
+
+test('work that an untouched starter was preferred to is flagged', async () => {
+  const pasted = await workOf({ 'state-store.ts': ONE + TWO, 'run-store.ts': STARTER_2 }, [2]);
+  expect(pasted.remarks).toEqual(['state-store.ts was passed over.']);
+  const repacked = {
+    'a.json': packed({ 'run-store.ts': TWO }),
+    'b.json': packed({ 'run-store.ts': STARTER_2 }, { packedAt: '2031' }),
+  };
+  expect((await workOf(repacked, [2])).remarks).toEqual([
+    'a.json/learner/run-store.ts was passed over.',
+  ]);
+});
+
+test.for(['ann/', ''])('the files in "%s" are one hand-in, and not a class', async (folder) => {
+  const input = scratch({ [`${folder}run-store.ts`]: TWO, [`${folder}snapshot-store.ts`]: THREE });
+  expect((await readClass(input)).submissions).toHaveLength(1);
+});
+
+test("a loose notebook answers its own unit's questions, and only if its chapter is graded", async () => {
+  expect(new Set(QUESTIONS.map(({ id }) => id)).size).toBe(QUESTIONS.length);
+  for (const { chapter, source, worked } of UNITS) {
+    const text = toNotebook(cellsFor(source, worked, true));
+    const notebook = { 'mine.ipynb': text, 'journal.json': '{ "entries": {} }' };
+    const own = QUESTIONS.filter(({ id }) => text.includes(`"answer-${id}"`));
+    const all = await workOf(
+      notebook,
+      UNITS.map((unit) => unit.chapter),
+    );
+    expect(Object.keys(all.responses)).toEqual(own.map(({ id }) => id));
+    expect((await workOf(notebook, [chapter === 1 ? 2 : 1])).responses).toEqual({});
+  }
+});

@@ -1,0 +1,16 @@
+// `npm run book`.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { writeWhole } from '../launch/write-whole.js';
+import { ROOT } from '../launch/places.js';
+import { buildSite } from '../book/site.ts';
+
+const BOOK = join(ROOT, 'book');
+
+try {
+  for (const [name, contents] of buildSite()) writeWhole(join(BOOK, name), contents);
+  console.log(`The book is ready. Open ${pathToFileURL(join(BOOK, 'index.html'))}`);
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}

@@ -1,2 +1,0 @@
-/** The same for two texts that differ only in how they were saved. */
-export const essence = (text: string): string => text.replace(/\s+/g, ' ').trim();

@@ -1,0 +1,69 @@
+// What a learner is given: a copy of their part of the project, which needs nothing from the rest.
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { filesIn } from '../files-in.ts';
+import { ROOT } from '../launch/places.js';
+import { START, TEXTS, UNITS } from '../lessons/catalogue.ts';
+import { learnersFiles, read } from '../lessons/make.ts';
+import { STARTERS } from '../lessons/starters.ts';
+import { pageWithoutAnswers, unitWithoutAnswers } from '../lessons/without-answers.ts';
+import { packageFiles } from './packages.ts';
+
+export type Files = Record<string, string | Buffer>;
+
+const CODE = ['agent', 'checker', 'notebooks/kit', 'tools', STARTERS];
+const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope))[/.]|\/\./;
+const MANUAL = ['agent.md', 'check.md', 'checks.md', 'notebooks.md'].map((name) => `docs/${name}`);
+const LINK = /(?<!!)\[([^\]]*)\]\(([^)#:]+)(#[^)]*)?\)/g;
+
+const README = `# Durable state: your workspace
+
+You need Node 20.19+, 22.12+ or 24. Each command installs what is missing, so the first can take a few minutes.
+
+\`\`\`sh
+npm start           # open the notebooks in JupyterLab
+npm run check       # grade learner/state-store.ts (for a later chapter: -- --chapter 2)
+npm run test:mine   # run tests of your own
+npm run submit      # pack your work into one file
+npm run doctor      # if anything goes wrong
+\`\`\`
+
+You edit only the notebooks in \`notebooks/\` and the files in \`learner/\`. [The manual](docs/notebooks.md) has the rest.
+`;
+const IGNORED = [
+  'node_modules/',
+  '.cache/',
+  '.jupyter/',
+  '.ipynb_checkpoints/',
+  '/data/',
+  '/hand-in.json',
+];
+
+export function handOutFiles(): Files {
+  const copied = [
+    'LICENSE',
+    'tsconfig.json',
+    ...CODE.flatMap(filesIn),
+    ...filesIn('chapters').filter((path) => path.endsWith('.svg')),
+  ].filter((path) => !NOT_FOR_LEARNERS.test(path));
+  const files: Files = {
+    ...packageFiles(),
+    'README.md': README,
+    '.gitignore': `${IGNORED.join('\n')}\n`,
+    ...Object.fromEntries(copied.map((path) => [path, readFileSync(join(ROOT, path))])),
+    // Made afresh from their sources, as this copy's own may have been worked in.
+    ...learnersFiles(),
+  };
+  // `npm run submit` reads its questions from these.
+  for (const { source } of [START, ...UNITS]) files[source] = unitWithoutAnswers(read(source));
+
+  const pages = [...TEXTS, ...MANUAL, ...CHAPTERS.map(({ contract }) => contract)];
+  const isKept = (target: string): boolean => target in files || pages.includes(target);
+  for (const page of pages) {
+    files[page] = pageWithoutAnswers(read(page)).replace(LINK, (link, words, target) =>
+      isKept(posix.join(page, '..', target)) ? link : words,
+    );
+  }
+  return files;
+}
