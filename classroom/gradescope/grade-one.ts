@@ -1,4 +1,5 @@
 // Grades one Gradescope submission. Only the course staff see what this prints.
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import type { Report } from '../../checker/index.ts';
 import { writeWhole } from '../../tools/launch/write-whole.js';
 import { chaptersOf } from '../chapters.ts';
@@ -17,11 +18,11 @@ const [submission = '', configFile, resultsFile = ''] = process.argv.slice(2);
 /** A student's code runs in the sandbox, or as another user, or not at all. */
 async function safestChecker(): Promise<Checker> {
   const noSandbox = whyNoSandbox();
-  if (!noSandbox) return prepareChecker(true);
+  if (!noSandbox) return prepareChecker(CHAPTERS, true);
   const noUser = whyNoOtherUser();
   if (noUser) throw new Error(`${noSandbox}\n${noUser}`);
   console.log(`The student's code runs as an unprivileged user. ${noSandbox}`);
-  const checker = await prepareChecker(false);
+  const checker = await prepareChecker(CHAPTERS, false);
   return { ...checker, command: [...checker.command, AS_OTHER_USER] };
 }
 

@@ -3,9 +3,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { supportOf } from '../../checker/index.ts';
-import type { Assignment, Report } from '../../checker/index.ts';
+import type { Assignment, Course, Report } from '../../checker/index.ts';
 import { ensureBuilt } from '../../tools/launch/build.js';
 import { ROOT } from '../../tools/launch/places.js';
 import { Grader } from './grader.ts';
@@ -23,7 +22,7 @@ export interface Checker {
   supports: Map<Assignment, string | undefined>;
 }
 
-export async function prepareChecker(isContained: boolean): Promise<Checker> {
+export async function prepareChecker(course: Course, isContained: boolean): Promise<Checker> {
   const obstacle = isContained && whyNoSandbox();
   if (obstacle) throw new Error(`${obstacle}\n${NOT_CONTAINED}\nTo accept that, add --no-sandbox.`);
   const built = await ensureBuilt();
@@ -31,9 +30,9 @@ export async function prepareChecker(isContained: boolean): Promise<Checker> {
   for (const part of [built.worker, built.puppet, built.observer]) hash.update(readFileSync(part));
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const supports: Checker['supports'] = new Map();
-  for (const chapter of CHAPTERS) supports.set(chapter, await supportOf(chapter, ROOT));
+  for (const chapter of course) supports.set(chapter, await supportOf(chapter, ROOT));
   return {
-    command: isContained ? containedWorker(built) : [process.execPath, built.worker],
+    command: isContained ? containedWorker(built, course) : [process.execPath, built.worker],
     version: `${version}+${hash.digest('hex').slice(0, 12)}`,
     isContained,
     supports,

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { CHAPTERS } from '../../checker/chapters/index.ts';
+import type { Course } from '../../checker/index.ts';
 import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
 import { INSIDE } from './protocol.ts';
 
@@ -31,9 +31,9 @@ function packageFolder(name: string): string {
 }
 
 /** The chapters' packages, and all that those need. One names vitest and yargs for its own command, which we don't run. */
-function chapterPackages(): string[] {
+function chapterPackages(course: Course): string[] {
   const names = new Set(
-    CHAPTERS.flatMap(({ packages = [], ownPackages = [] }) => [...packages, ...ownPackages]),
+    course.flatMap(({ packages = [], ownPackages = [] }) => [...packages, ...ownPackages]),
   );
   for (const name of names) {
     const manifest = JSON.parse(readFileSync(join(packageFolder(name), 'package.json'), 'utf8'));
@@ -59,7 +59,10 @@ export function whyNoSandbox(): string | undefined {
 }
 
 /** The command that starts a worker inside the wall. */
-export function containedWorker(built: Record<'worker' | 'puppet' | 'observer', string>): string[] {
+export function containedWorker(
+  built: Record<'worker' | 'puppet' | 'observer', string>,
+  course: Course,
+): string[] {
   const [bwrap = 'bwrap', prlimit = 'prlimit'] = [onPath('bwrap'), onPath('prlimit')];
 
   return [
@@ -83,7 +86,7 @@ export function containedWorker(built: Record<'worker' | 'puppet' | 'observer', 
     LIBRARIES.map((folder) => `${folder}/node_modules`)
       .filter(existsSync)
       .flatMap((folder) => ['--tmpfs', folder]),
-    [...PACKAGES, ...chapterPackages()].flatMap((name) =>
+    [...PACKAGES, ...chapterPackages(course)].flatMap((name) =>
       readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`),
     ),
     readOnly(built.worker, `${INSIDE.app}/worker.cjs`),

@@ -3,9 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { checksOf, grade, Pool, removeScratch } from '../../checker/index.ts';
-import type { Assignment, Report } from '../../checker/index.ts';
+import type { Assignment, Course, Report } from '../../checker/index.ts';
 import { innerWall } from './inner-wall.ts';
 import { AS_OTHER_USER, stepDown } from './other-user.ts';
 import type { FromWorker, Request } from './protocol.ts';
@@ -27,7 +26,7 @@ function send(message: FromWorker): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function gradeOne(request: Request): Promise<Report> {
+async function gradeOne(course: Course, request: Request): Promise<Report> {
   const { code, chapter: number, seed, support, only, isRetry } = request;
   // If the last student's files can't be removed, this fails, and a new worker takes over.
   rmSync(folder, { recursive: true, force: true });
@@ -35,14 +34,14 @@ async function gradeOne(request: Request): Promise<Report> {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), contents, 'base64');
   }
-  const chapter = CHAPTERS[number - 1] as Assignment;
+  const chapter = course.find((each) => each.number === number) as Assignment;
   const checks = checksOf(chapter).filter(({ id }) => only?.includes(id) ?? true);
   const pool = new Pool(join(dirname(process.argv[1] as string), 'puppet.cjs'), launcher);
   try {
     const job = {
       file: join(folder, code.entry),
       chapter,
-      course: CHAPTERS,
+      course,
       checks,
       seed,
       support,
@@ -57,10 +56,11 @@ async function gradeOne(request: Request): Promise<Report> {
   }
 }
 
-async function serve(): Promise<void> {
+/** The build pairs this with a course, to make the worker's program. */
+export async function serve(course: Course): Promise<void> {
   for await (const line of createInterface(process.stdin)) {
     send(
-      await gradeOne(JSON.parse(line)).then(
+      await gradeOne(course, JSON.parse(line)).then(
         (report) => ({ report }),
         (error) => ({ fault: String(error) }),
       ),
@@ -74,4 +74,3 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => p
 process.stdin.on('end', () => process.exit());
 process.stdout.on('error', () => process.exit());
 setInterval(() => send({ alive: true }), HEARTBEAT_MS);
-void serve();

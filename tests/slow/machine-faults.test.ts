@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { Folder } from '../../classroom/record/folder.ts';
 import { gradeClass } from '../../classroom/run.ts';
 import { prepareChecker } from '../../classroom/sandbox/graders.ts';
@@ -34,7 +35,7 @@ test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () 
     'gradebook.csv': `Student,ID,SIS User ID,SIS Login ID,Section,Snapshots (9)\n${plans.map((_, id) => `S${id},${100 + id},,,,\n`).join('')}`,
   });
   const struck = scratch();
-  const checker = await prepareChecker(true);
+  const checker = await prepareChecker(CHAPTERS, true);
   const shim = [
     '--ro-bind',
     join(ROOT, 'tests/slow/fixtures/faults.cjs'),

@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { Grader } from '../../classroom/sandbox/grader.ts';
 import { prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { ROOT } from '../../tools/launch/places.js';
@@ -14,7 +15,7 @@ import { run } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
 async function grader({ isContained = true } = {}) {
-  const worker = new Grader((await prepareChecker(isContained)).command);
+  const worker = new Grader((await prepareChecker(CHAPTERS, isContained)).command);
   onTestFinished(() => worker.stop());
   return (source, check = 'opens-the-file') => {
     const code = {

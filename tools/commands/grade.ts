@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism, constants } from 'node:os';
 import { parseArgs } from 'node:util';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { escapeControlCharacters } from '../../checker/index.ts';
 import { fromUser } from '../launch/places.js';
 import { askedChapters, CHAPTER_FLAGS } from '../../classroom/chapters.ts';
@@ -75,7 +76,7 @@ async function main(): Promise<number> {
   const folder = new Folder(fromUser(values.out));
   const needed = input || folder.path;
   if (!existsSync(needed)) throw new Error(`${needed} does not exist.`);
-  const checker = await prepareChecker(!values['no-sandbox']);
+  const checker = await prepareChecker(CHAPTERS, !values['no-sandbox']);
   if (!checker.isContained) console.error(`There is no sandbox. ${NOT_CONTAINED}`);
   if (values.replay) return replay(values.replay, folder, checker, asked);
 

@@ -18,6 +18,10 @@ import { writeWhole } from './write-whole.js';
 const PROGRAMS = ['serve', 'client', 'lab', 'menu-process', 'graph'];
 /** The class grader's. A hand-out doesn't have it. */
 const WORKER = 'classroom/sandbox/worker.ts';
+const WORKER_WITH_COURSE = `
+  import { CHAPTERS } from './checker/chapters/index.ts';
+  import { serve } from './${WORKER}';
+  serve(CHAPTERS);`;
 
 /** @param {string} folder */
 function builtIn(folder) {
@@ -56,9 +60,11 @@ export async function ensureBuilt() {
       cli: 'tools/commands/check/main.ts',
       puppet: 'checker/puppet/main.ts',
       observer: 'checker/observer/main.ts',
-      ...(existsSync(join(ROOT, WORKER)) && { worker: WORKER }),
       ...Object.fromEntries(PROGRAMS.map((name) => [name, `tools/agent/${name}.ts`])),
     },
+    ...(existsSync(join(ROOT, WORKER)) && {
+      stdin: { contents: WORKER_WITH_COURSE, resolveDir: ROOT },
+    }),
     outdir: folder,
     outExtension: { '.js': '.cjs' },
     bundle: true,
@@ -73,7 +79,10 @@ export async function ensureBuilt() {
     metafile: true,
     logLevel: 'silent',
   });
-  for (const { path, contents } of outputFiles) writeWhole(path, contents);
+  for (const file of outputFiles) {
+    file.path = file.path.replace(/stdin\.cjs$/, 'worker.cjs');
+    writeWhole(file.path, file.contents);
+  }
   markFresh('build', [
     'tools/launch/build.js',
     ...Object.keys(metafile.inputs),
