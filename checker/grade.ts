@@ -129,6 +129,7 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
   const mark = markOf(
     checks,
     isWhole && !job.isByStep && !withoutTransaction ? CEILINGS : undefined,
+    withoutTransaction ? chapter.tornStateCheck : undefined,
   );
   const tornState = checks.find(
     ({ id, status }) => withoutTransaction && id === chapter.tornStateCheck && status === 'failed',
@@ -146,7 +147,6 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
     steps: chapter.steps
       .map(({ title }, index) => ({ step: index + 1, title }))
       .filter(({ step }) => checks.some((check) => check.step === step)),
-    fixFirst: tornState?.id ?? mark.fixFirst,
     problem,
     next: passed && isWhole ? nextAfter(job) : undefined,
     control,

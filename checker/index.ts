@@ -58,5 +58,8 @@ export { decodeText, MOST_SOURCE_BYTES, readSourceText } from './hand-in/source-
 // Reading and drawing its report
 export * from './results.ts';
 export { CEILINGS, markOf, rounded, sum } from './mark.ts';
-export { escapeControlCharacters } from './views/terminal-page.ts';
+export { reportHtml } from './views/html.ts';
+export { card, colour, tag } from './views/shared/html.ts';
+export type { Content, Html, Hue } from './views/shared/html.ts';
+export { escapeControlCharacters } from './views/shared/text.ts';
 export { renderReport } from './views/terminal.ts';

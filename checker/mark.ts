@@ -8,41 +8,48 @@ export const CEILINGS: Ceilings = { harmful: 50, unguarded: 70 };
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 export const rounded = (value: number): number => Math.round(value * 100) / 100;
+const isFailed = ({ status }: CheckResult): boolean => status === 'failed';
 
-/** Without `ceilings` the mark is the points, as it is for a part of a chapter. */
-export function markOf(checks: CheckResult[], ceilings: Ceilings | undefined): Mark {
-  const points = rounded(sum(checks.map(({ score }) => score)));
-  const maxScore = rounded(sum(checks.map((check) => check.maxScore)));
-  const failed = checks.filter(({ status }) => status === 'failed');
-  const unheld: Mark = {
-    score: points,
-    maxScore,
-    points,
-    ceiling: maxScore,
-    brokenPromise: undefined,
-    held: undefined,
-    fixFirst: failed[0]?.id,
-  };
-
-  // A check that is worth nothing sets no ceiling. Of two with the same, one that failed tells more.
-  const [gravest] = [...failed, ...checks]
+/** The breach with the lowest ceiling. A check that is worth no points sets none. */
+function worstBreach(checks: CheckResult[], ceilings: Ceilings) {
+  // In a tie a failed check wins, because it has more to show than a blocked one.
+  return [...checks.filter(isFailed), ...checks]
     .filter((check) => check.maxScore > 0)
     .flatMap((check) =>
       [check.breach, check.lesserBreach].flatMap((breach) =>
-        ceilings && breach ? { check, breach, percent: ceilings[breach.band] } : [],
+        breach ? { check, breach, percent: ceilings[breach.band] } : [],
       ),
     )
-    .toSorted((left, right) => left.percent - right.percent);
-  if (!gravest) return unheld;
+    .toSorted((left, right) => left.percent - right.percent)[0];
+}
 
-  const { check, breach, percent } = gravest;
-  const ceiling = rounded((maxScore * percent) / 100);
-  const mark = { ...unheld, ceiling, brokenPromise: { ...breach, check: check.id } };
-  if (points <= ceiling) return mark;
+/**
+ * Without `ceilings` the mark is the points, as it is for a part of a chapter.
+ *
+ * The check to fix first is the one that holds the mark down, or else `preferred` if that failed,
+ * or else the first that failed.
+ */
+export function markOf(
+  checks: CheckResult[],
+  ceilings: Ceilings | undefined,
+  preferred?: string,
+): Mark {
+  const points = rounded(sum(checks.map(({ score }) => score)));
+  const maxScore = rounded(sum(checks.map((check) => check.maxScore)));
+  const worst = ceilings && worstBreach(checks, ceilings);
+  const ceiling = worst ? rounded((maxScore * worst.percent) / 100) : maxScore;
+  const holding = points > ceiling ? worst : undefined;
+  const failed = checks.filter(isFailed);
+  const first = holding?.check.evidence
+    ? holding.check
+    : (failed.find(({ id }) => id === preferred) ?? failed[0]);
   return {
-    ...mark,
-    score: ceiling,
-    held: `${points} points, held to ${ceiling}, because ${breach.because}.`,
-    fixFirst: check.evidence ? check.id : mark.fixFirst,
+    score: Math.min(points, ceiling),
+    maxScore,
+    points,
+    ceiling,
+    brokenPromise: worst && { ...worst.breach, check: worst.check.id },
+    held: holding && `${points} points, held to ${ceiling}, because ${holding.breach.because}.`,
+    fixFirst: first?.id,
   };
 }

@@ -1,5 +1,5 @@
-// The record of one run. It is plain data: the JSON output is exactly this, and every other view
-// is drawn from it.
+// The report of one run. It is plain data: the JSON output is exactly this, and every other view
+// is drawn from it. The notebooks' kit imports these types, so this file has no imports of its own.
 
 export const REPORT_FORMAT = 1;
 
@@ -11,7 +11,7 @@ export interface SourceLine {
   text: string;
 }
 
-/** One thing that happened. What happens during a call is one `depth` further in. */
+/** One thing that happened. The lines inside a call have a `depth` one greater than the call's. */
 export interface StoryLine {
   kind: 'call' | 'ending' | 'sql' | 'note' | 'fault';
   depth: number;
@@ -37,7 +37,7 @@ export interface Evidence {
   read: string;
 }
 
-/** `harmful`: it was seen to do harm in ordinary use. `unguarded`: it lacks a central promise. */
+/** `harmful`: the store did harm in ordinary use. `unguarded`: it lacks a central promise. */
 export type Band = 'harmful' | 'unguarded';
 
 /** Why a store can't be trusted. */
@@ -57,9 +57,9 @@ export interface CheckResult {
   score: number;
   maxScore: number;
   message: string;
-  /** The gravest promise that this check shows to be broken, if any. */
+  /** The most serious promise that this check shows to be broken, if any. */
   breach?: Breach;
-  /** Where `breach` is harm: the central promise that the check stands for, and that is lacking too. */
+  /** When `breach` is harmful: the central promise that this check tests, which is broken too. */
   lesserBreach?: Breach;
   evidence?: Evidence;
   /** The start of what the learner's code printed during this check. */
@@ -80,7 +80,7 @@ export interface Mark {
   points: number;
   /** The most that a store with `brokenPromise` can score. Without one, it is `maxScore`. */
   ceiling: number;
-  /** The gravest breach, and the id of the check that shows it. */
+  /** The most serious breach, and the id of the check that shows it. */
   brokenPromise?: Breach & { check: string };
   /** Where the ceiling is below the points: "92 points, held to 50, because…". */
   held?: string;
@@ -99,10 +99,14 @@ export interface Report extends Mark {
   problem?: Problem;
   /** Where to go on, once a whole chapter has been passed. */
   next?: { chapter: number; title: string; fileName: string };
-  /** Whether this run failed a store that is known to be wrong. If not, it gives no marks. */
+  /** Whether the checks caught a store that is known to be wrong. If not, there is no mark. */
   control: { caught: boolean; message: string };
   checks: CheckResult[];
 }
+
+/** The check that `markOf` chose to show first, if any fell short. */
+export const checkToFixFirst = ({ checks, fixFirst }: Report): CheckResult | undefined =>
+  checks.find(({ id }) => id === fixFirst);
 
 export function exitStatus(report: Report): 0 | 1 | 2 {
   if (report.checks.some((check) => check.status === 'error')) return 2;

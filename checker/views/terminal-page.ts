@@ -1,5 +1,6 @@
 // Text laid out for a terminal.
 import { styleText } from 'node:util';
+import { escapeControlCharacters } from './shared/text.ts';
 
 export type Style = 'red' | 'green' | 'yellow' | 'bold' | 'dim';
 
@@ -10,13 +11,6 @@ export interface Screen {
 
 const NARROWEST = 50;
 const WIDEST = 100;
-
-/** A learner's text may hold control characters. They are shown, and never obeyed. */
-export function escapeControlCharacters(text: string): string {
-  return text.replaceAll('\t', '  ').replace(/(?!\n)\p{Cc}/gu, (control) => {
-    return `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
-  });
-}
 
 /** Breaks at spaces. A longer word, such as a path, stays whole and sticks out. */
 export function wrap(text: string, width: number): string[] {

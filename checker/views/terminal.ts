@@ -1,42 +1,30 @@
-// Progress by step, then the first thing to fix. Later failures often share its cause, so they
-// are only counted.
-import type { CheckResult, Report, Status } from '../results.ts';
-import { drawFailure, drawPrinted, drawSourceLine } from './evidence.ts';
-import { escapeControlCharacters, Page } from './terminal-page.ts';
+// A report for a terminal: progress by step, then the first thing to fix. Later failures often
+// have the same cause, so they are only counted.
+import { checkToFixFirst } from '../results.ts';
+import type { Report, Status } from '../results.ts';
+import { escapeControlCharacters } from './shared/text.ts';
+import { drawFailure, drawPrinted, drawSourceLine } from './terminal-failure.ts';
+import { Page } from './terminal-page.ts';
 import type { Screen, Style } from './terminal-page.ts';
+import * as wording from './wording.ts';
 
-const MARKS: Record<Status, [mark: string, Style]> = {
-  passed: ['✓', 'green'],
-  failed: ['✗', 'red'],
-  blocked: ['·', 'dim'],
-  error: ['!', 'yellow'],
+const STYLES: Record<Status, Style> = {
+  passed: 'green',
+  failed: 'red',
+  blocked: 'dim',
+  error: 'yellow',
 };
-
-const WITHOUT_TRANSACTION =
-  'Your transactions have been taken away: each write is committed by itself, whatever BEGIN and ROLLBACK say. A right store has to fail here.';
-
-function statusOf(checks: CheckResult[]): Status {
-  const worstFirst: Status[] = ['error', 'failed', 'blocked'];
-  return worstFirst.find((status) => checks.some((check) => check.status === status)) ?? 'passed';
-}
 
 function drawProgress(page: Page, report: Report): void {
   const widest = Math.max(...report.steps.map(({ title }) => title.length));
-  for (const { step, title } of report.steps) {
-    const checks = report.checks.filter((check) => check.step === step);
-    const total = (key: 'score' | 'maxScore'): number =>
-      Number(checks.reduce((sum, check) => sum + check[key], 0).toFixed(2));
-    if (checks.length === 0) continue;
-    const [mark, style] = MARKS[statusOf(checks)];
-    const points = `${String(total('score')).padStart(2)}/${total('maxScore')}`;
-    page.line(`  ${page.paint(style, mark)} Step ${step}  ${title.padEnd(widest)}  ${points}`);
+  for (const { step, title, checks, status, score, maxScore } of wording.progressByStep(report)) {
+    const symbol = page.paint(STYLES[status], wording.SYMBOLS[status]);
+    const points = `${String(score).padStart(2)}/${maxScore}`;
+    page.line(`  ${symbol} Step ${step}  ${title.padEnd(widest)}  ${points}`);
     if (report.steps.length > 1) continue;
-    for (const { status, claim } of checks) {
-      page.paragraph(
-        `      ${MARKS[status][0]} `,
-        claim,
-        status === 'passed' ? undefined : MARKS[status][1],
-      );
+    for (const check of checks) {
+      const style = check.status === 'passed' ? undefined : STYLES[check.status];
+      page.paragraph(`      ${wording.SYMBOLS[check.status]} `, check.claim, style);
     }
   }
   page.line();
@@ -47,12 +35,9 @@ function drawFindings(page: Page, report: Report): void {
     page.paragraph('! ', report.held, 'yellow');
     page.line();
   }
-  const first = report.checks.find(({ id }) => id === report.fixFirst);
+  const first = checkToFixFirst(report);
   if (first) drawFailure(page, first);
-  const chatty = report.checks.find(({ printed }) => printed);
-  if (chatty?.printed && !first?.printed) {
-    drawPrinted(page, `During "${chatty.claim}", your code printed:`, chatty.printed);
-  }
+  drawPrinted(page, wording.printedElsewhere(report));
 }
 
 function summary(report: Report): string {
@@ -73,13 +58,9 @@ export function renderReport(report: Report, screen: Screen): string {
   );
   page.line();
 
-  const error = report.checks.find(({ status }) => status === 'error');
-  if (error) {
-    page.paragraph(
-      '! ',
-      `There is no mark, and the fault is not yours. ${error.message}`,
-      'yellow',
-    );
+  const noMark = wording.whyNoMark(report);
+  if (noMark) {
+    page.paragraph('! ', noMark, 'yellow');
     return page.toString();
   }
   if (report.problem) {
@@ -91,7 +72,7 @@ export function renderReport(report: Report, screen: Screen): string {
     }
   } else {
     if (report.withoutTransaction) {
-      page.paragraph('  ', WITHOUT_TRANSACTION, 'yellow');
+      page.paragraph('  ', wording.WITHOUT_TRANSACTION, 'yellow');
       page.line();
     }
     drawProgress(page, report);

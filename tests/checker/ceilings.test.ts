@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CEILINGS, markOf } from '../../checker/mark.ts';
+import { reportHtml } from '../../checker/views/html.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
-import { reportView } from '../../notebooks/kit/views/report.ts';
 import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
 import { edited, solutionOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
@@ -26,8 +26,10 @@ test('the terminal and the notebook say why a mark is held, and put that first',
     fixFirst: 'event-id-is-data',
   });
   expect(report.points).toBeGreaterThan(90);
-  const { text, html } = reportView(report);
-  for (const view of [oneLine(renderReport(report, { colour: false })), text, html.markup]) {
+  for (const view of [
+    oneLine(renderReport(report, { colour: false })),
+    reportHtml(report).markup,
+  ]) {
     expect(view).toContain(held);
     expect(view).toContain('50/100');
     expect(view).toContain('was pasted into the SQL');

@@ -1,14 +1,16 @@
 // One failure, in full: what was done, what was seen, and what to do about it.
 import { basename } from 'node:path';
 import type { CheckResult, Comparison, SourceLine, StoryLine } from '../results.ts';
-import { escapeControlCharacters, wrap } from './terminal-page.ts';
-import type { Page } from './terminal-page.ts';
+import { alignColumns, escapeControlCharacters } from './shared/text.ts';
+import { wrap } from './terminal-page.ts';
+import type { Page, Style } from './terminal-page.ts';
+import * as wording from './wording.ts';
 
-const GAP = '   ';
+const STORY_STYLES: Partial<Record<StoryLine['kind'], Style>> = { fault: 'yellow', note: 'dim' };
 
 function drawStatement(page: Page, lead: string, { text, at, error }: StoryLine): void {
   const file = at && (at.file.length <= page.width / 4 ? at.file : basename(at.file));
-  const origin = escapeControlCharacters(at ? `${file}:${at.line}` : '(in work)');
+  const origin = escapeControlCharacters(at ? `${file}:${at.line}` : wording.RUN_BY_THE_CHECK);
   const room = page.width - lead.length - origin.length - 2;
   const [first = '', ...rest] = wrap(text, room);
   page.line(`${lead}${first.padEnd(room)}  ${page.paint('dim', origin)}`);
@@ -24,36 +26,25 @@ function drawStory(page: Page, story: StoryLine[]): void {
     if (line.kind === 'call' && line.depth === 0) statements = 0;
     if (line.kind === 'sql')
       drawStatement(page, `${indent.slice(1)}${String(++statements).padStart(2)}  `, line);
-    else if (line.kind === 'fault') page.paragraph(`${indent}⚡ `, line.text, 'yellow');
-    else if (line.kind === 'ending') page.paragraph(`${indent}→  `, line.text);
-    else page.paragraph(indent, line.text, line.kind === 'note' ? 'dim' : undefined);
+    else
+      page.paragraph(
+        indent + (wording.STORY_SYMBOLS[line.kind] ?? ''),
+        line.text,
+        STORY_STYLES[line.kind],
+      );
   }
 }
 
-function drawComparison(page: Page, { columns, rows, rowsLeftOut }: Comparison): void {
-  const table = [
-    ['', ...columns],
-    ...rows.map(({ label, cells }) => [label, ...cells].map(escapeControlCharacters)),
-  ];
-  const widths = ['', ...columns].map((_, index) =>
-    Math.max(...table.map((row) => row[index]?.length ?? 0)),
-  );
-  const fits = widths.reduce((sum, width) => sum + width + GAP.length, 1) <= page.width;
+function drawComparison(page: Page, comparison: Comparison): void {
+  const { columns, rows } = comparison;
+  const escaped = rows.map(({ label, cells }) => [label, ...cells].map(escapeControlCharacters));
+  const [heading = '', ...lines] = alignColumns([['', ...columns], ...escaped], '   ');
+  const indent = '    ';
 
-  if (fits) {
-    for (const [index, cells] of table.entries()) {
-      const text = cells
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join(GAP)
-        .trimEnd();
-      const differs = rows[index - 1]?.differs;
-      page.line(
-        page.paint(
-          index === 0 ? 'dim' : differs ? 'red' : undefined,
-          `  ${differs ? '✗' : ' '} ${text}`,
-        ),
-      );
-    }
+  if ([heading, ...lines].every((line) => indent.length + line.length <= page.width)) {
+    page.line(page.paint('dim', indent + heading));
+    for (const [index, line] of lines.entries())
+      page.line(rows[index]?.differs ? page.paint('red', `  ✗ ${line}`) : indent + line);
   } else {
     // Too wide to stand side by side, and a value cut short might hide the very difference.
     const widest = Math.max(...columns.map((name) => name.length));
@@ -63,7 +54,8 @@ function drawComparison(page: Page, { columns, rows, rowsLeftOut }: Comparison):
         page.paragraph(`      ${name.padEnd(widest)}  `, cells[index] ?? '');
     }
   }
-  if (rowsLeftOut > 0) page.line(`    and ${rowsLeftOut} more that differ`);
+  const leftOut = wording.rowsLeftOutNote(comparison);
+  if (leftOut) page.line(indent + leftOut);
 }
 
 export function drawSourceLine(page: Page, { file, line, text }: SourceLine): void {
@@ -71,19 +63,16 @@ export function drawSourceLine(page: Page, { file, line, text }: SourceLine): vo
   page.paragraph('      ', text);
 }
 
-export function drawPrinted(page: Page, heading: string, printed: string): void {
-  page.paragraph('  ', heading);
-  const lines = escapeControlCharacters(printed.trimEnd().replaceAll('\r\n', '\n')).split('\n');
-  for (const line of lines.slice(0, 20)) page.line(`    ${page.paint('dim', '│')} ${line}`);
-  if (lines.length > 20) page.line(`    ${page.paint('dim', '│')} [and more]`);
+export function drawPrinted(page: Page, printed: wording.Printed | undefined): void {
+  if (!printed) return;
+  page.paragraph('  ', printed.heading);
+  for (const line of printed.lines) page.line(`    ${page.paint('dim', '│')} ${line}`);
   page.line();
 }
 
-export function drawFailure(
-  page: Page,
-  { step, claim, rules, message, evidence, printed }: CheckResult,
-): void {
-  page.paragraph('✗ ', `Step ${step} · ${claim} (${rules.join(', ')})`, 'bold');
+export function drawFailure(page: Page, check: CheckResult): void {
+  const { step, message, evidence } = check;
+  page.paragraph('✗ ', `Step ${step} · ${wording.claimWithRules(check)}`, 'bold');
   page.line();
   if (evidence && evidence.story.length > 0) {
     page.line('  What happened:');
@@ -101,7 +90,7 @@ export function drawFailure(
     drawSourceLine(page, evidence.at);
     page.line();
   }
-  if (printed) drawPrinted(page, 'Your code printed:', printed);
+  drawPrinted(page, wording.printedDuring(check));
   if (!evidence) return;
   page.paragraph('  ', evidence.advice);
   page.paragraph('  Read: ', evidence.read);

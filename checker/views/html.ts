@@ -1,0 +1,111 @@
+// A report as a piece of HTML, for a notebook or a feedback page.
+import { checkToFixFirst } from '../results.ts';
+import type { CheckResult, Comparison, Report, SourceLine, Status, StoryLine } from '../results.ts';
+import * as html from './shared/html.ts';
+import type { Content, Html, Hue } from './shared/html.ts';
+import * as wording from './wording.ts';
+
+const { card, cell, colour, div, row, span, table, tag, tint, BOLD, BORDER, MONO, QUIET } = html;
+
+const HUES: Record<Status, Hue> = {
+  passed: 'good',
+  failed: 'bad',
+  blocked: 'plain',
+  error: 'news',
+};
+
+const STORY_STYLES: Partial<Record<StoryLine['kind'], string>> = {
+  note: QUIET,
+  call: BOLD,
+  fault: tint('news', 0.25),
+};
+
+const symbol = (status: Status): Html =>
+  span(`font-weight:700;color:${colour(HUES[status])};`, `${wording.SYMBOLS[status]} `);
+
+const notice = (text: string): Html => div(`${BOLD}${tint('news', 0.25)}padding:4px 8px;`, text);
+
+const drawSourceLine = ({ file, line, text }: SourceLine): Html =>
+  div(MONO, `${file}:${line}   ${text}`);
+
+const drawPrinted = (printed: wording.Printed | undefined): Content =>
+  printed && [printed.heading, div(MONO + QUIET, printed.lines.join('\n'))];
+
+function drawStep({ step, title, checks, status, score, maxScore }: wording.StepProgress): Html {
+  const heading = [
+    symbol(status),
+    `Step ${step}: ${title}`,
+    span(QUIET, ` · ${score}/${maxScore}`),
+  ];
+  return tag(
+    'details',
+    {},
+    tag('summary', { style: 'cursor:pointer;' }, heading),
+    checks.map((check) =>
+      div('margin-left:32px;font-size:13px;', symbol(check.status), check.claim),
+    ),
+  );
+}
+
+function drawStoryLine({ kind, depth, text, at, error }: StoryLine): Html {
+  const origin = at ? `line ${at.line}` : kind === 'sql' && wording.RUN_BY_THE_CHECK;
+  return row(
+    cell(`${MONO}padding:1px 8px 1px ${8 + 20 * depth}px;${STORY_STYLES[kind] ?? ''}`, [
+      wording.STORY_SYMBOLS[kind],
+      text,
+      error && `   (failed with ${error})`,
+    ]),
+    cell(`${MONO}${QUIET}padding:1px 8px;white-space:nowrap;`, origin),
+  );
+}
+
+function drawComparison(comparison: Comparison): Content {
+  const headings = ['', ...comparison.columns].map((name) =>
+    cell(`${QUIET}border-bottom:${BORDER};`, name),
+  );
+  const rows = comparison.rows.map(({ label, cells, differs }) => {
+    const style = differs ? MONO + tint('bad', 0.16) : MONO;
+    return row([`${differs ? '✗' : ' '} ${label}`, ...cells].map((text) => cell(style, text)));
+  });
+  const leftOut = wording.rowsLeftOutNote(comparison);
+  return [table('', row(headings), rows), leftOut && div(`${QUIET}padding:4px 10px;`, leftOut)];
+}
+
+function drawFailure(check: CheckResult, heading: string): Content[] {
+  const { message, evidence } = check;
+  return [
+    div(
+      `${BOLD}border-top:${BORDER};padding-top:8px;`,
+      `${heading}: ${wording.claimWithRules(check)}`,
+    ),
+    evidence && table(`width:100%;${tint('plain', 0.08)}`, evidence.story.map(drawStoryLine)),
+    message,
+    evidence?.comparison && drawComparison(evidence.comparison),
+    evidence?.at && drawSourceLine(evidence.at),
+    drawPrinted(wording.printedDuring(check)),
+    evidence && div(BOLD, evidence.advice),
+    evidence && div(QUIET, `Read: ${evidence.read}`),
+  ];
+}
+
+function drawBody(report: Report): Content[] {
+  const { problem, held, withoutTransaction } = report;
+  const noMark = wording.whyNoMark(report);
+  if (noMark) return [noMark];
+  if (problem) return [problem.message, problem.at && drawSourceLine(problem.at)];
+  const first = checkToFixFirst(report);
+  const heading = withoutTransaction ? 'The checker objects' : 'Fix this first';
+  return [
+    withoutTransaction && wording.WITHOUT_TRANSACTION,
+    wording.progressByStep(report).map(drawStep),
+    held && notice(held),
+    ...(first ? drawFailure(first, heading) : []),
+    drawPrinted(wording.printedElsewhere(report)),
+  ];
+}
+
+export function reportHtml(report: Report): Html {
+  const { file, withoutTransaction, score, maxScore, passed } = report;
+  const title = `${file}${withoutTransaction ? ', without its transaction' : ''}: ${score}/${maxScore}`;
+  return card(passed ? 'good' : 'bad', title, ...drawBody(report));
+}
