@@ -6,7 +6,7 @@ import { copyOfProject, handOut } from './support/project.ts';
 import { scratch } from './support/scratch.ts';
 
 const checkIn = (cwd, env?) =>
-  run(['tools/launch/check.js', 'solutions', '--step', '1', '--json'], { cwd, env });
+  run(['tools/launch/command.js', 'check', 'solutions', '--step', '1', '--json'], { cwd, env });
 
 test('with the packages in place it says nothing, and notices an edit to the checker', async () => {
   const copy = copyOfProject();

@@ -5,7 +5,6 @@ import { owedBy, progressLog } from './handoff.js';
 import { isLocked, patiently } from './patience.js';
 import type { Context, Run } from './run-store.js';
 
-export const DEFAULT_PORT = 4646;
 const POLL_MS = 50;
 const PATIENCE_MS = 10_000;
 

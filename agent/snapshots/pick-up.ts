@@ -3,8 +3,7 @@ import { catchUpWith, freshStart } from './menu-job.js';
 import type { World } from './menu-job.js';
 import type { Loaded, Snapshot, SnapshotStore } from './snapshot-store.js';
 
-export const DRIFT_POLICIES = ['refresh', 'afresh', 'blind'] as const;
-export type DriftPolicy = (typeof DRIFT_POLICIES)[number];
+export type DriftPolicy = 'refresh' | 'afresh' | 'blind';
 
 /** `found` says, for a person, what restore() answered. */
 export function pickUp(

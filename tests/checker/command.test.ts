@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../tools/launch/places.js';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
-import { CHECK, check, npm, run } from '../support/command.ts';
+import { COMMAND, check, npm, run } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
 test('--json prints one document, in the agreed shape', async () => {
@@ -128,11 +128,11 @@ test("a run leaves the learner's folder and the temporary folder as they were", 
 test.runIf(process.platform === 'linux')(
   'colour is for a terminal, unless NO_COLOR is set',
   async () => {
-    const command = '"$NODE" "$CHECK" solutions --step 1';
+    const command = '"$NODE" "$COMMAND" check solutions --step 1';
     const onTerminal = async (env) => {
       const options = {
         program: 'script',
-        env: { TERM: 'xterm', NODE: process.execPath, CHECK, ...env },
+        env: { TERM: 'xterm', NODE: process.execPath, COMMAND, ...env },
       };
       return (await run(['-qec', command, '/dev/null'], options)).stdout;
     };

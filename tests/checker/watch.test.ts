@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { SOLUTION } from '../corpus/edits.ts';
-import { CHECK, start } from '../support/command.ts';
+import { COMMAND, start } from '../support/command.ts';
 import { isRunning } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -11,7 +11,7 @@ const eventually = (assertion) => vi.waitFor(assertion, { timeout: 60_000, inter
 test('--watch follows saves, renames, deletions and the files a store imports', async () => {
   const cwd = scratch({ 'state-store.ts': 'export class StateStore {}' });
   const file = join(cwd, 'state-store.ts');
-  const { output } = start([CHECK, '.', '--watch', '--json', '--step', '1'], { cwd });
+  const { output } = start([COMMAND, 'check', '.', '--watch', '--json', '--step', '1'], { cwd });
   const verdict = (expected) =>
     eventually(() => expect(JSON.parse(output.stdout.split('\n').at(-2))).toMatchObject(expected));
 
@@ -47,7 +47,7 @@ test.for([
       }
     }`,
   );
-  const { child, finished } = start([CHECK, '.', ...flags], { cwd, env: { TMPDIR } });
+  const { child, finished } = start([COMMAND, 'check', '.', ...flags], { cwd, env: { TMPDIR } });
   await eventually(() =>
     expect(existsSync(pids) && readFileSync(pids, 'utf8')).toMatch(/\d+ \d+ /),
   );

@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { fromPs, usageOf } from '../../checker/harness/processes/process-usage.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
-import { CHECK, check, start } from '../support/command.ts';
+import { COMMAND, check, start } from '../support/command.ts';
 import { named, shortfalls, withStatus } from '../support/reports.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -81,7 +81,10 @@ test.for([
 
 test('Ctrl-C ends a run whose observer is stuck, and leaves nothing behind', async () => {
   const [cwd, TMPDIR] = [scratch({ 'state-store.ts': onInsert(CROSS_JOIN) }), scratch()];
-  const { child, finished } = start([CHECK, '.', '--step', '3'], { cwd, env: { TMPDIR } });
+  const { child, finished } = start([COMMAND, 'check', '.', '--step', '3'], {
+    cwd,
+    env: { TMPDIR },
+  });
   const files = () => readdirSync(TMPDIR, { recursive: true });
   await vi.waitUntil(() => files().some((name) => name.endsWith('shop.db-wal')), {
     timeout: 60_000,
@@ -95,7 +98,7 @@ test('Ctrl-C ends a run whose observer is stuck, and leaves nothing behind', asy
 test('a right store gets its marks though the checker is suspended again and again', async () => {
   const view = withSql('CREATE VIEW low AS WITH few AS (SELECT sku FROM stock) SELECT * FROM few');
   const cwd = scratch({ 'state-store.ts': view });
-  const { child, finished } = start([CHECK, '.', '--step', '2,5', '--json'], { cwd });
+  const { child, finished } = start([COMMAND, 'check', '.', '--step', '2,5', '--json'], { cwd });
   const state = { isOver: false };
   void finished.then(() => (state.isOver = true));
   // Each pause is longer than the store's default wait for a lock that the checker holds.

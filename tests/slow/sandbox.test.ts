@@ -137,14 +137,7 @@ test('a worker that stands still is given up on', async () => {
 
 test('with no bubblewrap, it says what is at risk and asks for --no-sandbox', async () => {
   const out = join(scratch(), 'out');
-  const args = [
-    '--import',
-    'tsx',
-    'tools/commands/grade.ts',
-    'docs/sample-class/submissions',
-    '--out',
-    out,
-  ];
+  const args = ['tools/launch/command.js', 'grade', 'docs/sample-class/submissions', '--out', out];
   const { status, stderr } = await run(args, { env: { PATH: scratch() } });
   expect(stderr).toMatch(/The sandbox needs.*runs as you.*add --no-sandbox/s);
   expect([status, existsSync(out)]).toEqual([2, false]);

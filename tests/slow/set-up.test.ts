@@ -5,13 +5,13 @@ import { run } from '../support/command.ts';
 import { copyOfProject } from '../support/project.ts';
 import { scratch } from '../support/scratch.ts';
 
-const tsx = (script, args, options) => run(['--import', 'tsx', script, ...args], options);
-const doctor = (options) => run(['tools/doctor/main.js'], options);
+const command = (args, options) => run(['tools/launch/command.js', ...args], options);
+const doctor = (options) => command(['doctor'], options);
 
 test('the kernel can be registered and removed, and the doctor notices when it is out of date', async () => {
   const env = { JUPYTER_DATA_DIR: scratch() };
   const spec = join(env.JUPYTER_DATA_DIR, 'kernels/durable-state/kernel.json');
-  await tsx('tools/commands/kernel.ts', [], { env });
+  await command(['kernel'], { env });
   expect(await doctor({ env })).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/runs a cell.*Jupyter: registered/s),
@@ -23,7 +23,7 @@ test('the kernel can be registered and removed, and the doctor notices when it i
     stdout: expect.stringMatching(/another copy.*Run: npm run kernel/s),
   });
 
-  await tsx('tools/commands/kernel.ts', ['--remove'], { env });
+  await command(['kernel', '--remove'], { env });
   expect(existsSync(spec)).toBe(false);
 });
 
@@ -36,7 +36,7 @@ test('the doctor runs before anything is installed', async () => {
 test('with no Jupyter and no way to get one, npm start says what to install', async () => {
   const PATH = scratch();
   symlinkSync(process.execPath, join(PATH, 'node'));
-  const { status, stderr } = await tsx('tools/commands/start.ts', [], {
+  const { status, stderr } = await command(['start'], {
     cwd: copyOfProject(),
     env: { PATH },
   });

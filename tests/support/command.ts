@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ROOT } from '../../tools/launch/places.js';
 
-export const CHECK = join(ROOT, 'tools/launch/check.js');
 export const COMMAND = join(ROOT, 'tools/launch/command.js');
 export const NPM = process.env.npm_execpath;
 
@@ -28,6 +27,6 @@ export function start(args, { cwd = ROOT, env = {}, program = process.execPath }
 }
 
 export const run = (args, options?) => start(args, options).finished;
-export const check = (args, options?) => run([CHECK, ...args], options);
+export const check = (args, options?) => run([COMMAND, 'check', ...args], options);
 export const npm = (args, options?) =>
   NPM ? run([NPM, ...args], options) : run(args, { ...options, program: 'npm' });

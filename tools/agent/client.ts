@@ -1,18 +1,10 @@
 // `npm run client`.
-import { parseArgs } from 'node:util';
-import { ask, DEFAULT_PORT, pathOf, watch } from '../../agent/runs/client.ts';
+import { ask, pathOf, watch } from '../../agent/runs/client.ts';
 import { oneLine } from '../../agent/text.ts';
 import { codeOf } from '../../agent/refusal.ts';
 import type { Run } from '../../agent/runs/run-store.ts';
-import { runProgram, wholeNumber } from './program.ts';
-
-const USAGE = `Usage: npm run client -- COMMAND [--port N]
-
-  launch [ID]  Start a run, and watch it
-  watch ID     Show each step as it is saved. Ctrl-C stops the watching, and not the run
-  pause ID     Stop the run after the step that it is taking
-  resume ID    Carry on with a paused or failed run, and watch it
-  list         Show every run`;
+import type { Call } from '../commands/types.ts';
+import { UsageError } from '../launch/arguments.js';
 
 function tell({ id, status, stepCount, shift, goal }: Run): void {
   console.log(
@@ -46,15 +38,13 @@ async function obey(port: number, [command, id, ...extra]: string[]): Promise<vo
     if (command === 'pause') return tell(await runFrom('POST', `${pathOf(id)}/pause`));
     if (command === 'resume') return follow(port, await runFrom('POST', `${pathOf(id)}/resume`));
   }
-  console.error(USAGE);
-  process.exitCode = 2;
+  throw new UsageError('Give one of: launch [ID], watch ID, pause ID, resume ID, list.');
 }
 
-void runProgram(USAGE, async () => {
-  const options = { port: { type: 'string', default: String(DEFAULT_PORT) } } as const;
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  await obey(wholeNumber('port', values.port, 65_535), positionals).catch((cause: Error) => {
-    const advice = codeOf(cause) === 'NO_SERVER' ? '. Start one with: npm run serve' : '';
-    throw codeOf(cause) ? new Error(`${codeOf(cause)}: ${cause.message}${advice}`) : cause;
+export async function main({ options, args }: Call<'client'>): Promise<void> {
+  await obey(options.port, args).catch((cause: Error) => {
+    const code = codeOf(cause);
+    const advice = code === 'NO_SERVER' ? '. Start one with: npm run serve' : '';
+    throw code ? new Error(oneLine(`${code}: ${cause.message}${advice}`)) : cause;
   });
-});
+}

@@ -1,7 +1,6 @@
 // `npm run graph`.
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { join } from 'node:path';
 import { openSaver } from '../../agent/graph/open-saver.ts';
 import type { OpenedSaver } from '../../agent/graph/open-saver.ts';
 import type { OpenSqlite } from '../../agent/graph/savers.ts';
@@ -9,28 +8,11 @@ import { openShop } from '../../agent/graph/shop-graph.ts';
 import type { Moment, Shop, ShopState } from '../../agent/graph/shop-graph.ts';
 import { codeOf } from '../../agent/refusal.ts';
 import { decode, oneLine } from '../../agent/text.ts';
-import { fromUser, oneOf, openStore, runProgram, storeFolder, wholeNumber } from './program.ts';
+import { COMMANDS } from '../commands/table.js';
+import type { Call } from '../commands/types.ts';
+import { UsageError } from '../launch/arguments.js';
+import { dataFolder, openStore, storeFolder } from './stores.ts';
 
-const USAGE = `Usage: npm run graph -- COMMAND [options]
-
-  start THREAD          Run Lucy's order until it needs her answer
-  resume THREAD         Carry on after a crash
-  answer THREAD yes|no  Give her answer
-  history THREAD        List the checkpoints, newest first
-  replay THREAD STEP    Run again from the checkpoint of that step, as a new branch
-  sweep                 Apply the retention in saver.json, once
-
-  --store NAME     learner (the default), solutions, or a folder with both files in it
-  --data FOLDER    Where the checkpoints and saver.json are. Default: data/
-  --tubs N         How many tubs the count finds to be needed. Default: 4
-  --crash-in NODE  Die of SIGKILL in count, askDairy, askFarm or order`;
-
-const OPTIONS = {
-  store: { type: 'string', default: 'learner' },
-  data: { type: 'string' },
-  tubs: { type: 'string', default: '4' },
-  'crash-in': { type: 'string' },
-} as const;
 const WORDS_AFTER = new Map(
   Object.entries({ start: 1, resume: 1, answer: 2, history: 1, replay: 2, sweep: 0 }),
 );
@@ -78,20 +60,11 @@ async function sweepOnce({ sweep }: OpenedSaver): Promise<string[]> {
   return [`Threads removed: ${threads}. The file and its log take ${bytes} bytes.`];
 }
 
-void runProgram(USAGE, async () => {
-  const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
-  if (WORDS_AFTER.get(positionals[0] ?? '') !== positionals.length - 1 || positionals[1] === '') {
-    console.error(USAGE);
-    process.exit(2);
-  }
-  const tubs = wholeNumber('tubs', values.tubs, 1000);
-  const crashIn =
-    values['crash-in'] &&
-    oneOf('crash-in', values['crash-in'], ['count', 'askDairy', 'askFarm', 'order']);
-  const [folder, data] = [
-    storeFolder(values.store),
-    values.data ? fromUser(values.data) : resolve('data'),
-  ];
+export async function main({ options, args }: Call<'graph'>): Promise<void> {
+  if (WORDS_AFTER.get(args[0] ?? '') !== args.length - 1 || args[1] === '')
+    throw new UsageError(`Give one of: ${Object.keys(COMMANDS.graph.arguments).join(', ')}.`);
+  const folder = storeFolder(options.store);
+  const data = dataFolder(options.data);
   const openSqlite: OpenSqlite = (path) => {
     const { made, store } = openStore<ReturnType<OpenSqlite>['saver']>(
       folder,
@@ -109,11 +82,11 @@ void runProgram(USAGE, async () => {
 
   const shop = openShop(opened.saver, (node) => {
     console.log(`${node} runs`);
-    if (node === crashIn) process.kill(process.pid, 'SIGKILL');
-    return tubs;
+    if (node === options['crash-in']) process.kill(process.pid, 'SIGKILL');
+    return options.tubs;
   });
-  const lines = await (
-    positionals[0] === 'sweep' ? sweepOnce(opened) : runShop(shop, positionals)
-  ).finally(opened.close);
+  const lines = await (args[0] === 'sweep' ? sweepOnce(opened) : runShop(shop, args)).finally(
+    opened.close,
+  );
   for (const line of lines) console.log(oneLine(line));
-});
+}

@@ -6,7 +6,8 @@ import { isFinished, takeStep } from '../../agent/snapshots/menu-job.ts';
 import { pickUp } from '../../agent/snapshots/pick-up.ts';
 import type { Refresh, SnapshotStore } from '../../agent/snapshots/snapshot-store.ts';
 import type { Life, Sighting } from '../../notebooks/kit/snapshots/lab.ts';
-import { openStore, runProgram } from './program.ts';
+import type { Call } from '../commands/types.ts';
+import { openStore } from './stores.ts';
 
 const report = (sighting: Sighting): void => void writeSync(3, `${JSON.stringify(sighting)}\n`);
 
@@ -15,10 +16,8 @@ function study(name: string, text: string): string {
   return text;
 }
 
-void runProgram('This is a part of `npm run lab`.', () => {
-  const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(
-    process.argv[2] ?? '',
-  ) as Life;
+export function main({ args }: Call<'menu-process'>): void {
+  const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(args[0] ?? '') as Life;
   const { made: snapshots, module } = openStore<SnapshotStore, { refresh: Refresh }>(
     stores,
     ['snapshot-store.ts', 'SnapshotStore'],
@@ -33,4 +32,4 @@ void runProgram('This is a part of `npm run lab`.', () => {
     report({ step: now.step });
     if (now.step === diesAfter) process.kill(process.pid, 'SIGKILL');
   }
-});
+}

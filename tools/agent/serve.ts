@@ -2,12 +2,10 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { restockAgent } from '../../agent/runs/agent.ts';
 import type { Agent } from '../../agent/runs/agent.ts';
-import { DEFAULT_PORT } from '../../agent/runs/client.ts';
 import { Dairy } from '../../agent/runs/dairy.ts';
 import { drive, pauseOrphans } from '../../agent/runs/drive.ts';
 import { handoffNote, progressLog } from '../../agent/runs/handoff.ts';
@@ -15,26 +13,12 @@ import { MemoryRuns } from '../../agent/runs/memory-runs.ts';
 import { isLocked, patiently } from '../../agent/runs/patience.ts';
 import type { Run, RunStore } from '../../agent/runs/run-store.ts';
 import { runServer } from '../../agent/runs/server.ts';
-import { fromUser, openStore, runProgram, storeFolder, wholeNumber } from './program.ts';
-
-const USAGE = `Usage: npm run serve -- [options]
-
-  --store NAME   learner (the default), solutions, memory, or a folder with both stores in it
-  --data FOLDER  Where the runs and the dairy's orders are kept. Default: data/
-  --port N       Default: ${DEFAULT_PORT}. With 0, any free port
-  --step-ms N    How long each step takes. Default: 1000
-  --crash-at N   Die of SIGKILL once step N has been taken, and before it is saved`;
-
-const OPTIONS = {
-  store: { type: 'string', default: 'learner' },
-  data: { type: 'string' },
-  port: { type: 'string', default: String(DEFAULT_PORT) },
-  'step-ms': { type: 'string', default: '1000' },
-  'crash-at': { type: 'string', default: '0' },
-} as const;
+import { DEFAULT_PORT } from '../commands/table.js';
+import type { Call } from '../commands/types.ts';
+import { dataFolder, openStore, storeFolder } from './stores.ts';
 
 /** Slow enough to watch, and with the worst possible moment to die. */
-function staged(agent: Agent, stepMs: number, crashAt: number): Agent {
+function staged(agent: Agent, stepMs: number, crashAt?: number): Agent {
   return async (context) => {
     const start = Date.now();
     await sleep(stepMs);
@@ -52,13 +36,10 @@ function writeNotes(runs: RunStore, id: string, folder: string): void {
   writeFileSync(`${name}.progress.log`, `${progressLog(context).join('\n')}\n`);
 }
 
-void runProgram(USAGE, async () => {
-  const { values } = parseArgs({ options: OPTIONS });
-  const port = wholeNumber('port', values.port, 65_535);
-  const stepMs = wholeNumber('step-ms', values['step-ms'], 60_000);
-  const crashAt = wholeNumber('crash-at', values['crash-at'], 1000);
-  const folder = values.store === 'memory' ? undefined : storeFolder(values.store);
-  const data = values.data ? fromUser(values.data) : resolve('data');
+export async function main({ options }: Call<'serve'>): Promise<void> {
+  const { store, port, 'step-ms': stepMs, 'crash-at': crashAt } = options;
+  const folder = store === 'memory' ? undefined : storeFolder(store);
+  const data = dataFolder(options.data);
   mkdirSync(data, { recursive: true });
   const runs = folder
     ? openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made
@@ -84,8 +65,8 @@ void runProgram(USAGE, async () => {
     console.log(`Run ${id} was left running, and is now paused.`);
   }
   const { port: bound } = server.address() as AddressInfo;
-  console.log(`Serving runs at http://127.0.0.1:${bound} from the ${values.store} store.`);
+  console.log(`Serving runs at http://127.0.0.1:${bound} from the ${store} store.`);
   console.log(
     `In another terminal: npm run client -- launch${bound === DEFAULT_PORT ? '' : ` --port ${bound}`}`,
   );
-});
+}

@@ -7,10 +7,7 @@ import { buildSite } from '../book/site.ts';
 
 const BOOK = join(ROOT, 'book');
 
-try {
+export function main(): void {
   for (const [name, contents] of buildSite()) writeWhole(join(BOOK, name), contents);
   console.log(`The book is ready. Open ${pathToFileURL(join(BOOK, 'index.html'))}`);
-} catch (error) {
-  console.error((error as Error).message);
-  process.exitCode = 1;
 }

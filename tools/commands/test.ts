@@ -2,7 +2,10 @@
 import { join } from 'node:path';
 import { parseCLI, startVitest } from 'vitest/node';
 import { WORKSPACE } from '../launch/places.js';
+import type { Call } from './types.ts';
 
-const { filter, options } = parseCLI(['vitest', ...process.argv.slice(2)]);
-const settings = { watch: false, ...options, root: WORKSPACE, dir: join(WORKSPACE, 'learner') };
-if (!('help' in options)) await startVitest('test', filter, { ...settings, config: false });
+export async function main({ args }: Call<'test'>): Promise<void> {
+  const { filter, options } = parseCLI(['vitest', ...args]);
+  const folders = { root: WORKSPACE, dir: join(WORKSPACE, 'learner') };
+  await startVitest('test', filter, { watch: false, ...options, ...folders, config: false });
+}

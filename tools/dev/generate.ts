@@ -8,7 +8,7 @@ import { learnersFiles } from '../lessons/make.ts';
 import { textWithOutputs, workedNotebook } from '../lessons/run.ts';
 import { writeSparingWork } from '../lessons/spare-work.ts';
 
-try {
+export async function main(): Promise<void> {
   writeWhole(join(ROOT, 'docs/checks.md'), checksPage());
   const files = learnersFiles();
   await Promise.all([
@@ -17,7 +17,4 @@ try {
   ]);
   const sorted = Object.entries(files).toSorted(([left], [right]) => (left < right ? -1 : 1));
   for (const remark of writeSparingWork(ROOT, Object.fromEntries(sorted))) console.log(remark);
-} catch (error) {
-  console.error((error as Error).message);
-  process.exitCode = 1;
 }

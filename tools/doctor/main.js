@@ -73,5 +73,8 @@ async function notebooksPass() {
   return allPass(NOTEBOOK_EXAMINATIONS);
 }
 
-if ((await allPass(BASICS)) && (await notebooksPass())) console.log('\nNothing is wrong.');
-else process.exitCode = 1;
+export async function main() {
+  if (!(await allPass(BASICS)) || !(await notebooksPass())) return 1;
+  console.log('\nNothing is wrong.');
+  return 0;
+}

@@ -11,11 +11,13 @@ import {
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
+import { COMMANDS } from '../commands/table.js';
 import { CACHE, isFresh, markFresh } from './cache.js';
 import { ROOT } from './places.js';
-import { writeWhole } from './write-whole.js';
 
-const PROGRAMS = ['serve', 'client', 'lab', 'menu-process', 'graph'];
+/** @type {[string, import('../commands/types.ts').Command][]} */
+const ENTRIES = Object.entries(COMMANDS);
+const BUNDLED = ENTRIES.filter(([, { loading }]) => loading === 'bundled');
 /** The class grader's. A hand-out doesn't have it. */
 const WORKER = 'classroom/sandbox/worker.ts';
 const WORKER_WITH_COURSE = `
@@ -28,7 +30,6 @@ function builtIn(folder) {
   return {
     root: ROOT,
     folder,
-    cli: join(folder, 'cli.cjs'),
     puppet: join(folder, 'puppet.cjs'),
     observer: join(folder, 'observer.cjs'),
     worker: join(folder, 'worker.cjs'),
@@ -52,15 +53,16 @@ function writableFolder() {
 
 export async function ensureBuilt() {
   if (isFresh('build')) return builtIn(CACHE);
+  // Imported late, as this file is loaded before any package is installed.
   const { build } = await import('esbuild');
+  const { writeWhole } = await import('./write-whole.js');
   const folder = writableFolder();
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: {
-      cli: 'tools/commands/check/main.ts',
       puppet: 'checker/puppet/main.ts',
       observer: 'checker/observer/main.ts',
-      ...Object.fromEntries(PROGRAMS.map((name) => [name, `tools/agent/${name}.ts`])),
+      ...Object.fromEntries(BUNDLED.map(([name, { source }]) => [name, source])),
     },
     ...(existsSync(join(ROOT, WORKER)) && {
       stdin: { contents: WORKER_WITH_COURSE, resolveDir: ROOT },
@@ -85,6 +87,7 @@ export async function ensureBuilt() {
   }
   markFresh('build', [
     'tools/launch/build.js',
+    'tools/commands/table.js',
     ...Object.keys(metafile.inputs),
     ...outputFiles.map(({ path }) => relative(ROOT, path)),
   ]);

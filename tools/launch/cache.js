@@ -1,8 +1,7 @@
 // Remembers which files a piece of work depended on, so that it is done again only when they change.
-import { readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './places.js';
-import { writeWhole } from './write-whole.js';
 
 export const CACHE = join(ROOT, '.cache');
 
@@ -31,7 +30,9 @@ export function isFresh(name) {
  */
 export function markFresh(name, paths) {
   try {
-    writeWhole(
+    mkdirSync(CACHE, { recursive: true });
+    // A half-written stamp does no harm: it is not JSON, so it counts as stale.
+    writeFileSync(
       join(CACHE, `${name}.json`),
       JSON.stringify({ paths, fingerprint: fingerprint(paths) }),
     );

@@ -1,89 +1,96 @@
 #!/usr/bin/env node
-// `durable-state COMMAND`, and every npm script that a learner or an educator runs. It may be the
-// first thing to run in a fresh clone, so it is plain JavaScript.
+// `durable-state COMMAND`, and the npm script of every command. It may be the first thing to run in
+// a fresh clone, so it is plain JavaScript.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { COMMANDS } from '../commands/table.js';
+import { parseCall, UsageError } from './arguments.js';
 import { ensureBuilt } from './build.js';
 import { ensureInstalled } from './install.js';
 import { HAS_WORKSPACE, IS_A_DEPENDENCY, ROOT, TYPED_IN, WORKSPACE } from './places.js';
+import { onStopSignal } from './signals.js';
+
+/** @import { Command } from '../commands/types.ts' */
+
+/** @type {[string, Command][]} */
+const ENTRIES = Object.entries(COMMANDS);
+const HELP_FLAGS = ['--help', '-h'];
+
+/** A hand-out and an installed package each lack some commands. @param {Command} command */
+const isAvailable = ({ source, needs }) =>
+  existsSync(join(ROOT, source)) && !(needs === 'clone' && IS_A_DEPENDENCY);
 
 /**
- * A command with no `source` is one of the programs that build.js bundles, to start quickly.
- * @type {Record<string, { does?: string, source?: string, needs?: 'workspace' | 'clone' }>}
+ * A message may quote a student's file, so it must not be able to control the terminal.
+ * @param {string} message @param {number} status @returns {never}
  */
-const COMMANDS = {
-  init: { does: 'Make a folder to hand out to learners', source: 'commands/init.ts' },
-  start: {
-    does: 'Open the notebooks in JupyterLab',
-    source: 'commands/start.ts',
-    needs: 'workspace',
-  },
-  check: { does: "Grade one chapter's code", source: 'launch/check.js' },
-  test: { does: 'Run your own tests, in learner/', source: 'commands/test.ts', needs: 'workspace' },
-  submit: {
-    does: 'Pack your work into one file',
-    source: 'commands/submit.ts',
-    needs: 'workspace',
-  },
-  grade: { does: 'Grade a class', source: 'commands/grade.ts' },
-  doctor: { does: 'Say what is wrong with a set-up', source: 'doctor/main.js' },
-  kernel: { does: 'Register the kernel, for VS Code', source: 'commands/kernel.ts' },
-  serve: { does: "Start chapter 2's run server", needs: 'workspace' },
-  client: { does: 'Launch, watch, pause and resume its runs' },
-  lab: { does: "Run chapter 3's lab", needs: 'workspace' },
-  graph: { does: "Run chapter 4's graph", needs: 'workspace' },
-  'menu-process': {},
-  book: { source: 'commands/book.ts', needs: 'clone' },
-  gradescope: { source: 'commands/gradescope.ts', needs: 'clone' },
-  generate: { source: 'dev/generate.ts', needs: 'clone' },
-  accuracy: { source: 'dev/accuracy/main.ts', needs: 'clone' },
-  bench: { source: 'dev/bench/main.ts', needs: 'clone' },
-};
+function exitWith(message, status) {
+  console.error(message.replace(/(?![\n\t])\p{Cc}/gu, '\uFFFD'));
+  process.exit(status);
+}
 
-/** A hand-out lacks the commands of educators and maintainers. @param {string} [source] */
-const isLeftOut = (source) => source && !existsSync(join(ROOT, 'tools', source));
-
-const USAGE = [
-  'Usage: durable-state COMMAND [options]\n',
-  ...Object.entries(COMMANDS).flatMap(([name, { does, source }]) =>
-    does && !isLeftOut(source) ? `  ${name.padEnd(8)}${does}` : [],
-  ),
-  '\nWhere a message says "npm run check -- X", you may type "durable-state check X".',
-].join('\n');
-
-/** @param {string} name */
-async function run(name) {
-  const { source, needs } = COMMANDS[name] ?? {};
-  if (isLeftOut(source) || (needs === 'clone' && IS_A_DEPENDENCY))
-    throw new Error(`${name} needs a clone of the project.`);
+/** Installs and builds if need be, and returns the command's main(). @param {string} name @param {Command} command */
+async function load(name, { source, loading, needs }) {
   if (needs === 'workspace' && !HAS_WORKSPACE)
     throw new Error(
       'This folder is not a workspace. Make one with "durable-state init DIR", and go there.',
     );
-  // The two in plain JavaScript see to the install themselves.
-  if (source?.endsWith('.js')) return import(pathToFileURL(join(ROOT, 'tools', source)).href);
+  const url = pathToFileURL(join(ROOT, source)).href;
+  if (loading === 'before install') return (await import(url)).main;
 
   ensureInstalled();
   const built = await ensureBuilt();
-  // The kit and the bundled programs can't import places.js, so this is how they hear of all three.
+  // The kit and the bundled commands can't import places.js, so they are told the three folders.
   process.chdir(WORKSPACE);
   Object.assign(process.env, { WORKBOOK_PACKAGE: ROOT, INIT_CWD: TYPED_IN });
-  if (!source) return createRequire(import.meta.url)(join(built.folder, `${name}.cjs`));
+  if (loading === 'bundled') {
+    const { main } = createRequire(import.meta.url)(join(built.folder, `${name}.cjs`));
+    const installation = {
+      ...built,
+      workspace: HAS_WORKSPACE ? WORKSPACE : undefined,
+      cwd: TYPED_IN,
+    };
+    return (/** @type {unknown} */ call) => main(call, installation);
+  }
   (await import('tsx/esm/api')).register({ tsconfig: false });
-  return import(pathToFileURL(join(ROOT, 'tools', source)).href);
+  // TODO: drop the fallback once grade, gradescope and submit export main().
+  return (await import(url)).main ?? (() => {});
 }
 
-const [name = ''] = process.argv.splice(2, 1);
-if (Object.hasOwn(COMMANDS, name)) {
-  await run(name).catch((error) => {
-    console.error(error.message);
-    process.exitCode = 2;
-  });
-} else if (['--help', '-h', 'help'].includes(name)) {
-  console.log(USAGE);
-} else {
-  console.error(name ? `There is no command "${name}".\n\n${USAGE}` : USAGE);
-  process.exitCode = 2;
+/** @param {string} name @param {Command} command @param {string[]} args */
+async function run(name, command, args) {
+  const script = command.script ?? name;
+  if (!isAvailable(command)) exitWith(`${name} needs a clone of the project.`, 2);
+  if (args.some((word) => HELP_FLAGS.includes(word)))
+    return console.log((await import('./help.js')).helpFor(script, command));
+  try {
+    const call = parseCall(script, command, args);
+    const main = await load(name, command).catch((error) => exitWith(error.message, 2));
+    if (command.cleansUpOnExit) onStopSignal((status) => process.exit(status));
+    const status = await main(call);
+    if (status !== undefined) process.exitCode = status;
+  } catch (thrown) {
+    const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+    const isWrongCall = error.name === UsageError.name;
+    const message = error.message + (isWrongCall ? `\nFor help: npm run ${script} -- --help` : '');
+    if (command.jsonOnError && args.includes('--json'))
+      console.log(JSON.stringify({ ...command.jsonOnError, error: message }, null, 2));
+    exitWith(message, isWrongCall ? 2 : (command.failureStatus ?? 2));
+  }
 }
+
+/** @param {string[]} words What was typed in place of a command. */
+async function listCommands(words) {
+  const { listOf } = await import('./help.js');
+  const list = listOf(ENTRIES.filter(([, command]) => isAvailable(command)));
+  if (words.some((word) => ['help', ...HELP_FLAGS].includes(word))) console.log(list);
+  else
+    exitWith(words.length > 0 ? `There is no command "${words.join(' ')}".\n\n${list}` : list, 2);
+}
+
+// The maintainers' commands have two words, as in "dev bench".
+const words = process.argv.splice(2, process.argv[2] === 'dev' ? 2 : 1);
+const entry = ENTRIES.find(([name]) => name === words.join(' '));
+await (entry ? run(...entry, process.argv.slice(2)) : listCommands(words));

@@ -1,13 +1,13 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 
 /**
- * Another run may be reading `path` at this moment, so it must never be half written.
+ * Replaces a file and syncs it, so that neither a crash nor another run sees it half written.
  * @param {string} path
  * @param {string | Uint8Array} contents
  */
 export function writeWhole(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, contents);
-  renameSync(`${path}.${process.pid}`, path);
+  writeFileAtomic.sync(path, Buffer.from(contents));
 }

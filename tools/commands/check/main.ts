@@ -1,5 +1,4 @@
 // `npm run check`.
-import { constants } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import {
   exitStatus,
@@ -7,28 +6,18 @@ import {
   locateHandIn,
   Pool,
   renderReport,
-  REPORT_FORMAT,
   retried,
 } from '../../../checker/index.ts';
 import type { Report } from '../../../checker/index.ts';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
-import { HELP, parseOptions, UsageError } from './options.ts';
-import type { Options } from './options.ts';
+import type { Call } from '../types.ts';
+import { resolveOptions } from './options.ts';
+import type { Installation, Options } from './options.ts';
 import { Watcher } from './watcher.ts';
-
-export interface Installation {
-  root: string;
-  /** The built puppet, for child processes to run. */
-  puppet: string;
-  /** The folder that holds learner/, if there is one. */
-  workspace: string | undefined;
-  /** Where the command was typed. */
-  cwd: string;
-}
 
 const CLEAR_SCREEN = '\x1b[2J\x1b[3J\x1b[H';
 
-const { env, stdout, stderr } = process;
+const { env, stdout } = process;
 
 /** One process for the hand-in and one for the negative control, booting while we bundle. */
 function warmPool({ puppet }: Installation): Pool {
@@ -99,47 +88,18 @@ async function watchForever(options: Options, installation: Installation): Promi
   }
 }
 
-function complain(message: string, args: string[]): 2 {
-  stderr.write(`${message}\n`);
-  if (args.includes('--json')) {
-    const nothing = {
-      format: REPORT_FORMAT,
-      passed: false,
-      score: 0,
-      maxScore: 0,
-      seed: null,
-      checks: [],
-    };
-    stdout.write(`${JSON.stringify({ ...nothing, error: message }, null, 2)}\n`);
-  }
-  return 2;
-}
-
-/** Resolves to the exit status. */
-export async function main(args: string[], installation: Installation): Promise<number> {
+export async function main(call: Call<'check'>, installation: Installation): Promise<number> {
   setFlagsFromString('--no-opt'); // A run is over before the optimizing compiler pays off.
-  // Leaving through process.exit lets each pool clear away its processes and files.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => process.exit(128 + constants.signals[signal]));
-  }
   stdout.on('error', () => process.exit(process.exitCode ?? 2)); // Whoever was reading has gone.
-
+  const options = resolveOptions(call, installation);
   try {
-    const options = parseOptions(args, { ...installation, env });
-    if (options === 'help') {
-      stdout.write(HELP);
-      return 0;
-    }
     if (options.watch) return await watchForever(options, installation);
     const report = await check(options, installation, () => warmPool(installation));
     stdout.write(format(report, options));
     return exitStatus(report);
-  } catch (error) {
-    if (error instanceof UsageError)
-      return complain(`${error.message}\nFor help: npm run check -- --help`, args);
-    return complain(
-      `The checker itself failed, so there is no mark. ${(error as Error).message}`,
-      args,
-    );
+  } catch (cause) {
+    throw new Error(`The checker itself failed, so there is no mark. ${(cause as Error).message}`, {
+      cause,
+    });
   }
 }

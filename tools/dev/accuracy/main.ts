@@ -6,6 +6,8 @@ import type { Assignment, Report } from '../../../checker/index.ts';
 import { outOfBand, solutionOf } from '../../../tests/corpus/edits.ts';
 import type { Band } from '../../../tests/corpus/edits.ts';
 import { CORPUS } from '../../../tests/corpus/index.ts';
+import type { Call } from '../../commands/types.ts';
+import { UsageError } from '../../launch/arguments.js';
 import { gradeFile, gradeSource } from '../../grade-in-process.ts';
 import { mutantsOf } from './mutants.ts';
 import { HARMLESS } from './survivors.ts';
@@ -105,17 +107,17 @@ async function conformance({ chapter }: Corpus): Promise<string | undefined> {
 }
 
 const PARTS = { right, wrong, mutants, busy, conformance };
-const asked = process.argv.slice(2);
-const parts = Object.entries(PARTS).filter(([name]) => asked.includes(name));
-const corpora = CORPUS.filter(({ chapter }) => asked.includes(String(chapter.number)));
-if (parts.length + corpora.length < new Set(asked).size) {
-  console.error(`Usage: npm run accuracy -- [${Object.keys(PARTS).join('] [')}] [CHAPTER...]`);
-  process.exit(2);
-}
-for (const corpus of corpora.length > 0 ? corpora : CORPUS) {
-  console.log(`Chapter ${corpus.chapter.number}`);
-  for (const [, measure] of parts.length > 0 ? parts : Object.entries(PARTS)) {
-    const result = await measure(corpus);
-    if (result) console.log(result);
+
+export async function main({ args: asked }: Call<'dev accuracy'>): Promise<void> {
+  const parts = Object.entries(PARTS).filter(([name]) => asked.includes(name));
+  const corpora = CORPUS.filter(({ chapter }) => asked.includes(String(chapter.number)));
+  if (parts.length + corpora.length < new Set(asked).size)
+    throw new UsageError(`Give chapters' numbers, or any of: ${Object.keys(PARTS).join(', ')}.`);
+  for (const corpus of corpora.length > 0 ? corpora : CORPUS) {
+    console.log(`Chapter ${corpus.chapter.number}`);
+    for (const [, measure] of parts.length > 0 ? parts : Object.entries(PARTS)) {
+      const result = await measure(corpus);
+      if (result) console.log(result);
+    }
   }
 }

@@ -26,7 +26,15 @@ export async function timeSaves(folder: string, step: number, saves: number): Pr
     renameSync(`${file}~`, file);
   };
   save();
-  const args = ['tools/launch/check.js', file, '--watch', '--json', '--step', String(step)];
+  const args = [
+    'tools/launch/command.js',
+    'check',
+    file,
+    '--watch',
+    '--json',
+    '--step',
+    String(step),
+  ];
   const watcher = spawn(process.execPath, args, {
     cwd: ROOT,
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -1,0 +1,80 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DEFAULT_SEED } from '../checker/index.ts';
+import { REPORT_FORMAT } from '../checker/results.ts';
+import { COMMANDS } from '../tools/commands/table.js';
+import { check, COMMAND, npm, run } from './support/command.ts';
+import { copyOfProject, handOut } from './support/project.ts';
+
+const OWN_COMMAND = 'tools/launch/command.js';
+const listIn = async (cwd?) => (await run([OWN_COMMAND, '--help'], { cwd })).stdout;
+
+test('every command prints its help and names a bad flag, with nothing installed', async () => {
+  const cwd = copyOfProject({ packages: false });
+  const { scripts } = JSON.parse(readFileSync('package.json', 'utf8'));
+  for (const [name, command] of Object.entries(COMMANDS)) {
+    const { audience, script = name, options = {}, passesArgumentsOn } = command;
+    const call = (flag) => run([OWN_COMMAND, ...name.split(' '), flag], { cwd });
+    if (audience) expect(scripts[script]).toBe(`node ${OWN_COMMAND} ${name}`);
+
+    const help = await call('--help');
+    expect(help, name).toMatchObject({ status: 0, stderr: '' });
+    expect(help.stdout).toContain(`Usage: npm run ${script}`);
+    for (const [flag, option] of Object.entries(options))
+      if (option.help) expect(help.stdout).toContain(`\n  --${flag} `);
+
+    if (passesArgumentsOn) continue;
+    expect(await call('--nonsense')).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: `There is no option --nonsense.\nFor help: npm run ${script} -- --help\n`,
+    });
+  }
+  expect(existsSync(join(cwd, 'node_modules'))).toBe(false);
+});
+
+test.for([
+  ['grade in --out', '--out needs a value: --out DIR.'],
+  ['grade in --out --replace', '--out needs a value'],
+  ['grade in --out marks --workers 0', 'from 1 to 256, not "0"'],
+  ['lab --on-drift shrug', 'one of refresh, afresh, blind, not "shrug"'],
+  ['kernel remove', '"remove" is not an option'],
+  ['init', 'Give one DIR'],
+  ['client pause', 'Give one of: launch'],
+  ['dev nothing', 'There is no command "dev nothing"'],
+])('"%s" is a wrong call', async ([words, message]) => {
+  expect(await run([COMMAND, ...words.split(' ')])).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test.for([
+  ['serve --port 5000', 'serve -- --port 5000'],
+  ['submit --name=Ann', 'submit -- --name Ann'],
+  ['grade in --out marks', 'grade -- --out DIR'],
+  ['grade --no-sandbox', 'grade -- --no-sandbox'],
+  ['test:mine --watch', 'test:mine -- --watch'],
+])('"npm run %s" is told that npm kept the flag', async ([words, advice]) => {
+  const { status, stderr } = await npm(['run', ...words.split(' ')]);
+  expect(stderr).toContain(`Try: npm run ${advice}\n`);
+  expect(status).toBe(2);
+});
+
+test("a hand-out lists neither the class grader nor the maintainers' commands", async () => {
+  expect(await listIn()).toMatch(/^ {2}check .*^ {2}grade .*For maintainers:\n {2}dev /ms);
+  const list = await listIn(handOut({ packages: false }));
+  expect(list).toMatch(/^ {2}check /m);
+  expect(list).not.toMatch(/^ {2}(grade|gradescope|book|dev) /m);
+});
+
+test("the table agrees with the checker's default seed and report format", async () => {
+  expect((await check(['--help'])).stdout).toMatch(new RegExp(`--seed .*: ${DEFAULT_SEED}\n`));
+  expect(JSON.parse((await check(['--json', '--nonsense'])).stdout)).toMatchObject({
+    format: REPORT_FORMAT,
+    passed: false,
+    error: expect.stringContaining('no option --nonsense'),
+  });
+});

@@ -1,0 +1,299 @@
+// Every command, with its options and its help. The launcher reads this before anything is
+// installed, so it is plain JavaScript. types.ts explains the fields.
+
+export const DEFAULT_PORT = 4646;
+
+const PORT = /** @type {const} */ ({ value: 'N', range: [0, 65_535], default: DEFAULT_PORT });
+const STORE = /** @type {const} */ ({
+  value: 'NAME',
+  default: 'learner',
+  help: 'learner, solutions, or a folder that holds the stores',
+});
+const CHAPTERS = {
+  chapters: {
+    value: 'LIST',
+    help: 'What to grade: 2, or 1,3, or 1-3. Default: as in the config, or chapter 1',
+  },
+  // The same option, as `check` spells it.
+  chapter: { value: 'LIST' },
+};
+
+/** @satisfies {Record<string, import('./types.ts').Command>} */
+export const COMMANDS = /** @type {const} */ ({
+  start: {
+    audience: 'learners',
+    summary: 'Open the notebooks in JupyterLab',
+    options: {
+      port: { value: 'N', help: 'The port to listen on' },
+      'no-browser': { help: "Print the address, and don't open a browser" },
+    },
+    notes: 'Every option goes on to JupyterLab, which lists its own under --help-all.',
+    passesArgumentsOn: true,
+    source: 'tools/commands/start.ts',
+    needs: 'workspace',
+    failureStatus: 1,
+  },
+  check: {
+    audience: 'learners',
+    summary: 'Grade your code for one chapter, and explain the first thing to fix',
+    usage: ['[PATH] [options]'],
+    arguments: { PATH: "A file, or a folder that holds the chapter's file. Default: learner/" },
+    options: {
+      chapter: { value: 'N', default: '1', help: 'The chapter to check' },
+      step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },
+      watch: { help: 'Check again on every save. It polls, so any editor and disk will do' },
+      json: { help: `Print the report as JSON (add npm's --silent, before "check")` },
+      seed: { value: 'N', help: 'Draw other names, numbers and random stories. Default: 7' },
+      'without-transaction': {
+        help: "Commit each of the store's writes by itself, and see what tears",
+      },
+    },
+    notes: `Exit status: 0 if every check passed, 1 if the work falls short, 2 for a wrong call or a
+fault in the checker. Colour is used only on a terminal, and never if NO_COLOR is set.`,
+    source: 'tools/commands/check/main.ts',
+    loading: 'bundled',
+    cleansUpOnExit: true,
+    jsonOnError: { format: 1, passed: false, score: 0, maxScore: 0, seed: null, checks: [] },
+  },
+  test: {
+    audience: 'learners',
+    summary: 'Run your own tests, in learner/',
+    script: 'test:mine',
+    usage: ['[FILTER] [options]'],
+    arguments: { FILTER: 'Run only the test files that have this in their path' },
+    options: { watch: { help: 'Run them again on every save' } },
+    notes: 'Every option goes on to vitest. To list its own: npx vitest --help',
+    passesArgumentsOn: true,
+    source: 'tools/commands/test.ts',
+    needs: 'workspace',
+  },
+  submit: {
+    audience: 'learners',
+    summary: 'Pack your work into one file to hand in',
+    options: {
+      name: { value: '"Your Name"', help: 'Default: the name in your last hand-in' },
+      out: { value: 'FILE', help: 'Where to write it. Default: hand-in.json' },
+    },
+    source: 'tools/commands/submit.ts',
+    needs: 'workspace',
+    cleansUpOnExit: true,
+  },
+  doctor: {
+    audience: 'learners',
+    summary: 'Say what is wrong with a set-up, and how to mend it',
+    notes: 'It changes nothing. Exit status: 0 if nothing is wrong, and 1 otherwise.',
+    source: 'tools/doctor/main.js',
+    loading: 'before install',
+  },
+  kernel: {
+    audience: 'learners',
+    summary: 'Register the kernel, for VS Code or your own Jupyter',
+    options: { remove: { help: 'Undo the registration' } },
+    source: 'tools/commands/kernel.ts',
+  },
+
+  serve: {
+    audience: 'learners',
+    summary: "Start chapter 2's run server",
+    options: {
+      store: { ...STORE, help: 'learner, solutions, memory, or a folder that holds the stores' },
+      data: {
+        value: 'FOLDER',
+        help: "Where the runs and the dairy's orders are kept. Default: data/",
+      },
+      port: { ...PORT, help: 'The port to listen on. With 0, any free port' },
+      'step-ms': {
+        value: 'N',
+        range: [0, 60_000],
+        default: 1000,
+        help: 'How long each step takes',
+      },
+      'crash-at': {
+        value: 'N',
+        range: [0, 1000],
+        help: 'Die of SIGKILL once step N has been taken, and before it is saved',
+      },
+    },
+    source: 'tools/agent/serve.ts',
+    loading: 'bundled',
+    needs: 'workspace',
+    failureStatus: 1,
+  },
+  client: {
+    audience: 'learners',
+    summary: "Launch, watch, pause and resume the server's runs",
+    usage: ['COMMAND [options]'],
+    arguments: {
+      'launch [ID]': 'Start a run, and watch it',
+      'watch ID': 'Show each step as it is saved. Ctrl-C stops the watching, and not the run',
+      'pause ID': 'Stop the run after the step that it is taking',
+      'resume ID': 'Carry on with a paused or failed run, and watch it',
+      list: 'Show every run',
+    },
+    options: { port: { ...PORT, help: "The server's port" } },
+    source: 'tools/agent/client.ts',
+    loading: 'bundled',
+    failureStatus: 1,
+  },
+  lab: {
+    audience: 'learners',
+    summary: "Run chapter 3's snapshot lab",
+    options: {
+      store: STORE,
+      'on-drift': {
+        value: 'POLICY',
+        choices: ['refresh', 'afresh', 'blind'],
+        default: 'refresh',
+        help: 'What the stale run does: refresh, afresh or blind',
+      },
+    },
+    source: 'tools/agent/lab.ts',
+    loading: 'bundled',
+    needs: 'workspace',
+    failureStatus: 1,
+  },
+  'menu-process': {
+    summary: 'Run one process of the snapshot lab. Only the lab calls this',
+    usage: ['JSON'],
+    arguments: { JSON: 'What the process is to do' },
+    source: 'tools/agent/menu-process.ts',
+    loading: 'bundled',
+    failureStatus: 1,
+  },
+  graph: {
+    audience: 'learners',
+    summary: "Run chapter 4's graph",
+    usage: ['COMMAND [options]'],
+    arguments: {
+      'start THREAD': "Run Lucy's order until it needs her answer",
+      'resume THREAD': 'Carry on after a crash',
+      'answer THREAD yes|no': 'Give her answer',
+      'history THREAD': 'List the checkpoints, newest first',
+      'replay THREAD STEP': 'Run again from the checkpoint of that step, as a new branch',
+      sweep: 'Apply the retention in saver.json, once',
+    },
+    options: {
+      store: STORE,
+      data: { value: 'FOLDER', help: 'Where the checkpoints and saver.json are. Default: data/' },
+      tubs: { value: 'N', range: [0, 1000], default: 4, help: 'How many tubs the shop needs' },
+      'crash-in': {
+        value: 'NODE',
+        choices: ['count', 'askDairy', 'askFarm', 'order'],
+        help: 'Die of SIGKILL in count, askDairy, askFarm or order',
+      },
+    },
+    source: 'tools/agent/graph.ts',
+    loading: 'bundled',
+    needs: 'workspace',
+    failureStatus: 1,
+  },
+
+  init: {
+    audience: 'educators',
+    summary: 'Make a folder to hand out to learners',
+    usage: ['DIR'],
+    arguments: { DIR: 'It stands alone, and has no solutions, guides or model answers' },
+    // Release 0.1 documented --from, so it is still accepted.
+    options: { from: { value: 'SOURCE' } },
+    notes: 'It never overwrites a file, so in a hand-out "init ." puts back whatever is missing.',
+    source: 'tools/commands/init.ts',
+  },
+  grade: {
+    audience: 'educators',
+    summary: 'Grade a class',
+    usage: ['INPUT --out DIR [options]', '--out DIR [options]', '--replay STUDENT --out DIR'],
+    arguments: {
+      INPUT: `A folder or zip of hand-ins, or a download from Canvas, Moodle, Blackboard,
+Brightspace or Gradescope. It is added to the class that DIR holds`,
+    },
+    options: {
+      out: {
+        value: 'DIR',
+        help: 'Where the class and its results are kept. DIR remembers the next four options',
+      },
+      ...CHAPTERS,
+      gradebook: {
+        value: 'FILE',
+        help: 'A Canvas gradebook or Moodle worksheet to fill in, as DIR/upload.csv',
+      },
+      column: { value: 'NAME', help: "Its column for the marks, where that isn't clear" },
+      config: {
+        value: 'FILE',
+        help: 'Weights, dropped checks and overrides. Default: DIR/config.json, if there is one',
+      },
+      sheet: {
+        value: 'FILE',
+        multiple: true,
+        help: "A marker's copy of written.csv. Copies in DIR are read without this",
+      },
+      remove: {
+        value: 'STUDENT',
+        multiple: true,
+        help: "Take a student's hand-in out of the class",
+      },
+      replace: { help: 'INPUT is the whole class: use its hand-ins, and remove all others' },
+      workers: {
+        value: 'N',
+        range: [1, 256],
+        help: 'How many hand-ins to grade at once. Default: one more than the cores, up to 16',
+      },
+      'no-sandbox': { help: "Run students' code with your own permissions" },
+      replay: {
+        value: 'STUDENT',
+        help: "Run one student's graded files again, and print the report",
+      },
+    },
+    notes: 'docs/grading.md is the manual.',
+    source: 'tools/commands/grade.ts',
+    cleansUpOnExit: true,
+  },
+  gradescope: {
+    audience: 'educators',
+    summary: 'Build the zip that Gradescope takes as an autograder',
+    options: {
+      ...CHAPTERS,
+      out: { value: 'FILE', default: 'autograder.zip', help: 'Where to write it' },
+      config: { value: 'FILE', help: 'Weights and dropped checks, as for grade' },
+    },
+    source: 'tools/commands/gradescope.ts',
+    needs: 'clone',
+  },
+  book: {
+    audience: 'educators',
+    summary: 'Build the chapters as web pages, in book/',
+    source: 'tools/commands/book.ts',
+    needs: 'clone',
+    failureStatus: 1,
+  },
+
+  'dev generate': {
+    audience: 'maintainers',
+    summary: 'Write the files that are made from other files',
+    script: 'generate',
+    source: 'tools/dev/generate.ts',
+    needs: 'clone',
+    failureStatus: 1,
+  },
+  'dev accuracy': {
+    audience: 'maintainers',
+    summary: 'Grade the corpus, and mutants of the solutions, and report any wrong mark',
+    script: 'accuracy',
+    usage: ['[PART...] [CHAPTER...]'],
+    arguments: {
+      PART: 'right, wrong, mutants, busy or conformance. Default: all of them',
+      CHAPTER: "A chapter's number. Default: all of them",
+    },
+    source: 'tools/dev/accuracy/main.ts',
+    needs: 'clone',
+    cleansUpOnExit: true,
+  },
+  'dev bench': {
+    audience: 'maintainers',
+    summary: 'Measure speed and memory against their targets',
+    script: 'bench',
+    usage: ['[SIZE...]'],
+    arguments: { SIZE: 'How many students are in a class that is timed. Default: 100' },
+    source: 'tools/dev/bench/main.ts',
+    needs: 'clone',
+  },
+});

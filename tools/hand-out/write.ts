@@ -1,0 +1,43 @@
+// Writes a hand-out into a folder, and overwrites nothing that is there.
+import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ROOT } from '../launch/places.js';
+import { handOutFiles } from './hand-out.ts';
+import type { Files } from './hand-out.ts';
+import { LOCK } from './packages.ts';
+
+/** Returns the paths of the files that were there already, and differ. */
+function writeMissing(folder: string, files: Files): string[] {
+  const kept: string[] = [];
+  for (const [path, contents] of Object.entries(files)) {
+    const target = join(folder, path);
+    const existing = lstatSync(target, { throwIfNoEntry: false });
+    if (!existing) {
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(target, contents, { flag: 'wx' });
+    } else if (!existing.isFile() || !readFileSync(target).equals(Buffer.from(contents))) {
+      kept.push(path);
+    }
+  }
+  return kept;
+}
+
+export function writeHandOut(folder: string): void {
+  if (folder === ROOT && existsSync(join(ROOT, 'solutions')))
+    throw new Error(`${folder} is the workbook itself. Name another folder.`);
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new Error(`${folder} is a file, and not a folder.`);
+
+  const { [LOCK]: lock, ...files } = handOutFiles();
+  const kept = writeMissing(folder, files);
+  const isAnotherProject = kept.includes('package.json');
+  // Our lock file would not match another project's packages.
+  if (lock && !isAnotherProject) writeMissing(folder, { [LOCK]: lock });
+  for (const path of kept) console.log(`Kept as it is: ${path}`);
+  console.log(
+    isAnotherProject
+      ? `The files are in ${folder}, which has another package.json. If that depends on the workbook, run: npx durable-state start
+To make a folder that can be handed out, name a new one.`
+      : `The workspace is in ${folder}. It can be moved or handed out as it is. There, run: npm start`,
+  );
+}
