@@ -1,16 +1,26 @@
 // For an appeal: runs one student's graded files again, and prints what `npm run check` would.
 import { exitStatus, renderReport } from '../checker/index.ts';
 import type { Report } from '../checker/index.ts';
-import { chaptersOf, FIRST_CHAPTER } from './chapters.ts';
-import { readConfig } from './config.ts';
-import type { Folder } from './record/folder.ts';
 import { notHandedIn } from './intake/work.ts';
-import type { Row } from './marking/results.ts';
+import type { Part } from './intake/work.ts';
+import { schemeOf } from './marking/scheme.ts';
+import { scoreHandIn } from './marking/score.ts';
+import type { Folder } from './record/folder.ts';
+import { scoreIn } from './record/results.ts';
+import type { ChapterMark, Row } from './record/results.ts';
+import { lastCode, lastResults } from './record/upgrade.ts';
 import { gradeAlone } from './sandbox/graders.ts';
 import type { Checker } from './sandbox/graders.ts';
-import type { Code } from './sandbox/protocol.ts';
-import { scoreIn } from './outputs/sheets/grades.ts';
-import { reweighed } from './marking/weights.ts';
+import { chaptersOf } from './shared/chapters.ts';
+import type { Coursework } from './shared/coursework.ts';
+
+export interface Replay {
+  coursework: Coursework;
+  folder: Folder;
+  checker: Checker;
+  /** Without this, every chapter that was graded. */
+  chapters?: number[];
+}
 
 const shellQuoted = (text: string): string =>
   /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
@@ -18,13 +28,9 @@ const shellQuoted = (text: string): string =>
 export const replayCommand = (slug: string, folder: Folder, checker: Checker): string =>
   `npm run grade -- --replay ${slug} --out ${shellQuoted(folder.path)}${checker.isContained ? '' : ' --no-sandbox'}`;
 
-/** Where a chapter's files are in the folder's state. Older folders have the first name only. */
-export const codeName = (slug: string, chapter: number): string =>
-  chapter === FIRST_CHAPTER ? `code/${slug}` : `code/${slug}.${chapter}`;
-
 /** `report` has the folder's weights and ceilings. */
 function disagreement({ chapter, score, checks }: Report, row: Row): string | undefined {
-  const recorded = row.chapters ? scoreIn(row, chapter) : row.codeScore;
+  const recorded = scoreIn(row, chapter);
   const differing = checks
     .filter(
       ({ id, status }) =>
@@ -41,48 +47,54 @@ function disagreement({ chapter, score, checks }: Report, row: Row): string | un
   ].join(' ');
 }
 
-/** Without `wanted`, every chapter that was graded. */
+/** Returns the exit status that `npm run check` would. */
 export async function replay(
   who: string,
-  folder: Folder,
-  checker: Checker,
-  wanted?: number[],
+  { coursework, folder, checker, chapters }: Replay,
 ): Promise<number> {
-  const results = folder.lastResults();
+  const results = lastResults(folder);
   if (!results) throw new Error(`There are no results in ${folder.path}.`);
-  const { students } = results;
-  const config = { ...readConfig(undefined), ...results.config };
+  const { students, config } = results;
   const row = students.find(({ slug, student }) => who === slug || who === student);
   if (!row?.file) throw new Error(`No file was graded for "${who}".`);
-  const stranger = wanted?.find((number) => !config.chapters.includes(number));
+  const stranger = chapters?.find((number) => !config.chapters.includes(number));
   if (stranger) throw new Error(`Chapter ${stranger} was not graded in ${folder.path}.`);
   if (row.checkerVersion !== checker.version)
     console.log(
       `It was graded by checker ${row.checkerVersion}, and this is ${checker.version}.\n`,
     );
 
+  const markIn = (number: number): ChapterMark | undefined =>
+    row.chapters?.find(({ chapter }) => chapter === number);
+  const stored = chaptersOf(coursework.course, chapters ?? config.chapters).map((chapter): Part => {
+    const path = markIn(chapter.number)?.file;
+    if (!path) return { chapter };
+    const code = lastCode(folder, row.slug, chapter.number);
+    if (!code) throw new Error(`The copy of "${who}"'s files is gone. Grade the class again.`);
+    return { chapter, store: { path, code } };
+  });
+  const { parts } = await scoreHandIn(
+    stored,
+    schemeOf(coursework, config),
+    async (chapter, code) => ({
+      report: await gradeAlone(checker, chapter, code, row.seed),
+    }),
+  );
+
   let status = 0;
-  for (const [index, chapter] of chaptersOf({ chapters: wanted ?? config.chapters }).entries()) {
+  for (const [index, { chapter, report, unweighed }] of parts.entries()) {
     if (index > 0) console.log();
-    if (row.chapters?.some((mark) => mark.chapter === chapter.number && !mark.file)) {
+    if (!report || !unweighed) {
       console.log(notHandedIn(chapter));
       status ||= 1;
       continue;
     }
-    const code = folder.recall<Code>(codeName(row.slug, chapter.number));
-    if (!code) throw new Error(`The copy of "${who}"'s files is gone. Grade the class again.`);
-    const report = await gradeAlone(checker, chapter, code, row.seed);
-    process.stdout.write(
-      renderReport(
-        { ...report, next: undefined },
-        { colour: false, columns: process.stdout.columns },
-      ),
-    );
-    const difference = disagreement(reweighed(report, config), row);
-    console.log(`\n${difference ?? 'This agrees with the record.'}`);
-    const { reportKey } = row.chapters?.find((mark) => mark.chapter === chapter.number) ?? {};
-    if (difference && reportKey) folder.forget(`reports/${reportKey}`);
-    status ||= exitStatus(report);
+    const style = { colour: false, columns: process.stdout.columns };
+    const difference = disagreement(report, row);
+    console.log(renderReport({ ...unweighed, next: undefined }, style));
+    console.log(difference ?? 'This agrees with the record.');
+    if (difference) folder.forget(`reports/${markIn(chapter.number)?.reportKey}`);
+    status ||= exitStatus(unweighed);
   }
   return status;
 }

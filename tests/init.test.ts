@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../checker/chapters/index.ts';
-import { readClass } from '../classroom/intake/class.ts';
+import { readDownload } from '../classroom/intake/download.ts';
 import { readWork } from '../classroom/intake/work.ts';
 import { read } from '../tools/lessons/make.ts';
 import { editSolution, SOLUTION } from './corpus/edits.ts';
-import { zip } from './support/classes.ts';
+import { COURSEWORK, zip } from './support/classes.ts';
 import { COMMAND, run } from './support/command.ts';
 import { pathsIn, secretsIn } from './support/leaks.ts';
 import { copyOfProject, handOut } from './support/project.ts';
@@ -99,8 +99,8 @@ test("a whole hand-out, zipped, is graded on the learner's files, with no flag",
   const files = pathsIn(folder).map((path) => [`mine/${path}`, textOf(folder, path)]);
   files.push(['mine/data/monday.handoff.txt', 'Written by npm run serve.']);
   const download = scratch({ 'ann.zip': await zip(Object.fromEntries(files)), 'bob.ts': SOLUTION });
-  const [{ entries }] = (await readClass(download)).submissions;
-  const { parts, remarks, responses, begun } = await readWork(entries, CHAPTERS);
+  const [{ entries }] = (await readDownload(CHAPTERS, download)).submissions;
+  const { parts, remarks, responses, begun } = await readWork(COURSEWORK, entries, CHAPTERS);
   expect(parts.map(({ store }) => store.path)).toEqual(
     CHAPTERS.map(({ fileName }) => expect.stringMatching(`mine/learner/${fileName}$`)),
   );

@@ -1,7 +1,61 @@
 // hand-in.json, which `npm run submit` writes and the grader reads. docs/notebooks.md describes it.
+import * as v from 'valibot';
+import { PICTURE } from './lessons/pictures.ts';
 
 export const HAND_IN_KIND = 'durable-state hand-in';
 
+/** A field that is missing, or has been spoilt, is read as undefined. The rest is still read. */
+const lenient = <Schema extends v.GenericSchema>(schema: Schema) =>
+  v.fallback(v.optional(schema), undefined as never);
+const text = lenient(v.string());
+const score = { score: v.number(), maxScore: v.number() };
+
+/** What a student wrote for one question. The journal's entries have the same fields. */
+export const Response = v.object({
+  answer: text,
+  guess: text,
+  lateGuess: text,
+  outcome: text,
+  pictures: lenient(v.array(v.pipe(v.string(), v.regex(PICTURE)))),
+  /** Why the answer may be missing or incomplete. */
+  doubt: text,
+});
+
+/** One thing that a notebook asks for, and what the student did about it. */
+const Item = v.object({
+  id: v.string(),
+  chapter: lenient(v.number()),
+  notebook: text,
+  kind: text,
+  question: text,
+  passed: lenient(v.boolean()),
+  shown: text,
+  ...Response.entries,
+});
+
+export const HandInFile = v.object({
+  kind: v.literal(HAND_IN_KIND),
+  format: v.literal(1),
+  name: text,
+  packedAt: v.fallback(v.string(), ''),
+  /** The scores that the student saw: chapter 1's, and every chapter's. The grader uses neither. */
+  check: lenient(v.object(score)),
+  checks: lenient(v.array(v.object({ chapter: v.number(), ...score }))),
+  files: v.record(v.string(), v.string()),
+  /** Why each file that could not be read was left out. */
+  leftOut: v.fallback(v.array(v.string()), []),
+  items: v.optional(v.array(Item), []),
+});
+
+export type Response = v.InferOutput<typeof Response>;
+export type Responses = Record<string, Response>;
+export type Item = v.InferOutput<typeof Item>;
+export type HandInFile = v.InferOutput<typeof HandInFile>;
+
+/** It goes by the text, so that a hand-in is recognised even when it is cut off. */
+export const looksLikeHandIn = (json: string): boolean =>
+  new RegExp(String.raw`"kind":\s*"${HAND_IN_KIND}"`).test(json);
+
 /** Why a JSON file didn't parse, as the rest of a sentence that starts with its name. */
-export const whyDamaged = (text: string): string =>
-  /^<{7}/m.test(text) ? 'holds an unresolved git conflict' : 'is cut off or damaged';
+export const whyDamaged = (json: string): string =>
+  /^<{7}/m.test(json) ? 'holds an unresolved git conflict' : 'is cut off or damaged';

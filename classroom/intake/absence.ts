@@ -1,17 +1,9 @@
 // A chapter that was not handed in scores 0, so a file counts as absent only when that is certain.
 import { MOST_SOURCE_BYTES } from '../../checker/index.ts';
 import type { Assignment } from '../../checker/index.ts';
-import { LIMITS } from './entries.ts';
-import type { Entry } from './entries.ts';
-import {
-  chaptersFor,
-  declares,
-  isCode,
-  isNamedFor,
-  MOST_FILES,
-  NOT_THEIRS,
-  stemOf,
-} from './sources.ts';
+import { LIMITS } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
+import { declares, isCode, isNamedFor, MOST_FILES, NOT_THEIRS, stemOf } from './sources.ts';
 import type { Contents, Source } from './sources.ts';
 
 const CLOSED_ARCHIVE = /\.(rar|7z|tar|t?gz|bz2|xz)$/i;
@@ -32,10 +24,10 @@ function unreadFiles(chapter: Assignment, entries: Entry[]): Entry[] {
     );
 }
 
-/** Another chapter's file may well import the class, or speak of it. Any other may be meant for it. */
+/** Another chapter's file counts only if it declares the class. Any other script need only name it. */
 function couldHold(chapter: Assignment, source: Source): boolean {
   const { entry, text } = source;
-  if (chaptersFor(source).length > 0) return declares(chapter, text);
+  if (source.chapters.length > 0) return declares(chapter, text);
   return (
     !/\.txt$/i.test(entry.path) &&
     (text.includes(chapter.exportName) ||
@@ -52,7 +44,7 @@ export function doubtOfAbsence(
   const names = entries.filter(({ kind }) => kind === 'file').map(({ path }) => path);
   const barred = names.find((name) => isNamedFor(chapter, name));
   const unsafe = entries.find(({ kind }) => kind === 'unsafe');
-  const isWorkbook = sources.some((source) => source.text && chaptersFor(source).length > 0);
+  const isWorkbook = sources.some((source) => source.text && source.chapters.length > 0);
   const suspect =
     sources.find((source) => couldHold(chapter, source))?.entry ?? unreadFiles(chapter, entries)[0];
   const reasons = [

@@ -4,38 +4,17 @@ import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import * as v from 'valibot';
 import { decodeText } from '../../checker/index.ts';
-import { answersIn, isCopyOf } from '../../tools/lessons/answers.ts';
-import { START, UNITS } from '../../tools/lessons/catalogue.ts';
-import { fromNotebook } from '../../tools/lessons/formats.ts';
-import { cellsFor } from '../../tools/lessons/make.ts';
-import { PICTURE } from '../../tools/lessons/pictures.ts';
-import { HAND_IN_KIND, whyDamaged } from '../../tools/hand-in-format.ts';
-import { LIMITS, readEntry } from './entries.ts';
-import type { Entry } from './entries.ts';
+import { HandInFile, looksLikeHandIn, Response, whyDamaged } from '../../tools/hand-in-format.ts';
+import type { Responses } from '../../tools/hand-in-format.ts';
+import type { Notebooks } from '../shared/coursework.ts';
+import { LIMITS, readEntry } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
 import { NOT_THEIRS } from './sources.ts';
 
-const text = v.fallback(v.optional(v.string()), undefined);
-const RESPONSE = {
-  answer: text,
-  guess: text,
-  lateGuess: text,
-  outcome: text,
-  pictures: v.fallback(v.optional(v.array(v.pipe(v.string(), v.regex(PICTURE)))), undefined),
-  doubt: text,
-};
-const Journal = v.object({ entries: v.record(v.string(), v.object(RESPONSE)) });
-const PackedFile = v.object({
-  format: v.literal(1),
-  name: text,
-  packedAt: v.fallback(v.string(), ''),
-  files: v.record(v.string(), v.string()),
-  leftOut: v.fallback(v.array(v.string()), []),
-  items: v.optional(v.array(v.object({ id: v.string(), ...RESPONSE })), []),
-});
+const Journal = v.object({ entries: v.record(v.string(), Response) });
+const Notebook = v.object({ cells: v.array(v.object({ id: v.optional(v.string()) })) });
 
-export type Response = v.InferOutput<typeof Journal>['entries'][string];
-export type Responses = Record<string, Response>;
-export type Packed = v.InferOutput<typeof PackedFile> & { path: string };
+export type Packed = HandInFile & { path: string };
 
 export interface Document {
   entry: Entry;
@@ -53,8 +32,6 @@ const MOST_DOCUMENTS = 100;
 const MOST_CELLS = 2000;
 const COULD_BE_ONE = /\.(json|txt|ipynb[^/]*)$|(^|\/)[^/.]+$/i;
 const NAMED_LIKE_ONE = /(\.ipynb|journal.*\.json)[^/]*$/i;
-const SIGN_OF_A_HAND_IN = new RegExp(String.raw`"kind":\s*"${HAND_IN_KIND}"`);
-const SHIPPED = [START, ...UNITS].map(({ source, notebook }) => cellsFor(source, notebook));
 
 function parsed(json: string): unknown {
   try {
@@ -64,39 +41,38 @@ function parsed(json: string): unknown {
   }
 }
 
-/** Saved outputs are never read. */
-function fromCells(path: string, json: string): Partial<Document> {
-  const cells = fromNotebook(json);
-  if (cells.length > MOST_CELLS)
-    return { unread: `${path} was not read, because it has more than ${MOST_CELLS} cells.` };
-  const units = SHIPPED.filter((unit) => isCopyOf(cells, unit));
-  if (units.length === 0 && cells.some((cell) => cell.text.trim()))
-    return { unread: `${path} was not read, because it has none of the course's questions.` };
-  return { responses: Object.assign({}, ...units.map((unit) => answersIn(cells, unit, path))) };
-}
-
 /** Undefined for a file of some other kind. */
-function fromText(path: string, json: string): Partial<Document> | undefined {
+function fromText(
+  path: string,
+  json: string,
+  notebooks?: Notebooks,
+): Partial<Document> | undefined {
   const data = parsed(json);
   const damaged = { unread: `${path} ${whyDamaged(json)}.` };
-  if (SIGN_OF_A_HAND_IN.test(json)) {
-    const { success, output } = v.safeParse(PackedFile, data);
+  if (looksLikeHandIn(json)) {
+    const { success, output } = v.safeParse(HandInFile, data);
     const unknown = { unread: `${path} has been edited, or is from a newer workbook.` };
     if (!success) return { ...(data ? unknown : damaged), mayHoldCode: true };
-    const responses = Object.fromEntries(output.items.map(({ id, ...rest }) => [id, rest]));
+    const responses = Object.fromEntries(
+      output.items.map((item) => [item.id, v.parse(Response, item)]),
+    );
     return { responses, packed: { ...output, path } };
   }
   const journal = v.safeParse(Journal, data);
   if (journal.success) return { responses: journal.output.entries, isJournal: true };
-  if (v.is(v.object({ cells: v.array(v.object({ id: v.optional(v.string()) })) }), data))
-    return fromCells(path, json);
-  return NAMED_LIKE_ONE.test(path) || json.includes('"cell_type"') ? damaged : undefined;
+  if (!v.is(Notebook, data))
+    return NAMED_LIKE_ONE.test(path) || json.includes('"cell_type"') ? damaged : undefined;
+  if (data.cells.length > MOST_CELLS)
+    return { unread: `${path} was not read, because it has more than ${MOST_CELLS} cells.` };
+  const responses = notebooks?.answersIn(json, path);
+  if (responses) return { responses };
+  return { unread: `${path} was not read, because it has none of the course's questions.` };
 }
 
 const isLikely = ({ path }: Entry): boolean =>
   NAMED_LIKE_ONE.test(path) || /hand-in/i.test(posix.basename(path));
 
-export async function readDocuments(entries: Entry[]): Promise<Document[]> {
+export async function readDocuments(entries: Entry[], notebooks?: Notebooks): Promise<Document[]> {
   const files = entries
     .filter(({ kind, path }) => kind === 'file' && COULD_BE_ONE.test(path))
     .filter(({ path }) => !NOT_THEIRS.test(path))
@@ -107,7 +83,7 @@ export async function readDocuments(entries: Entry[]): Promise<Document[]> {
     const found =
       size > LIMITS.documentMb * 2 ** 20
         ? { unread: `${path} was not read, because it is over ${LIMITS.documentMb} MB.` }
-        : fromText(path, decodeText(await readEntry(entry)));
+        : fromText(path, decodeText(await readEntry(entry)), notebooks);
     if (found) documents.push({ entry, responses: {}, ...found });
   }
   const [entry, ...more] = files.slice(MOST_DOCUMENTS);

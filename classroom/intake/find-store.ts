@@ -2,20 +2,12 @@
 import { posix } from 'node:path';
 import { MOST_SOURCE_BYTES } from '../../checker/index.ts';
 import type { Assignment } from '../../checker/index.ts';
+import { Unreadable } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
+import { someOf } from '../shared/words.ts';
 import { doubtOfAbsence } from './absence.ts';
-import { Unreadable } from './entries.ts';
-import type { Entry } from './entries.ts';
-import {
-  chaptersFor,
-  declares,
-  isCode,
-  isNamedFor,
-  isPacked,
-  isWork,
-  readSources,
-} from './sources.ts';
+import { declares, isCode, isNamedFor, isPacked, isWork, readSources } from './sources.ts';
 import type { Contents, Source } from './sources.ts';
-import { someOf } from '../words.ts';
 import { attemptOf, compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
 
 interface Candidate extends Source {
@@ -38,7 +30,7 @@ function placeOf(chapter: Assignment, source: Source, { sources, packed }: Conte
   const isBesidePacked = packed && posix.dirname(packed.path) === posix.dirname(entry.path);
   const places = [
     isLoose && IN_LEARNER.test(entry.path),
-    // If it is the same as the packed one, that is better: it has the files that it imports.
+    // A loose file that is the same as the packed one loses to it, as that has the files it imports.
     isLoose &&
       isBesidePacked &&
       !sources.some((each) => isPacked(each.entry, packed) && each.text === text),
@@ -48,7 +40,7 @@ function placeOf(chapter: Assignment, source: Source, { sources, packed }: Conte
   ];
   return isNamedFor(chapter, entry.path)
     ? places.indexOf(true)
-    : places.length + chaptersFor(source).length; // One that declares other stores too comes last.
+    : places.length + source.chapters.length; // One that declares other stores too comes last.
 }
 
 function ranked(chapter: Assignment, sources: Source[], contents: Contents): Candidate[] {
@@ -56,7 +48,12 @@ function ranked(chapter: Assignment, sources: Source[], contents: Contents): Can
   const candidates = sources.map((source) => {
     const { path } = source.entry;
     const place = placeOf(chapter, source, contents);
-    const rank = [isSuperseded(path), !isWork(chapter, source.text), isSetAside(path), place];
+    const rank = [
+      isSuperseded(path),
+      !isWork(contents.coursework, chapter, source.text),
+      isSetAside(path),
+      place,
+    ];
     return { ...source, rank: rank.map(Number) };
   });
   return candidates.toSorted((left, right) => compareRanks(left, right) || laterFirst(left, right));
@@ -74,7 +71,7 @@ function onlyScript({ entries, sources }: Contents): Source[] {
     (entry) => isCode(entry) && !/\.txt$/i.test(entry.path),
   );
   if (others.length > 0) return [];
-  return sources.filter((source) => source.entry === script && chaptersFor(source).length === 0);
+  return sources.filter((source) => source.entry === script && source.chapters.length === 0);
 }
 
 function expectSource({ entry, text }: Source): void {
@@ -86,12 +83,12 @@ function expectSource({ entry, text }: Source): void {
     throw new Unreadable(`${entry.path} is a document, and not plain text.`);
 }
 
-/** The educator's own answer to a doubt. */
-export async function chosenStore(entries: Entry[], path: string): Promise<Found> {
+/** The store that the educator has chosen under "files" in the config. */
+export async function chosenStore({ coursework, entries }: Contents, path: string): Promise<Found> {
   const own = entries.filter((entry) => entry.path === path);
   if (own.length === 0)
     throw new Unreadable(`The config chooses ${path}, which is not in this hand-in.`);
-  const sources = await readSources(own);
+  const sources = await readSources(coursework.course, own);
   const [source] = sources.toSorted(laterFirst);
   if (!source) throw new Unreadable(`The config chooses ${path}, which can't be graded.`);
   if (sources.some(({ entry, text }) => entry.order === source.entry.order && text !== source.text))
@@ -118,11 +115,11 @@ export function findStore(
   contents: Contents,
   isOnlyChapter: boolean,
 ): Found | undefined {
-  const { sources } = contents;
+  const { coursework, sources } = contents;
   const candidates = ranked(
     chapter,
     [
-      ...sources.filter((source) => chaptersFor(source).includes(chapter)),
+      ...sources.filter((source) => source.chapters.includes(chapter)),
       ...(isOnlyChapter ? onlyScript(contents) : []),
     ],
     contents,
@@ -148,12 +145,12 @@ export function findStore(
   expectSource(best);
 
   // Beside an untouched starter, the work may have been done in another chapter's file.
-  const elsewhere = isWork(chapter, text)
+  const elsewhere = isWork(coursework, chapter, text)
     ? []
     : sources.filter((each) => declares(chapter, each.text));
   const passedOver = [...others, ...elsewhere]
-    .filter((other) => isWork(chapter, other.text))
+    .filter((other) => isWork(coursework, chapter, other.text))
     .map((other) => other.entry.path)
     .filter((path) => !text.includes(`./${posix.parse(path).name}`));
-  return { entry, text, remarks: passedOverIn([...new Set(passedOver)]) };
+  return { ...best, remarks: passedOverIn([...new Set(passedOver)]) };
 }

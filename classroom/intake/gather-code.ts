@@ -1,10 +1,15 @@
 // What goes into the sandbox with a store.
 import { posix } from 'node:path';
 import { decodeText, MOST_SOURCE_BYTES } from '../../checker/index.ts';
-import type { Code } from '../sandbox/protocol.ts';
-import { readEntry, Unreadable } from './entries.ts';
-import type { Entry } from './entries.ts';
+import { readEntry, Unreadable } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
 import { MOST_FILES, NOT_THEIRS } from './sources.ts';
+
+/** A store and the files beside it, each in base64 under its relative path. */
+export interface Code {
+  entry: string;
+  files: Record<string, string>;
+}
 
 const COMPANION = /\.([cm]?[jt]s|json|sql|txt)$/i;
 

@@ -1,9 +1,10 @@
 // Settles on one response to each question, where several of a student's files may have one.
 import { posix } from 'node:path';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
+import type { Response, Responses } from '../../tools/hand-in-format.ts';
 import { sha256 } from '../../tools/sha256.ts';
 import { packedAmong } from './documents.ts';
-import type { Document, Response, Responses } from './documents.ts';
+import type { Document } from './documents.ts';
 import { compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
 
 /** A spreadsheet's cell holds little more. */
@@ -29,7 +30,7 @@ function ranked(documents: Document[]): Document[] {
     .map(({ document }) => document);
 }
 
-/** The hash tells the marker's record when only the rest of it has changed. */
+/** With the hash, a change in the part that was cut still counts as a changed answer. */
 const cutShort = (text: string): string =>
   `${text.slice(0, MOST_CHARACTERS)} [cut ${sha256(text).slice(0, 8)}]`;
 

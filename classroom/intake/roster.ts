@@ -1,12 +1,13 @@
 // Decides whose each hand-in is. A mark goes to a row of the gradebook only if the ids match, the
 // names don't disagree, and no other hand-in has as good a claim. Anything less is flagged.
-import { forStudent } from '../config.ts';
-import type { Config } from '../config.ts';
-import { who } from '../words.ts';
-import { lettersOf, namesAgree } from './names.ts';
-import type { Person } from './names.ts';
-import type { HandIn } from '../record/hand-ins.ts';
-import type { Gradebook, Member } from '../outputs/sheets/gradebook.ts';
+import type { Gradebook, Member } from '../platforms/gradebook.ts';
+import { platformNamed } from '../platforms/index.ts';
+import { forStudent } from '../shared/config.ts';
+import type { Config } from '../shared/config.ts';
+import { lettersOf, namesAgree } from '../shared/names.ts';
+import type { Person } from '../shared/names.ts';
+import { who } from '../shared/words.ts';
+import type { HandIn } from './hand-ins.ts';
 
 /** One row of the results. */
 export interface Place extends Person {
@@ -24,7 +25,7 @@ type Claim = Place & { handIn: HandIn };
 const howToSettle = ({ student }: Person): string =>
   `Its mark is not in upload.csv. Say whose it is in the config, as "owners": { ${JSON.stringify(student)}: ["ID", …] }.`;
 
-export const otherNameDoubt = (handIn: Person, name: string, member: Member): string =>
+const otherNameDoubt = (handIn: Person, name: string, member: Member): string =>
   `The name on this hand-in is "${name}", but in the gradebook ${member.student} is ${member.name}. It may be a group's. ${howToSettle(handIn)}`;
 
 class Roster {
@@ -36,7 +37,7 @@ class Roster {
         this.byId.set(id, [...(this.byId.get(id) ?? []), member]);
   }
 
-  /** One student's SIS id can be another's Canvas id, so there may be several. The latter is first. */
+  /** One student's SIS id can be another's Canvas id, so several may match. Canvas ids come first. */
   withIdOf({ student, aliases = [] }: Person): Member[] {
     const found = [student, ...aliases].flatMap((id) => this.byId.get(id.toLowerCase()) ?? []);
     return [...new Map(found.map((member) => [member.student, member])).values()].toSorted(
@@ -56,7 +57,7 @@ function claimOf(handIn: HandIn, person: Person, roster: Roster): Claim {
     const [other] = candidates;
     return { ...claim, member: other, doubt: other && otherNameDoubt(handIn, person.name, other) };
   }
-  if (!rival || handIn.platform === 'Canvas') return { ...claim, member };
+  if (!rival || platformNamed(handIn.platform)?.usesGradebookIds) return { ...claim, member };
   const doubt = `${person.student} is an id of both ${who(member)} and ${who(rival)}. ${howToSettle(handIn)}`;
   return { ...claim, member, doubt };
 }
@@ -84,7 +85,7 @@ function claimsOf(handIn: HandIn, config: Config, roster: Roster, members: Membe
       return { student, name: owners.length > 1 ? '' : handIn.name, handIn, member, flags: [] };
     });
   const claims = (handIn.people ?? [handIn]).map((person) => claimOf(handIn, person, roster));
-  if (handIn.platform !== 'Moodle') return claims;
+  if (!platformNamed(handIn.platform)?.namesGroups) return claims;
   const group = groupClaims(handIn, members);
   // A group may be named after one of its members, whose number it may happen to have.
   const { member, doubt } = claims[0] as Claim;
@@ -153,4 +154,20 @@ export function placesOf(
       ];
       return { ...place, student, name: (!doubt && member?.name) || place.name, flags };
     });
+}
+
+/** Compares the name inside hand-in.json with the student's, and takes it if they have none. */
+export function withPackedName(place: Place, name: string, config: Config): Place {
+  const { handIn, member, doubt, flags } = place;
+  const isByNumber = handIn?.platform === 'plain' && !handIn.name && /^\d+$/.test(handIn.student);
+  const isSettled = doubt || forStudent(config.owners, handIn?.student ?? '');
+  const isAnonymous =
+    handIn?.isAnonymous || (member?.hiddenName && member.hiddenName === handIn?.name);
+  if (isSettled || isAnonymous || namesAgree(name, place.name))
+    return { ...place, name: place.name || name };
+  // The flag leaves the name out, because marking may be anonymous without our knowing.
+  if (!isByNumber || !member)
+    return { ...place, flags: [...flags, 'Its hand-in.json was packed under another name.'] };
+  const why = otherNameDoubt(handIn, name, member);
+  return { ...place, name, doubt: why, flags: [...flags, why] };
 }

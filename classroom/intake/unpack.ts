@@ -4,8 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ZipFile } from 'yauzl';
 import { removeScratch } from '../../checker/index.ts';
-import { copyEntry, isMachineError, LIMITS, listZip, openZip, Unreadable } from './entries.ts';
-import type { Entry } from './entries.ts';
+import {
+  copyEntry,
+  isMachineError,
+  LIMITS,
+  listZip,
+  openZip,
+  Unreadable,
+} from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
 
 export const isZip = ({ kind, path }: Entry): boolean => kind === 'file' && /\.zip$/i.test(path);
 

@@ -1,35 +1,37 @@
 // Names the files that may hold a student's work, and that the grader doesn't read.
 import { posix } from 'node:path';
 import { decodeText } from '../../checker/index.ts';
-import { UNITS } from '../../tools/lessons/catalogue.ts';
-import { ANSWER_LABEL, ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
-import { someOf } from '../words.ts';
-import { LIMITS, readEntry } from './entries.ts';
-import type { Entry } from './entries.ts';
+import type { Notebooks } from '../shared/coursework.ts';
+import { LIMITS, readEntry } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
+import { someOf } from '../shared/words.ts';
 import { isCode, MOST_FILES, NOT_THEIRS } from './sources.ts';
 
 /** What any project has, and what is searched for code or answers. */
-const NO_NEWS =
+const UNREMARKABLE =
   /(^|\/)(\.[^/]*|(readme|changelog|licen[cs]e)(\.\w+)?)$|\.([cm]?[jt]sx?|json|sql|map|lock|ya?ml|(db|sqlite3?)(-\w+)?)$/i;
 
-/** A unit's Markdown twin is for reading, but a learner may have typed in it all the same. */
-async function isUntouchedTwin(entry: Entry): Promise<boolean> {
-  const isTwin = UNITS.some(({ twin }) => posix.basename(twin) === posix.basename(entry.path));
-  if (!isTwin || entry.size > LIMITS.documentMb * 2 ** 20) return false;
-  const [, ...answers] = decodeText(await readEntry(entry)).split(ANSWER_LABEL);
-  return answers.every((text) => text.trimStart().startsWith(ANSWER_PLACEHOLDER));
+async function isUntouchedCopy(entry: Entry, notebooks?: Notebooks): Promise<boolean> {
+  if (!notebooks?.readingCopies.includes(posix.basename(entry.path))) return false;
+  if (entry.size > LIMITS.documentMb * 2 ** 20) return false;
+  return !notebooks.isTypedIn(decodeText(await readEntry(entry)));
 }
 
 /** `isKnown` says whether a file has been read, or is named in the student's row already. */
 export async function unreadAmong(
   entries: Entry[],
   isKnown: (path: string) => boolean,
+  notebooks?: Notebooks,
 ): Promise<string[]> {
   const theirs = entries.filter(({ path }) => !NOT_THEIRS.test(path) && !isKnown(path));
   const links = theirs.filter(({ kind }) => kind === 'unsafe').map(({ path }) => path);
   const others: string[] = [];
   for (const entry of theirs)
-    if (entry.kind === 'file' && !NO_NEWS.test(entry.path) && !(await isUntouchedTwin(entry)))
+    if (
+      entry.kind === 'file' &&
+      !UNREMARKABLE.test(entry.path) &&
+      !(await isUntouchedCopy(entry, notebooks))
+    )
       others.push(entry.path);
   return [
     others.length > 0 &&

@@ -1,5 +1,5 @@
 // How current a file is, where a student has handed in several versions.
-import type { Entry } from './entries.ts';
+import type { Entry } from '../shared/entries.ts';
 
 const SET_ASIDE = /(^|\/)(old|backups?|drafts?|dist|build)\//i;
 const ATTEMPT =

@@ -1,20 +1,21 @@
 // Reads one student's work out of their entries: their code for each chapter, and what they wrote.
-import { CHAPTERS } from '../../checker/chapters/index.ts';
 import type { Assignment } from '../../checker/index.ts';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
-import { about, FIRST_CHAPTER } from '../chapters.ts';
-import type { Choices } from '../config.ts';
-import { idsAsked } from '../marking/asked.ts';
-import type { Code } from '../sandbox/protocol.ts';
-import { someOf } from '../words.ts';
+import type { Responses } from '../../tools/hand-in-format.ts';
+import { about, FIRST_CHAPTER } from '../shared/chapters.ts';
+import type { Choices } from '../shared/config.ts';
+import { questionsIn } from '../shared/coursework.ts';
+import type { Coursework, Question } from '../shared/coursework.ts';
+import { isMachineError, Unreadable } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
+import { someOf } from '../shared/words.ts';
 import { codeIn, packedAmong, readDocuments } from './documents.ts';
-import type { Packed, Responses } from './documents.ts';
-import { isMachineError, Unreadable } from './entries.ts';
-import type { Entry } from './entries.ts';
+import type { Packed } from './documents.ts';
 import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
+import type { Code } from './gather-code.ts';
 import { doubtBlanks, settleResponses } from './responses.ts';
-import { chaptersFor, isPacked, isWork, readSources } from './sources.ts';
+import { isPacked, isWork, readSources } from './sources.ts';
 import type { Contents } from './sources.ts';
 import { withUnpacked } from './unpack.ts';
 import { unreadAmong } from './unread.ts';
@@ -23,7 +24,7 @@ import { supersededAmong } from './versions.ts';
 /** One chapter of a hand-in. With neither a store nor a reason, it was not handed in. */
 export interface Part {
   chapter: Assignment;
-  store?: { path: string; text: string; code: Code };
+  store?: { path: string; code: Code; text?: string };
   unreadable?: string;
 }
 
@@ -32,7 +33,7 @@ export interface Work {
   responses: Responses;
   remarks: string[];
   parts: Part[];
-  /** The chapters that it holds more than the starter for, whether they are graded or not. */
+  /** Each chapter, graded or not, for which it holds more than the starter. */
   begun: number[];
 }
 
@@ -84,7 +85,7 @@ async function readPart(
     const found =
       chosen === undefined
         ? findStore(chapter, contents, isOnlyChapter)
-        : await chosenStore(entries, chosen);
+        : await chosenStore(contents, chosen);
     if (!found) return { chapter, remarks: [] };
     const { entry, text, remarks } = found;
     const neighbours = entries.filter(
@@ -101,8 +102,8 @@ async function readPart(
   }
 }
 
-/** Each chapter takes its own latest attempt, and one that was left out of the last may be meant or not. */
-function unmixed(parts: Part[], choices: Choices): Part[] {
+/** A chapter that only an earlier attempt has may have been left out on purpose, so the educator chooses. */
+function withoutMixedAttempts(parts: Part[], choices: Choices): Part[] {
   const isSuperseded = supersededAmong(parts.flatMap(({ store }) => store?.path ?? []));
   return parts.map((part) => {
     const { chapter, store } = part;
@@ -112,8 +113,9 @@ function unmixed(parts: Part[], choices: Choices): Part[] {
 }
 
 /** Work in an earlier hand-in.json. A learner may have begun again in a new copy of the workbook. */
-function leftBehind({ chapter, store }: Part, earlier: Packed[]): string[] {
-  const isOtherWork = (text: string): boolean => isWork(chapter, text) && text !== store?.text;
+function leftBehind(coursework: Coursework, { chapter, store }: Part, earlier: Packed[]): string[] {
+  const isOtherWork = (text: string): boolean =>
+    isWork(coursework, chapter, text) && text !== store?.text;
   return passedOverIn(
     earlier
       .filter(({ files }) => isOtherWork(collapseWhitespace(files[chapter.fileName] ?? '')))
@@ -122,24 +124,27 @@ function leftBehind({ chapter, store }: Part, earlier: Packed[]): string[] {
 }
 
 export async function readWork(
+  coursework: Coursework,
   submitted: Entry[],
   chapters: Assignment[],
   choices: Choices = {},
 ): Promise<Work> {
+  const { course, notebooks } = coursework;
+  const asked = (kind?: Question['kind']): string[] =>
+    questionsIn(coursework, chapters).flatMap((each) =>
+      !kind || each.kind === kind ? each.id : [],
+    );
   const work: Work = { responses: {}, remarks: [], parts: [], begun: [] };
   try {
     await withUnpacked(submitted, async (unpacked, damage) => {
       const loose = withoutTheWorkbook(unpacked);
-      const documents = await readDocuments(loose);
+      const documents = await readDocuments(loose, notebooks);
       const [packed, ...earlier] = packedAmong(documents);
-      Object.assign(work, settleResponses(documents, idsAsked(chapters)));
+      Object.assign(work, settleResponses(documents, asked()));
       const hasOnlyNotebooks =
         Object.values(work.responses).some(({ answer }) => answer) &&
         !documents.some((document) => document.packed || document.isJournal);
-      if (
-        hasOnlyNotebooks &&
-        doubtBlanks(work.responses, idsAsked(chapters, 'prediction'), NO_JOURNAL)
-      )
+      if (hasOnlyNotebooks && doubtBlanks(work.responses, asked('prediction'), NO_JOURNAL))
         work.remarks.push(NO_JOURNAL);
       work.name = packed?.name?.slice(0, 200);
       work.remarks.push(
@@ -151,12 +156,16 @@ export async function readWork(
         (entry) => !documents.some((each) => each.packed && each.entry === entry),
       );
       const entries = [...files, ...(packed ? codeIn(packed) : [])];
-      const contents = { entries, damage, packed, sources: await readSources(entries) };
-      work.begun = CHAPTERS.filter((chapter) =>
-        contents.sources.some(
-          (source) => chaptersFor(source).includes(chapter) && isWork(chapter, source.text),
-        ),
-      ).map(({ number }) => number);
+      const sources = await readSources(course, entries);
+      const contents = { coursework, entries, damage, packed, sources };
+      work.begun = course
+        .filter((chapter) =>
+          sources.some(
+            (source) =>
+              source.chapters.includes(chapter) && isWork(coursework, chapter, source.text),
+          ),
+        )
+        .map(({ number }) => number);
 
       const parts: Part[] = [];
       for (const chapter of chapters) {
@@ -168,20 +177,19 @@ export async function readWork(
           chapters.length === 1,
         );
         parts.push(part);
-        for (const remark of [...remarks, ...leftBehind(part, earlier)])
+        for (const remark of [...remarks, ...leftBehind(coursework, part, earlier)])
           work.remarks.push(about(chapters, chapter, remark));
       }
-      work.parts = unmixed(parts, choices);
+      work.parts = withoutMixedAttempts(parts, choices);
 
       const reason = whyUnreadable(work.parts) ?? '';
       const read = new Set([
         ...documents.map(({ entry }) => entry.path),
-        ...contents.sources.flatMap((source) =>
-          chaptersFor(source).length > 0 ? source.entry.path : [],
-        ),
+        ...sources.flatMap((source) => (source.chapters.length > 0 ? source.entry.path : [])),
       ]);
-      const unread = await unreadAmong(loose, (path) => read.has(path) || reason.includes(path));
-      if (unread[0]) doubtBlanks(work.responses, idsAsked(chapters, 'answer'), unread[0]);
+      const isKnown = (path: string): boolean => read.has(path) || reason.includes(path);
+      const unread = await unreadAmong(loose, isKnown, notebooks);
+      if (unread[0]) doubtBlanks(work.responses, asked('answer'), unread[0]);
       work.remarks = [...new Set([...damage, ...work.remarks, ...unread])].filter(
         (remark) => !reason.includes(remark),
       );

@@ -1,19 +1,17 @@
 // Adds up each student's mark: their code, the marks typed for their writing, and any override.
 import { rounded, sum } from '../../checker/index.ts';
-import { forStudent } from '../config.ts';
-import type { Config } from '../config.ts';
-import type { Response } from '../intake/documents.ts';
-import { questionsOf } from './questions.ts';
+import type { Response } from '../../tools/hand-in-format.ts';
+import { markedAs } from '../record/results.ts';
+import type { Finding, Results, Row, Wait } from '../record/results.ts';
 import { digestOf, keyOf, markingOf } from '../record/typed.ts';
 import type { Marking, TypedLog } from '../record/typed.ts';
-import type { Finding, Results, Row, Wait } from './results.ts';
-import { markedAs } from '../outputs/sheets/written.ts';
-import { countedChecks } from './weights.ts';
+import { forStudent } from '../shared/config.ts';
+import type { Scheme } from './scheme.ts';
 
 const isBegun = ({ mark, conflict, formerMark }: Marking): boolean =>
   (mark ?? conflict ?? formerMark) !== undefined;
 
-/** A true blank, and a prediction that was made too late, earn 0 without a marker. */
+/** An answer that is certainly blank, and a prediction that was made too late, earn 0 without a marker. */
 function waitFor(marking: Marking, response: Response | undefined): Wait | undefined {
   if (marking.mark !== undefined) return undefined;
   if (marking.conflict) return 'conflict';
@@ -39,10 +37,9 @@ function waitingFlags(waiting: Record<string, Wait>): string[] {
 export function addUp(
   findings: Finding[],
   log: TypedLog,
-  config: Config,
+  { config, questions, checks }: Scheme,
   checkerVersion: string,
 ): Pick<Results, 'maxScore' | 'codeMax' | 'writtenMax' | 'students'> {
-  const questions = questionsOf(config);
   const markingsOf = (finding: Finding): Map<string, Marking> =>
     new Map(
       questions.map(({ id }) => {
@@ -58,7 +55,7 @@ export function addUp(
   );
   const rawMax = sum(counted.map(({ max }) => max));
   const writtenMax = rawMax && (config.weights.written ?? rawMax);
-  const codeMax = rounded(sum(countedChecks(config).map(({ points }) => points)));
+  const codeMax = rounded(sum(checks.map(({ points }) => points)));
 
   function toRow([finding, markings]: [Finding, Map<string, Marking>]): Row {
     const { student, codeScore, responses, status } = finding;

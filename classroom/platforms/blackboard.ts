@@ -3,10 +3,10 @@
 //   Lab 1_asample_attempt_2030-03-01-09-15-00_store.ts
 //   Lab 1_asample_attempt_2030-03-01-09-15-00.txt
 import { decodeText } from '../../checker/index.ts';
-import { readEntry } from '../intake/entries.ts';
-import type { Person } from '../intake/names.ts';
-import { labelled } from './reader.ts';
-import type { Download, Labels } from './reader.ts';
+import { readEntry } from '../shared/entries.ts';
+import type { Person } from '../shared/names.ts';
+import { labelled } from './platform.ts';
+import type { Download, Labels, Platform } from './platform.ts';
 
 const NAME = /^(?<stem>.+?)_attempt_(?<attempt>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)$/;
 const MOST_RECEIPT_BYTES = 100_000;
@@ -21,7 +21,7 @@ function userIn(stem: string, stems: string[]): string {
   return parts.slice(shared).join('_');
 }
 
-export async function readBlackboard({ tops, entries, roster }: Download): Promise<Labels> {
+async function read({ tops, entries, roster }: Download): Promise<Labels> {
   const labels = labelled(tops, NAME, ({ stem = '', attempt = '', file }) => ({
     student: stem,
     name: '',
@@ -54,3 +54,5 @@ export async function readBlackboard({ tops, entries, roster }: Download): Promi
   }
   return labels;
 }
+
+export const blackboard: Platform = { name: 'Blackboard', read };

@@ -1,8 +1,8 @@
 // Brightspace. Each upload has its own date, and an index.html lies beside them.
 //
 //   40311-9020 - Ada Sample - Mar 3, 2031 915 AM/store.ts      or, flat, … AM - store.ts
-import { labelled } from './reader.ts';
-import type { Download, Labels } from './reader.ts';
+import { labelled } from './platform.ts';
+import type { Download, Labels, Platform } from './platform.ts';
 
 const NAME =
   /^(?<student>\d+)-\d+ - (?<name>.+?) ?- (?<date>(?:(?! - ).)*\b\d{4}\b.*?)(?: - (?<file>.+))?$/;
@@ -30,7 +30,7 @@ function sortable(date: string): string | undefined {
  * A student may upload the store and the notebook one after the other, so no upload is dropped.
  * Each becomes a dated folder, and the latest store among those is the one that is graded.
  */
-export function readBrightspace({ tops }: Download): Labels {
+function read({ tops }: Download): Labels {
   const labels: Labels = labelled(tops, NAME, ({ student = '', name = '', date = '', file }) => {
     const when = sortable(date);
     return {
@@ -42,3 +42,5 @@ export function readBrightspace({ tops }: Download): Labels {
   });
   return labels.size > 0 ? labels.set('index.html', null) : labels;
 }
+
+export const brightspace: Platform = { name: 'Brightspace', read, uploadsAddUp: true };

@@ -4,10 +4,10 @@
 //   sampleada_LATE_101_9001_store.ts              name, user, attachment, file
 //   LATE_anon_aB3xZ_9001_store.ts                 an anonymous assignment
 //   sample_ada101_question_55_9001_store.ts       a quiz
-import { namesAgree } from '../intake/names.ts';
-import type { Person } from '../intake/names.ts';
-import { labelled } from './reader.ts';
-import type { Download, Label, Labels } from './reader.ts';
+import { namesAgree } from '../shared/names.ts';
+import type { Person } from '../shared/names.ts';
+import { labelled } from './platform.ts';
+import type { Download, Label, Labels, Platform } from './platform.ts';
 
 const NAME = String.raw`(?<name>[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}_-]*?)`;
 const ID = String.raw`[1-9]\d*`;
@@ -69,7 +69,7 @@ function isMostlyRepeats(labels: Label[]): boolean {
   return 2 * repeating.size > new Set(labels.map(({ student }) => student)).size;
 }
 
-export function readCanvas({ tops, roster }: Download): Labels {
+function read({ tops, roster }: Download): Labels {
   const undated = tops.filter((top) => !DATE.test(top));
   const found = new Map([
     ...labelled(undated, NAMED, (parts) => namedLabel(toLabel(parts), roster)),
@@ -86,3 +86,5 @@ export function readCanvas({ tops, roster }: Download): Labels {
         !isMostlyRepeats(labels)));
   return isCanvas ? found : new Map();
 }
+
+export const canvas: Platform = { name: 'Canvas', read, usesGradebookIds: true };

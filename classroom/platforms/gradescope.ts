@@ -2,10 +2,10 @@
 import * as v from 'valibot';
 import { parse } from 'yaml';
 import { decodeText } from '../../checker/index.ts';
-import { readEntry } from '../intake/entries.ts';
-import type { Person } from '../intake/names.ts';
-import { labelled } from './reader.ts';
-import type { Download, Labels } from './reader.ts';
+import { readEntry } from '../shared/entries.ts';
+import type { Person } from '../shared/names.ts';
+import { labelled } from './platform.ts';
+import type { Download, Labels, Platform } from './platform.ts';
 
 const METADATA = 'submission_metadata.yml';
 const FOLDER = /^(?<folder>submission_(?<number>\d+))$/;
@@ -30,7 +30,7 @@ function parseMetadata(yaml: string): v.InferOutput<typeof Metadata> {
   }
 }
 
-export async function readGradescope({ tops, entries }: Download): Promise<Labels> {
+async function read({ tops, entries }: Download): Promise<Labels> {
   const file = entries.find(({ path }) => path === METADATA);
   if (!file) return new Map();
   const metadata = parseMetadata(decodeText(await readEntry(file)));
@@ -70,3 +70,5 @@ export async function readGradescope({ tops, entries }: Download): Promise<Label
   });
   return labels.set(METADATA, null);
 }
+
+export const gradescope: Platform = { name: 'Gradescope', read };

@@ -1,19 +1,18 @@
 // Finds the platform that a download came from. A name that fits no platform is a plain name.
-import { readBlackboard } from './blackboard.ts';
-import { readBrightspace } from './brightspace.ts';
-import { readCanvas } from './canvas.ts';
-import { readGradescope } from './gradescope.ts';
-import { readMoodle } from './moodle.ts';
-import type { Download, Label, Labels, Platform, Reader } from './reader.ts';
+import { blackboard } from './blackboard.ts';
+import { brightspace } from './brightspace.ts';
+import { canvas } from './canvas.ts';
+import { gradescope } from './gradescope.ts';
+import { moodle } from './moodle.ts';
+import type { Download, Label, Labels, Platform } from './platform.ts';
 
-/** Canvas is last, because its names are the easiest to match by chance. */
-const READERS: [Platform, Reader][] = [
-  ['Gradescope', readGradescope],
-  ['Moodle', readMoodle],
-  ['Blackboard', readBlackboard],
-  ['Brightspace', readBrightspace],
-  ['Canvas', readCanvas],
-];
+/** They are tried in this order. Keep Canvas last, because its names are the easiest to match by chance. */
+const PLATFORMS: Platform[] = [gradescope, moodle, blackboard, brightspace, canvas];
+
+/** Undefined for 'plain', which is what a hand-in that came from no platform has. */
+export const platformNamed = (name: string): Platform | undefined =>
+  PLATFORMS.find((platform) => platform.name === name);
+
 const EXTENSIONS =
   /(\.(zip|[cm]?[jt]sx?|json|ipynb|txt|md|pdf|docx?|rtf|html?|png|jpe?g|py|rar|7z|tar|t?gz))+$/i;
 
@@ -23,14 +22,12 @@ export const plainLabel = (top: string, isFolder: boolean): Label => ({
   file: isFolder ? '' : top,
 });
 
-export async function recognise(
-  download: Download,
-): Promise<{ platform: Platform; labels: Labels }> {
-  const found: { platform: Platform; labels: Labels }[] = [];
+export async function recognise(download: Download): Promise<{ platform: string; labels: Labels }> {
+  const found: { platform: string; labels: Labels }[] = [];
   let { tops } = download;
-  for (const [platform, read] of READERS) {
+  for (const { name, read } of PLATFORMS) {
     const labels = await read({ ...download, tops });
-    if (labels.size > 0) found.push({ platform, labels });
+    if (labels.size > 0) found.push({ platform: name, labels });
     tops = tops.filter((top) => !labels.has(top));
   }
   if (found.length > 1)

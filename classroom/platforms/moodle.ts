@@ -2,10 +2,14 @@
 //
 //   Ada Sample_11_assignsubmission_file/store.ts      or, flat, …_file_store.ts
 //   Default group_assignsubmission_file/store.ts      the students who are in no group
-import { labelled } from './reader.ts';
-import type { Download, Labels } from './reader.ts';
+import { labelled } from './platform.ts';
+import type { Platform } from './platform.ts';
 
 const NAME = /^(?<name>.*?)(?:_(?<id>\d+))?_assignsubmission_[a-z\d]+(?:_(?<file>.*))?$/;
 
-export const readMoodle = ({ tops }: Download): Labels =>
-  labelled(tops, NAME, ({ name = '', id = name, file = '' }) => ({ student: id, name, file }));
+export const moodle: Platform = {
+  name: 'Moodle',
+  read: ({ tops }) =>
+    labelled(tops, NAME, ({ name = '', id = name, file = '' }) => ({ student: id, name, file })),
+  namesGroups: true,
+};

@@ -1,8 +1,8 @@
 // The output folder. Every file appears whole or not at all.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { sha256 } from '../../tools/sha256.ts';
-import type { Results } from '../marking/results.ts';
 
 const STATE = '.state';
 const OURS = [
@@ -24,6 +24,9 @@ export function slugOf(student: string): string {
     .match(/[a-z\d]+/g) ?? ['student'];
   return `${letters.join('-').slice(0, 40)}-x${sha256(student).slice(0, 7)}`;
 }
+
+/** Where the files that were run for a student are remembered, for a replay. */
+export const codeName = (slug: string, chapter: number): string => `code/${slug}.${chapter}`;
 
 export class Folder {
   readonly path: string;
@@ -55,16 +58,27 @@ export class Folder {
   }
 
   write(name: string, contents: string | Buffer): void {
-    const [draft, path] = [join(this.path, STATE, `draft-${process.pid}`), join(this.path, name)];
+    const path = join(this.path, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, contents);
     try {
-      renameSync(draft, path);
+      // We fill the draft ourselves: if the disk fills up, the library's own write stops short without an error.
+      writeFileAtomic.sync(path, '', { tmpfileCreated: (draft) => writeFileSync(draft, contents) });
     } catch (error) {
+      if ((error as NodeJS.ErrnoException).syscall !== 'rename') throw error;
       throw new Error(`${path} could not be replaced. If it is open in a spreadsheet, close it.`, {
         cause: error,
       });
     }
+  }
+
+  /**
+   * A killed run may leave a draft, such as "ann.html.1234", which nothing reads. At the top of the
+   * folder it stays, because a name like that could be the educator's own backup.
+   */
+  removeDrafts(): void {
+    for (const part of [STATE, 'feedback'].filter((name) => this.has(name)))
+      for (const name of readdirSync(join(this.path, part), { recursive: true, encoding: 'utf8' }))
+        if (/\.\d+$/.test(name)) this.remove(join(part, name));
   }
 
   remove(name: string): void {
@@ -84,12 +98,7 @@ export class Folder {
     return this.readJson(`${STATE}/${name}.json`);
   }
 
-  lastResults(): Results | undefined {
-    const results = this.readJson<Results>('results.json');
-    return Array.isArray(results?.students) ? results : undefined;
-  }
-
-  private readJson<T>(name: string): T | undefined {
+  readJson<T>(name: string): T | undefined {
     try {
       return JSON.parse(this.read(name).toString()) as T;
     } catch {

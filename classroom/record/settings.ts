@@ -2,13 +2,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../checker/index.ts';
-import { parseConfig } from '../config.ts';
-import type { Config } from '../config.ts';
-import type { Folder } from './folder.ts';
-import { parseGradebook } from '../outputs/sheets/gradebook.ts';
-import type { Gradebook } from '../outputs/sheets/gradebook.ts';
+import type { Course } from '../../checker/index.ts';
+import { parseGradebook } from '../platforms/gradebook.ts';
+import type { Gradebook } from '../platforms/gradebook.ts';
+import { parseConfig } from '../shared/config.ts';
+import type { Config } from '../shared/config.ts';
 import { recall } from './database.ts';
 import type { ClassRecord } from './database.ts';
+import type { Folder } from './folder.ts';
 
 /** What the command line gave. */
 export interface Asked {
@@ -26,7 +27,7 @@ interface Copy {
 export interface Remembered {
   chapters?: number[];
   config?: Copy;
-  /** The folder's own config.json. Once that differs from this, it is the educator's latest word. */
+  /** The folder's own config.json, as it was last time. If it has been edited since, it is used. */
   ownConfig?: string;
   gradebook?: Copy;
   column?: string;
@@ -55,16 +56,26 @@ function reminder({ path, base64 }: Copy, flag: string): string {
   return `Using ${path} as it was last time.${hasChanged ? ` It has changed since. To use it as it is now, give ${flag} again.` : ''}`;
 }
 
-export function settingsFor(asked: Asked, folder: Folder, record: ClassRecord): Settings {
+export function settingsFor(
+  course: Course,
+  asked: Asked,
+  folder: Folder,
+  record: ClassRecord,
+): Settings {
   const last = recall<Remembered>(record, GRADING) ?? {};
   const own = folder.has('config.json') ? copyOf(join(folder.path, 'config.json')) : undefined;
   const isOwnCurrent = own && (own.base64 !== last.ownConfig || own.base64 === last.config?.base64);
   const configFile = asked.configFile ? copyOf(asked.configFile) : isOwnCurrent ? own : last.config;
-  const config = parseConfig(configFile && decodeText(bytesOf(configFile)), configFile?.path, {
-    asked: asked.chapters,
-    lastGraded: last.chapters,
-  });
-  // --chapters came before the config's list when it was given, and the config has not changed.
+  const config = parseConfig(
+    course,
+    configFile && decodeText(bytesOf(configFile)),
+    configFile?.path,
+    {
+      asked: asked.chapters,
+      lastGraded: last.chapters,
+    },
+  );
+  // While the config is unchanged, an earlier --chapters still overrides its list.
   if (!asked.chapters && !asked.configFile && configFile?.base64 === last.config?.base64)
     config.chapters = last.chapters ?? config.chapters;
 

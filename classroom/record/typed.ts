@@ -2,8 +2,8 @@
 // and it replaces only those. So two people who mark one answer apart can't overwrite each other,
 // and an old copy of the sheet can't undo anything.
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
+import type { Response } from '../../tools/hand-in-format.ts';
 import { sha256 } from '../../tools/sha256.ts';
-import type { Response } from '../intake/documents.ts';
 import { saidIn } from '../intake/responses.ts';
 import type { ClassRecord } from './database.ts';
 
@@ -59,7 +59,7 @@ export function standing(entries: TypedEntry[], field: string, answer: string): 
   return [...new Map(left.map((entry) => [entry.value, entry])).values()];
 }
 
-/** What the sheet shows. Texts that were typed apart stand side by side, and such marks conflict. */
+/** What the sheet shows. Two markers' comments are joined. Two markers' marks conflict, and leave it blank. */
 export function cellOf(entries: TypedEntry[], field: string, answer: string): string {
   const values = standing(entries, field, answer).map(({ value }) => value);
   return field === 'mark' && values.length > 1 ? '' : values.filter(Boolean).join(' / ');

@@ -1,29 +1,40 @@
-// Fills the record from a folder that was graded before there was one. Such a folder has the files
-// that were run, and not the hand-ins that they came from.
+// The only file that knows how earlier releases laid out an output folder. They kept no record, and
+// of each hand-in only the files that were run. The oldest graded only chapter 1.
 import { join } from 'node:path';
-import { decodeText } from '../../checker/index.ts';
+import { CEILINGS } from '../../checker/index.ts';
 import type { Assignment } from '../../checker/index.ts';
-import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
-import { FIRST_CHAPTER } from '../chapters.ts';
-import type { Folder } from './folder.ts';
-import type { Responses } from '../intake/documents.ts';
+import type { Code } from '../intake/gather-code.ts';
+import type { HandIn, ReleasedWork } from '../intake/hand-ins.ts';
 import type { Part, Work } from '../intake/work.ts';
-import { codeName } from '../replay.ts';
-import type { Row, Typed } from '../marking/results.ts';
-import type { Code } from '../sandbox/protocol.ts';
+import { FIRST_CHAPTER } from '../shared/chapters.ts';
 import { remember } from './database.ts';
 import type { ClassRecord } from './database.ts';
+import { codeName } from './folder.ts';
+import type { Folder } from './folder.ts';
 import { append } from './hand-ins.ts';
-import type { HandIn } from './hand-ins.ts';
+import type { Results, Row, Typed } from './results.ts';
 import { GRADING } from './settings.ts';
 import type { Remembered } from './settings.ts';
 import { addTypings, digestOf } from './typed.ts';
 
-export interface ReleasedWork {
-  responses: Responses;
-  reason?: string;
-  /** By chapter. `null` is one that was not handed in. */
-  stores: Record<number, { path: string; code: Code } | null>;
+/** The last run's results.json in today's shape, whichever release wrote it. */
+export function lastResults(folder: Folder): Results | undefined {
+  const results = folder.readJson<Results>('results.json');
+  if (!Array.isArray(results?.students)) return undefined;
+  results.config.chapters ??= [FIRST_CHAPTER];
+  results.config.ceilings ??= CEILINGS;
+  for (const row of results.students) {
+    const { file, sha256, codeScore: score } = row;
+    if (file)
+      row.chapters ??= [{ chapter: FIRST_CHAPTER, file, sha256, score, maxScore: results.codeMax }];
+  }
+  return results;
+}
+
+/** The files that were last run for a student. Chapter 1's used to have no number in their name. */
+export function lastCode(folder: Folder, slug: string, chapter: number): Code | undefined {
+  const code = folder.recall<Code>(codeName(slug, chapter));
+  return code ?? (chapter === FIRST_CHAPTER ? folder.recall(`code/${slug}`) : undefined);
 }
 
 /** Flags that each run works out for itself. */
@@ -32,10 +43,9 @@ const WORKED_OUT =
 
 function releasedWork(folder: Folder, row: Row): ReleasedWork {
   const { responses, reason, slug, status } = row;
-  const marks = row.chapters ?? (row.file ? [{ chapter: FIRST_CHAPTER, file: row.file }] : []);
   const stores: ReleasedWork['stores'] = {};
-  for (const { chapter, file } of marks) {
-    const code = folder.recall<Code>(codeName(slug, chapter));
+  for (const { chapter, file } of row.chapters ?? []) {
+    const code = lastCode(folder, slug, chapter);
     if (!file) stores[chapter] = null;
     else if (code) stores[chapter] = { path: file, code };
   }
@@ -49,14 +59,13 @@ export function workOfRelease(
   function partOf(chapter: Assignment): Part {
     const store = stores[chapter.number];
     if (store === null) return { chapter };
-    if (!store)
-      return { chapter, unreadable: reason ?? 'Its files were not kept. Give its download again.' };
-    const bytes = Buffer.from(store.code.files[store.code.entry] ?? '', 'base64');
-    return { chapter, store: { ...store, text: collapseWhitespace(decodeText(bytes)) } };
+    if (store) return { chapter, store };
+    return { chapter, unreadable: reason ?? 'Its files were not kept. Give its download again.' };
   }
   return { responses, remarks: [], parts: chapters.map(partOf), begun: [] };
 }
 
+/** Fills a new record from what the folder held before it had one. */
 export function upgrade(folder: Folder, record: ClassRecord): void {
   const typed = folder.recall<Record<string, Typed & { answer: string }>>('typed') ?? {};
   addTypings(
@@ -75,7 +84,7 @@ export function upgrade(folder: Folder, record: ClassRecord): void {
     ),
   );
 
-  const results = folder.lastResults();
+  const results = lastResults(folder);
   if (!results) return;
   const source = join(folder.path, 'results.json');
   const handIns = results.students
@@ -95,7 +104,7 @@ export function upgrade(folder: Folder, record: ClassRecord): void {
     handIns.map((handIn) => ({ handIn })),
   );
 
-  const { chapters = [FIRST_CHAPTER], ...config } = results.config;
+  const { chapters, ...config } = results.config;
   const base64 = Buffer.from(JSON.stringify(config)).toString('base64');
   remember(record, GRADING, { chapters, config: { path: source, base64 } } satisfies Remembered);
 }

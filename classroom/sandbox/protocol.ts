@@ -1,11 +1,8 @@
 // What the batch and a worker say to each other, as one line of JSON each.
 import type { Report } from '../../checker/index.ts';
+import type { Code } from '../intake/gather-code.ts';
 
-/** A store and the files beside it, each in base64 under its relative path. */
-export interface Code {
-  entry: string;
-  files: Record<string, string>;
-}
+export type { Code };
 
 export interface Request {
   code: Code;

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { chaptersOf } from '../../classroom/chapters.ts';
-import { readClass } from '../../classroom/intake/class.ts';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { readDownload } from '../../classroom/intake/download.ts';
 import { readWork } from '../../classroom/intake/work.ts';
-import { QUESTIONS } from '../../classroom/marking/questions.ts';
+import { chaptersOf } from '../../classroom/shared/chapters.ts';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { toNotebook } from '../../tools/lessons/formats.ts';
 import { cellsFor, read } from '../../tools/lessons/make.ts';
-import { packed } from '../support/classes.ts';
+import { COURSEWORK, packed } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 const [ONE, TWO, THREE] = ['State', 'Run', 'Snapshot'].map(
@@ -18,9 +18,17 @@ const doubt = (text) => expect.stringMatching(new RegExp(`^unreadable: .*${text}
 
 async function workOf(files, chapters, choices?) {
   const own = Object.entries(files).map(([name, text]) => [`ann/${name}`, text]);
-  const { submissions } = await readClass(scratch({ ...Object.fromEntries(own), 'bob.ts': '' }));
+  const { submissions } = await readDownload(
+    CHAPTERS,
+    scratch({ ...Object.fromEntries(own), 'bob.ts': '' }),
+  );
   const { entries } = submissions.find(({ student }) => student === 'ann');
-  const { parts, ...rest } = await readWork(entries, chaptersOf({ chapters }), choices);
+  const { parts, ...rest } = await readWork(
+    COURSEWORK,
+    entries,
+    chaptersOf(CHAPTERS, chapters),
+    choices,
+  );
   const found = parts.map(
     ({ store, unreadable }) => store?.path ?? (unreadable ? `unreadable: ${unreadable}` : ABSENT),
   );
@@ -112,15 +120,15 @@ test('work that an untouched starter was preferred to is flagged', async () => {
 
 test.for(['ann/', ''])('the files in "%s" are one hand-in, and not a class', async (folder) => {
   const input = scratch({ [`${folder}run-store.ts`]: TWO, [`${folder}snapshot-store.ts`]: THREE });
-  expect((await readClass(input)).submissions).toHaveLength(1);
+  expect((await readDownload(CHAPTERS, input)).submissions).toHaveLength(1);
 });
 
 test("a loose notebook answers its own unit's questions, and only if its chapter is graded", async () => {
-  expect(new Set(QUESTIONS.map(({ id }) => id)).size).toBe(QUESTIONS.length);
+  expect(new Set(COURSEWORK.questions.map(({ id }) => id)).size).toBe(COURSEWORK.questions.length);
   for (const { chapter, source, worked } of UNITS) {
     const text = toNotebook(cellsFor(source, worked, true));
     const notebook = { 'mine.ipynb': text, 'journal.json': '{ "entries": {} }' };
-    const own = QUESTIONS.filter(({ id }) => text.includes(`"answer-${id}"`));
+    const own = COURSEWORK.questions.filter(({ id }) => text.includes(`"answer-${id}"`));
     const all = await workOf(
       notebook,
       UNITS.map((unit) => unit.chapter),

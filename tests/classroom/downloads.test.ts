@@ -2,9 +2,10 @@
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readConfig } from '../../classroom/config.ts';
-import { enrol } from '../../classroom/intake/enrol.ts';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { enrol } from '../../classroom/enrol.ts';
 import { Folder } from '../../classroom/record/folder.ts';
+import { readConfig } from '../../classroom/shared/config.ts';
 import { scratch } from '../support/scratch.ts';
 
 /** Gives a function that takes a download, and returns each student's files with their sizes. */
@@ -21,8 +22,9 @@ function newClass() {
       utimesSync(path, new Date(savedIn, 0), new Date(savedIn, 0));
     }
     const arrival = { input, skip: [], toRemove: [], isWholeClass: false, ...flags };
-    const config = { ...readConfig(undefined), owners };
+    const config = { ...readConfig(CHAPTERS), owners };
     const { changes, places } = await enrol(
+      CHAPTERS,
       arrival,
       { config },
       new Folder(join(home, 'out')),

@@ -1,8 +1,9 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { placesOf } from '../../classroom/intake/roster.ts';
-import { parseGradebook } from '../../classroom/outputs/sheets/gradebook.ts';
-import { uploadCsv } from '../../classroom/outputs/sheets/upload.ts';
+import { uploadCsv } from '../../classroom/outputs/upload.ts';
+import { parseGradebook } from '../../classroom/platforms/gradebook.ts';
+import { COURSEWORK } from '../support/classes.ts';
 
 const open = (contents, column?) => parseGradebook(Buffer.from(contents), 'g.csv', column);
 const student = (id, score, typed = {}) => ({ student: id, name: '', score, typed });
@@ -20,7 +21,7 @@ function upload(contents, students, column?, ...earlier) {
     name,
     gradebookId: member?.student,
   }));
-  return uploadCsv(gradebook, { students: rows, maxScore: 100 }, ...earlier);
+  return uploadCsv(gradebook, { students: rows, maxScore: 100 }, COURSEWORK.questions, ...earlier);
 }
 const fill = (...args) => upload(...args).csv;
 const lines = (...rows) => `${rows.join('\r\n')}\r\n`;

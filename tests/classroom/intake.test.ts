@@ -2,13 +2,13 @@ import { cpSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
-import { readClass } from '../../classroom/intake/class.ts';
-import { LIMITS } from '../../classroom/intake/entries.ts';
+import { readDownload } from '../../classroom/intake/download.ts';
 import { readWork } from '../../classroom/intake/work.ts';
+import { LIMITS } from '../../classroom/shared/entries.ts';
 import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { SOLUTION } from '../corpus/edits.ts';
-import { packed, zip } from '../support/classes.ts';
+import { COURSEWORK, packed, zip } from '../support/classes.ts';
 import { copyOfProject } from '../support/project.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -24,14 +24,14 @@ const PROJECT = {
 };
 
 async function chapterOneOf(entries, chosen?) {
-  const { parts, responses, remarks } = await readWork(entries, CHAPTERS.slice(0, 1), {
+  const { parts, responses, remarks } = await readWork(COURSEWORK, entries, CHAPTERS.slice(0, 1), {
     1: chosen,
   });
   return { responses, remarks, store: parts[0].store, unreadable: parts[0].unreadable };
 }
 const workOf = async (files, chosen?) => {
   const folder = scratch({ 'ann.zip': await zip(files), 'bob.ts': OTHER });
-  return chapterOneOf((await readClass(folder)).submissions[0].entries, chosen);
+  return chapterOneOf((await readDownload(CHAPTERS, folder)).submissions[0].entries, chosen);
 };
 const nested = async (depth) =>
   depth === 0 ? { 'state-store.ts': MINE } : { 'in.zip': await zip(await nested(depth - 1)) };
@@ -139,21 +139,24 @@ test.for([
 test('a zip that claims to be enormous is refused before it is unpacked', async () => {
   const bytes = await zip({ 'in.zip': 'small' });
   bytes.writeUInt32LE(2 ** 31, bytes.lastIndexOf('PK\x01\x02') + 24);
-  const { submissions } = await readClass(scratch({ 'ann.zip': bytes, 'bob.ts': OTHER }));
+  const { submissions } = await readDownload(
+    CHAPTERS,
+    scratch({ 'ann.zip': bytes, 'bob.ts': OTHER }),
+  );
   expect((await chapterOneOf(submissions[0].entries)).unreadable).toContain('more than 1024 MB');
 });
 
 test('in the real project, untouched, the store is the starter and no answer is found', async () => {
   const project = copyOfProject();
   cpSync('tests', join(project, 'tests'), { recursive: true });
-  const [{ entries }, ...others] = (await readClass(project)).submissions;
+  const [{ entries }, ...others] = (await readDownload(CHAPTERS, project)).submissions;
   expect(others).toEqual([]);
   expect(await chapterOneOf(entries)).toEqual({
     responses: {},
     remarks: [],
     store: expect.objectContaining({ path: 'learner/state-store.ts' }),
   });
-  expect(await readWork(entries, CHAPTERS)).toMatchObject({
+  expect(await readWork(COURSEWORK, entries, CHAPTERS)).toMatchObject({
     remarks: [],
     begun: [],
     parts: CHAPTERS.map(({ fileName }) => ({ store: { path: `learner/${fileName}` } })),
@@ -172,7 +175,10 @@ test('only files beside the store come along, and none that climbs out', async (
     'XX/evil.ts': '',
   });
   const climbing = Buffer.from(bytes.toString('latin1').replaceAll('XX/', '../'), 'latin1');
-  const { submissions } = await readClass(scratch({ 'ann.zip': climbing, 'bob.ts': OTHER }));
+  const { submissions } = await readDownload(
+    CHAPTERS,
+    scratch({ 'ann.zip': climbing, 'bob.ts': OTHER }),
+  );
   const { files } = (await chapterOneOf(submissions[0].entries)).store.code;
   expect(Object.keys(files)).toEqual(['state-store.ts', 'package.json', 'lib/a.sql']);
 });
@@ -239,7 +245,9 @@ test.for([
   });
   for (const name of ['state-store.ts', 'unit-a.ipynb'])
     utimesSync(join(folder, 'ann', name), new Date('2020-01-02'), new Date('2020-01-02'));
-  expect(await chapterOneOf((await readClass(folder)).submissions[0].entries)).toMatchObject({
+  expect(
+    await chapterOneOf((await readDownload(CHAPTERS, folder)).submissions[0].entries),
+  ).toMatchObject({
     store: { text },
     responses: { 'five-words': { answer } },
     remarks: [
@@ -319,7 +327,7 @@ test('a long answer is kept whole', async () => {
 });
 
 async function rowsOf(input) {
-  const { platform, submissions } = await readClass(input);
+  const { platform, submissions } = await readDownload(CHAPTERS, input);
   const rows = [];
   for (const { student, name, flags, entries } of submissions) {
     const { store } = await chapterOneOf(entries);
@@ -374,7 +382,7 @@ test.for([
     },
   ],
 ])("on Canvas, a file's number is the student's own %s", async ([, files]) => {
-  const [{ entries }] = (await readClass(await download(files))).submissions;
+  const [{ entries }] = (await readDownload(CHAPTERS, await download(files))).submissions;
   const { store } = await chapterOneOf(entries);
   expect(store.code.files).toMatchObject({
     'schema.sql': btoa('first'),

@@ -4,18 +4,20 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, onTestFinished, test } from 'vitest';
-import { readConfig } from '../../classroom/config.ts';
-import { Folder } from '../../classroom/record/folder.ts';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { HAS_VERSIONS, readMarkersSheets } from '../../classroom/marking/markers-sheets.ts';
 import { addUp } from '../../classroom/marking/marks.ts';
-import { openRecord, remember } from '../../classroom/record/database.ts';
-import { readLog } from '../../classroom/record/typed.ts';
-import { HAS_VERSIONS, readTypedSheets } from '../../classroom/outputs/sheets/typed-sheets.ts';
+import { schemeOf } from '../../classroom/marking/scheme.ts';
 import { writtenCsv } from '../../classroom/outputs/sheets/written.ts';
-import { readCsv } from '../support/classes.ts';
+import { openRecord, remember } from '../../classroom/record/database.ts';
+import { Folder } from '../../classroom/record/folder.ts';
+import { readLog } from '../../classroom/record/typed.ts';
+import { readConfig } from '../../classroom/shared/config.ts';
+import { COURSEWORK, readCsv } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 const QUESTION = 'no-evidence';
-const config = readConfig(undefined);
+const scheme = schemeOf(COURSEWORK, readConfig(CHAPTERS));
 
 function classOf(answers) {
   const folder = new Folder(scratch());
@@ -24,7 +26,7 @@ function classOf(answers) {
   onTestFinished(() => void record.close());
   let students = [];
   function run() {
-    const { columns } = readTypedSheets(folder, record, [], students);
+    const { columns } = readMarkersSheets(scheme.questions, folder, record, [], students);
     const findings = Object.entries(answers).map(([student, answer]) => ({
       student,
       name: student,
@@ -35,8 +37,8 @@ function classOf(answers) {
       responses: answer ? { [QUESTION]: { answer } } : {},
     }));
     const log = readLog(record);
-    ({ students } = addUp(findings, log, config, ''));
-    folder.write('written.csv', writtenCsv({ students, config }, log, columns));
+    ({ students } = addUp(findings, log, scheme, ''));
+    folder.write('written.csv', writtenCsv(students, scheme.questions, log, columns));
     remember(record, HAS_VERSIONS, true);
     return Object.fromEntries(
       students.map(({ student, score, waiting }) => [student, score ?? waiting[QUESTION]]),

@@ -1,18 +1,19 @@
 // From the names in a download to the gradebook's rows.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readClass } from '../../classroom/intake/class.ts';
-import { namesAgree } from '../../classroom/intake/names.ts';
-import { recognise } from '../../classroom/platforms/index.ts';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { readDownload } from '../../classroom/intake/download.ts';
 import { placesOf } from '../../classroom/intake/roster.ts';
-import { parseGradebook } from '../../classroom/outputs/sheets/gradebook.ts';
+import { parseGradebook } from '../../classroom/platforms/gradebook.ts';
+import { recognise } from '../../classroom/platforms/index.ts';
+import { namesAgree } from '../../classroom/shared/names.ts';
 import { scratch } from '../support/scratch.ts';
 
 /** Each row, as "student → gradebook's row: files", with its flags. */
 async function rowsOf(names, { sheet, owners = {}, files = {} } = {}) {
   const gradebook = sheet && parseGradebook(Buffer.from(sheet.join('\n')), 'g.csv', undefined);
   const input = scratch({ ...Object.fromEntries(names.map((name) => [name, ''])), ...files });
-  const { platform, submissions } = await readClass(input, [], gradebook?.members);
+  const { platform, submissions } = await readDownload(CHAPTERS, input, [], gradebook?.members);
   const handIns = submissions.map((each) => ({ ...each, received: 1 }));
   const rows = placesOf(handIns, { owners }, gradebook).map((place) => {
     const { student, handIn, member, doubt, flags } = place;

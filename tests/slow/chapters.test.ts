@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { rounded, sum } from '../../checker/mark.ts';
-import { askedChapters } from '../../classroom/chapters.ts';
-import { readConfig } from '../../classroom/config.ts';
-import { countedChecks, describeConfigChanges } from '../../classroom/marking/weights.ts';
+import { schemeOf } from '../../classroom/marking/scheme.ts';
+import { parseChapters } from '../../classroom/shared/chapters.ts';
+import { readConfig } from '../../classroom/shared/config.ts';
 import { read } from '../../tools/lessons/make.ts';
-import { grade, packed, readCsv } from '../support/classes.ts';
+import { COURSEWORK, grade, packed, readCsv } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 const [FIRST, ...LATER] = CHAPTERS;
 const configOf = (settings, asked?) =>
-  readConfig(join(scratch({ 'c.json': JSON.stringify(settings) }), 'c.json'), { asked });
+  readConfig(CHAPTERS, join(scratch({ 'c.json': JSON.stringify(settings) }), 'c.json'), asked);
 
 test('every chapter is graded in the sandbox, added up and replayed', async () => {
   const files = {
@@ -70,11 +70,11 @@ test('every chapter is graded in the sandbox, added up and replayed', async () =
 
 test("a weight goes to one chapter, or to one chapter's step", () => {
   const weights = { 'step 1': 16, 'chapter 2 step 1': 114, 'chapter 2': 50, 'chapter 3': 5 };
-  const config = configOf({ chapters: [2, 1], weights });
+  const scheme = schemeOf(COURSEWORK, configOf({ chapters: [2, 1], weights }));
   const points = (chapter, step?) =>
     rounded(
       sum(
-        countedChecks(config)
+        scheme.checks
           .filter((check) => check.chapter === chapter && check.step === (step ?? check.step))
           .map((check) => check.points),
       ),
@@ -82,7 +82,7 @@ test("a weight goes to one chapter, or to one chapter's step", () => {
   expect([points(1, 1), points(1), points(2, 1), points(2), points(3)]).toEqual([
     16, 108, 28.5, 50, 0,
   ]);
-  expect(describeConfigChanges(config).join()).not.toContain('chapter 3');
+  expect(scheme.changes.join()).not.toContain('chapter 3');
 });
 
 test.for([
@@ -96,8 +96,8 @@ test.for([
 });
 
 test('--chapters takes a number, a list or a range', () => {
-  const asked = ['2', '3, 1', '1-3'].map((chapters) => askedChapters({ chapters }));
+  const asked = ['2', '3, 1', '1-3'].map((chapters) => parseChapters(CHAPTERS, chapters));
   expect(asked).toEqual([[2], [1, 3], [1, 2, 3]]);
   for (const text of ['', '0', '99', '3-1', '1,', 'all'])
-    expect(() => askedChapters({ chapters: text })).toThrow('--chapters takes');
+    expect(() => parseChapters(CHAPTERS, text)).toThrow('--chapters takes');
 });

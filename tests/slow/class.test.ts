@@ -66,15 +66,16 @@ test('a killed batch resumes, and a rerun grades only what changed and says whos
   const args = ['in', '--out', 'out', '--workers', '1'];
   const reports = join(folder, 'out/.state/reports');
   const { child, finished } = startGrading(folder, args);
-  await vi.waitUntil(() => existsSync(reports) && readdirSync(reports).length > 0, {
-    timeout: 60_000,
-    interval: 5,
-  });
+  const saved = () => readdirSync(reports).filter((name) => name.endsWith('.json')).length;
+  await vi.waitUntil(() => existsSync(reports) && saved() > 0, { timeout: 60_000, interval: 5 });
   child.kill('SIGKILL');
   await finished;
   expect(existsSync(join(folder, 'out/grades.csv'))).toBe(false);
-  const left = 3 - readdirSync(reports).length;
+  const left = 3 - saved();
+  const [draft, backup] = [join(reports, 'cut-off.json.123'), join(folder, 'out/written.csv.123')];
+  for (const path of [draft, backup]) writeFileSync(path, 'key,mark\n"');
   expect((await grade(folder, args)).stdout).toContain(`Ran ${left} of them`);
+  expect([draft, backup].map(existsSync)).toEqual([false, true]);
 
   writeFileSync(join(folder, 'in/b.ts'), 'export class StateStore {}');
   writeFileSync(join(folder, 'in/c.ts'), `${STEP_1}// a`);

@@ -9,7 +9,7 @@ import {
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
-import { listZip, openZip, readEntry } from '../../classroom/intake/entries.ts';
+import { listZip, openZip, readEntry } from '../../classroom/shared/entries.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { read } from '../../tools/lessons/make.ts';
 import { SOLUTION } from '../corpus/edits.ts';

@@ -8,7 +8,7 @@ import { gradeClass } from '../../classroom/run.ts';
 import { prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { solutionOf } from '../corpus/edits.ts';
-import { grade, HAS_SANDBOX, readCsv, zip } from '../support/classes.ts';
+import { COURSEWORK, grade, HAS_SANDBOX, readCsv, zip } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 const RIGHT = solutionOf('snapshot-store.ts');
@@ -51,6 +51,7 @@ test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () 
   onTestFinished(() => quiet.mockRestore());
   const gradeWith = (command) =>
     gradeClass({
+      coursework: COURSEWORK,
       input: join(root, 'in'),
       folder: new Folder(join(root, 'out')),
       chapters: [3],

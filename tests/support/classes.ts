@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import Papa from 'papaparse';
 import { ZipFile } from 'yazl';
-import { listZip, openZip, readEntry } from '../../classroom/intake/entries.ts';
 import { whyNoSandbox } from '../../classroom/sandbox/outer-wall.ts';
+import { listZip, openZip, readEntry } from '../../classroom/shared/entries.ts';
+import { wholeCoursework } from '../../tools/commands/grade/coursework.ts';
 import { COMMAND, start } from './command.ts';
 
+export const COURSEWORK = wholeCoursework();
 export const HAS_SANDBOX = Boolean(process.env.REQUIRE_SANDBOX) || !whyNoSandbox();
 
 /** A value may be `{ link: target }`. */

@@ -4,12 +4,13 @@ import { availableParallelism, constants } from 'node:os';
 import { parseArgs } from 'node:util';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { escapeControlCharacters } from '../../checker/index.ts';
-import { fromUser } from '../launch/places.js';
-import { askedChapters, CHAPTER_FLAGS } from '../../classroom/chapters.ts';
 import { Folder } from '../../classroom/record/folder.ts';
 import { replay } from '../../classroom/replay.ts';
 import { gradeClass } from '../../classroom/run.ts';
 import { NOT_CONTAINED, prepareChecker } from '../../classroom/sandbox/graders.ts';
+import { parseChapters } from '../../classroom/shared/chapters.ts';
+import { fromUser } from '../launch/places.js';
+import { wholeCoursework } from './grade/coursework.ts';
 
 const HELP = `Grades a class. docs/grading.md is the manual.
 
@@ -36,7 +37,8 @@ const [TEXT, SWITCH] = [{ type: 'string' }, { type: 'boolean' }] as const;
 const TEXTS = { ...TEXT, multiple: true } as const;
 const FLAGS = {
   out: TEXT,
-  ...CHAPTER_FLAGS,
+  chapters: TEXT,
+  chapter: TEXT,
   gradebook: TEXT,
   column: TEXT,
   config: TEXT,
@@ -71,17 +73,20 @@ async function main(): Promise<number> {
   if (!Number.isInteger(workers) || workers < 1 || workers > 256)
     throw new Error(`--workers takes a whole number from 1 to 256, not "${values.workers}".`);
 
-  const asked = askedChapters(values);
+  const list = values.chapters ?? values.chapter;
+  const asked = list === undefined ? undefined : parseChapters(CHAPTERS, list);
+  const coursework = wholeCoursework();
 
   const folder = new Folder(fromUser(values.out));
   const needed = input || folder.path;
   if (!existsSync(needed)) throw new Error(`${needed} does not exist.`);
   const checker = await prepareChecker(CHAPTERS, !values['no-sandbox']);
   if (!checker.isContained) console.error(`There is no sandbox. ${NOT_CONTAINED}`);
-  if (values.replay) return replay(values.replay, folder, checker, asked);
+  if (values.replay) return replay(values.replay, { coursework, folder, checker, chapters: asked });
 
   if (input === folder.path) throw new Error('--out has to be another folder than INPUT.');
   const { students } = await gradeClass({
+    coursework,
     input,
     folder,
     checker,

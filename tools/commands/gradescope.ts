@@ -3,25 +3,26 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { ZipFile } from 'yazl';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { inWords, parseChapters } from '../../classroom/shared/chapters.ts';
+import { readConfig } from '../../classroom/shared/config.ts';
 import { filesIn } from '../files-in.ts';
 import { handOutFiles } from '../hand-out/hand-out.ts';
-import { writeWhole } from '../launch/write-whole.js';
 import { fromUser, ROOT } from '../launch/places.js';
-import { askedChapters, CHAPTER_FLAGS, inWords } from '../../classroom/chapters.ts';
-import { readConfig } from '../../classroom/config.ts';
+import { writeWhole } from '../launch/write-whole.js';
 
 try {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({
-    options: { out: text, config: text, ...CHAPTER_FLAGS },
+    options: { out: text, config: text, chapters: text, chapter: text },
   });
-  const asked = askedChapters(values);
+  const list = values.chapters ?? values.chapter;
+  const asked = list === undefined ? undefined : parseChapters(CHAPTERS, list);
   // Gradescope has its own way to override a mark, and students' names don't belong in the zip.
   const { chapters, seed, weights, drop, ceilings } = readConfig(
+    CHAPTERS,
     values.config && fromUser(values.config),
-    {
-      asked,
-    },
+    asked,
   );
   const zip = new ZipFile();
   for (const script of ['setup.sh', 'run_autograder'])
@@ -33,7 +34,10 @@ try {
   // A student's code may be able to read these, so they are the hand-out, and the grader's code.
   for (const [path, contents] of Object.entries(handOutFiles()))
     zip.addBuffer(Buffer.from(contents), `workbook/${path}`);
-  for (const path of filesIn('classroom')) zip.addFile(join(ROOT, path), `workbook/${path}`);
+  for (const path of ['classroom', 'tools/commands/grade', 'tools/commands/gradescope'].flatMap(
+    filesIn,
+  ))
+    zip.addFile(join(ROOT, path), `workbook/${path}`);
   zip.end();
 
   const out = fromUser(values.out ?? 'autograder.zip');

@@ -7,11 +7,12 @@ import { decodeText, exitStatus, retried } from '../../checker/index.ts';
 import type { Report } from '../../checker/index.ts';
 import { FIRST_CHAPTER, inWords } from '../chapter-names.ts';
 import { gradeFile } from '../grade-in-process.ts';
-import { writeWhole } from '../launch/write-whole.js';
-import { fromUser, WORKSPACE } from '../launch/places.js';
 import { HAND_IN_KIND } from '../hand-in-format.ts';
+import type { HandInFile } from '../hand-in-format.ts';
+import { fromUser, WORKSPACE } from '../launch/places.js';
+import { writeWhole } from '../launch/write-whole.js';
 import { gatherFiles, gatherItems, isTouched, whatIsLeft } from '../submit/hand-in.ts';
-import type { HandIn, Item } from '../submit/hand-in.ts';
+import type { Item } from '../submit/hand-in.ts';
 
 const USAGE = 'Usage: npm run submit -- [--name "Your Name"] [--out FILE]';
 const USUAL_PATH = join(WORKSPACE, 'hand-in.json');
@@ -49,7 +50,7 @@ function listUnfinished(items: Item[]): void {
 }
 
 /** A starter loads and earns nothing, however an editor has reformatted it. */
-function isBegun(report: Report, files: HandIn['files'], items: Item[]): boolean {
+function isBegun(report: Report, files: HandInFile['files'], items: Item[]): boolean {
   const { chapter, score, problem } = report;
   const isPacked = CHAPTERS.some(({ number, fileName }) => number === chapter && fileName in files);
   return (
@@ -92,7 +93,7 @@ async function submit({ name: given, out }: { name?: string; out?: string }): Pr
 
   const { score, maxScore } = reports[0] as Report;
   const packedAt = new Date().toISOString();
-  const handIn: HandIn = {
+  const handIn: HandInFile = {
     kind: HAND_IN_KIND,
     format: 1,
     name,

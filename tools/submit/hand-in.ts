@@ -3,8 +3,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { readSourceText } from '../../checker/index.ts';
 import { readJournal } from '../../notebooks/kit/journal.ts';
-import type { Entry } from '../../notebooks/kit/journal.ts';
 import { readText } from '../../notebooks/kit/workspace.ts';
+import { whyDamaged } from '../hand-in-format.ts';
+import type { HandInFile, Item as StoredItem } from '../hand-in-format.ts';
 import { WORKSPACE } from '../launch/places.js';
 import { answersIn, isCopyOf } from '../lessons/answers.ts';
 import type { Answer } from '../lessons/answers.ts';
@@ -13,32 +14,9 @@ import { asksOf } from '../lessons/cells.ts';
 import type { Ask, Cell } from '../lessons/cells.ts';
 import { fromNotebook } from '../lessons/formats.ts';
 import { blocksOf, cellsFor } from '../lessons/make.ts';
-import { whyDamaged } from '../hand-in-format.ts';
-import type { HAND_IN_KIND } from '../hand-in-format.ts';
 
-export interface Item extends Ask, Entry, Partial<Answer> {
-  chapter: number;
-  notebook: string;
-}
-
-export interface Score {
-  score: number;
-  maxScore: number;
-}
-
-export interface HandIn {
-  kind: typeof HAND_IN_KIND;
-  format: 1;
-  name?: string;
-  packedAt: string;
-  /** Chapter 1's, and then every chapter's. They only inform: a mark comes from running the code again. */
-  check: Score;
-  checks: (Score & { chapter: number })[];
-  files: Record<string, string>;
-  /** Why each file that could not be read was left out. */
-  leftOut: string[];
-  items: Item[];
-}
+/** An item that is being packed has every field that says what was asked. */
+export type Item = StoredItem & Ask & { chapter: number; notebook: string };
 
 const CODE = /\.([cm]?[jt]s|json|sql)$/;
 const NOT_CODE = /(^|\/)(\.|node_modules\/)|^journal\.json$|\.test\.\w+$/;
@@ -55,7 +33,7 @@ function orWarn<T>(read: () => T, fallback: T, warn: Warn): T {
   }
 }
 
-export function gatherFiles(warn: Warn): HandIn['files'] {
+export function gatherFiles(warn: Warn): HandInFile['files'] {
   const folder = join(WORKSPACE, 'learner');
   const names = orWarn(() => readdirSync(folder, { recursive: true, encoding: 'utf8' }), [], warn)
     .map((name) => name.replaceAll(sep, '/'))

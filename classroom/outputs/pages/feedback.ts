@@ -3,13 +3,12 @@ import type { Assignment, Report } from '../../../checker/index.ts';
 import { reportView } from '../../../notebooks/kit/views/report.ts';
 import { card } from '../../../notebooks/kit/views/view.ts';
 import type { Content } from '../../../notebooks/kit/views/view.ts';
-import { chaptersOf, FIRST_CHAPTER, headingOf } from '../../chapters.ts';
 import { saidIn } from '../../intake/responses.ts';
 import { notHandedIn } from '../../intake/work.ts';
-import { QUESTIONS } from '../../marking/questions.ts';
-import type { ChapterMark, Results, Row, Wait } from '../../marking/results.ts';
-import { heldIn } from '../sheets/grades.ts';
-import { describeConfigChanges } from '../../marking/weights.ts';
+import type { Scheme } from '../../marking/scheme.ts';
+import { heldIn } from '../../record/results.ts';
+import type { ChapterMark, Results, Row, Wait } from '../../record/results.ts';
+import { FIRST_CHAPTER, headingOf } from '../../shared/chapters.ts';
 import { page, picture, plain, quiet } from './page.ts';
 
 const NO_MARK = {
@@ -24,8 +23,8 @@ const WAITS: Record<Wait, string> = {
   changed: 'This answer has changed since it was marked, and needs marking again. ',
 };
 
-function writing({ responses, typed, waiting = {} }: Row): Content {
-  const shown = QUESTIONS.filter(
+function writing({ responses, typed, waiting = {} }: Row, { questions }: Scheme): Content {
+  const shown = questions.filter(
     ({ id, kind }) => typed[id] || waiting[id] || (kind === 'answer' && responses[id]),
   );
   return (
@@ -83,6 +82,7 @@ export function feedbackPage(
   row: Row,
   reports: Report[],
   { maxScore, codeMax, writtenMax, config }: Results,
+  scheme: Scheme,
 ): string {
   const { name, student, score, status, override, writtenScore } = row;
   const parts =
@@ -106,10 +106,10 @@ export function feedbackPage(
       byChapter,
       ...heldIn(row),
       override && `This mark was set by hand. ${override.reason}`,
-      ...describeConfigChanges(config),
+      ...scheme.changes,
     ),
-    chaptersOf(config).map((chapter) => chapterPart(chapter, row, reports)),
-    writing(row),
+    scheme.chapters.map((chapter) => chapterPart(chapter, row, reports)),
+    writing(row, scheme),
     row.file && [
       plain('h2', 'What was graded'),
       row.chapters?.map((mark) => provenance(mark, row)),

@@ -3,12 +3,12 @@ import { rounded } from '../../../checker/index.ts';
 import type { Assignment } from '../../../checker/index.ts';
 import { colour, tag } from '../../../notebooks/kit/views/view.ts';
 import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
-import { chaptersOf, inWords } from '../../chapters.ts';
-import { howMany } from '../../words.ts';
-import { isWaiting } from '../../marking/results.ts';
-import type { Results, Row } from '../../marking/results.ts';
-import { filesOf, heldIn, noteOn, scoreIn } from '../sheets/grades.ts';
-import { countedChecks, describeConfigChanges } from '../../marking/weights.ts';
+import type { Scheme } from '../../marking/scheme.ts';
+import { heldIn, isWaiting, scoreIn } from '../../record/results.ts';
+import type { Results, Row } from '../../record/results.ts';
+import { inWords } from '../../shared/chapters.ts';
+import { howMany } from '../../shared/words.ts';
+import { filesOf, noteOn } from '../sheets/grades.ts';
 import { list, page, plain, quiet } from './page.ts';
 
 const BANDS = 10;
@@ -38,9 +38,9 @@ function spread(scores: number[], maxScore: number): Html {
 }
 
 /** A store that doesn't load, or was never begun, says nothing about any one rule. */
-function failures({ students, config }: Results, { number }: Assignment): Content {
+function failures({ students, config }: Results, scheme: Scheme, { number }: Assignment): Content {
   const tried = students.filter((row) => row.status === 'graded' && scoreIn(row, number));
-  const checks = countedChecks(config).filter(({ chapter }) => chapter === number);
+  const checks = scheme.checks.filter(({ chapter }) => chapter === number);
   const heading = (text: string): Html =>
     plain('h2', config.chapters.length > 1 ? `${text} in chapter ${number}` : text);
   const firsts = tried.map((row) => checks.find(({ id }) => row.checks?.[id] === 'failed'));
@@ -97,7 +97,7 @@ export function headline({ students }: Results): string {
   return `${howMany(students.length, 'student')}: ${counts.join(', ')}.${waiting > 0 ? wait : ''}`;
 }
 
-export function overviewPage(results: Results): string {
+export function overviewPage(results: Results, scheme: Scheme): string {
   const { students, maxScore, config, contained } = results;
   const scores = students
     .flatMap(({ score }) => score ?? [])
@@ -113,10 +113,9 @@ export function overviewPage(results: Results): string {
       headline(results),
       scores.length > 0 && ` The median is ${rounded(median)} of ${maxScore}.`,
     ),
-    [
-      ...describeConfigChanges(config),
-      ...(contained ? [] : ["Students' code was run without the sandbox."]),
-    ].map((line) => quiet(line)),
+    [...scheme.changes, ...(contained ? [] : ["Students' code was run without the sandbox."])].map(
+      (line) => quiet(line),
+    ),
     plain('h2', 'Who needs a look'),
     flagged.length === 0
       ? quiet('Nobody.')
@@ -133,7 +132,7 @@ export function overviewPage(results: Results): string {
     ],
     plain('h2', 'The spread of marks'),
     spread(scores, maxScore),
-    chaptersOf(config).map((chapter) => failures(results, chapter)),
+    scheme.chapters.map((chapter) => failures(results, scheme, chapter)),
     plain('h2', 'Everyone'),
     list(
       [

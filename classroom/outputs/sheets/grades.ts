@@ -1,5 +1,6 @@
-import type { Results, Row } from '../../marking/results.ts';
-import { toCsv } from './csv.ts';
+import { heldIn, scoreIn } from '../../record/results.ts';
+import type { Results, Row } from '../../record/results.ts';
+import { toCsv } from '../../shared/csv.ts';
 
 const HEADINGS =
   'student name score max_score status code_score written_score file note comments feedback'.split(
@@ -27,15 +28,6 @@ export function gradesCsv({ students, maxScore, config }: Results): string {
 
 export const filesOf = ({ chapters = [] }: Row): string[] =>
   chapters.flatMap(({ file }) => file ?? []);
-
-export const scoreIn = ({ chapters }: Row, number: number): number | null =>
-  chapters?.find(({ chapter }) => chapter === number)?.score ?? null;
-
-/** A sentence for each chapter whose mark is held below its points. */
-export const heldIn = ({ chapters = [] }: Row): string[] =>
-  chapters.flatMap(({ chapter, held }) =>
-    held ? (chapters.length > 1 ? `Chapter ${chapter}: ${held}` : held) : [],
-  );
 
 export function noteOn(row: Row): string {
   const { reason, override, flags } = row;

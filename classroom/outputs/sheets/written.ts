@@ -1,22 +1,13 @@
 // written.csv: the class's answers by question, with room for marks and comments. It is a view of
-// the record. typed-sheets.ts reads it back.
+// the record. marking/markers-sheets.ts reads it back.
 import { saidIn } from '../../intake/responses.ts';
-import { questionsOf } from '../../marking/questions.ts';
-import type { Question } from '../../marking/questions.ts';
+import { HEADINGS } from '../../marking/markers-sheets.ts';
+import { markedAs } from '../../record/results.ts';
+import type { Row } from '../../record/results.ts';
 import { cellOf, digestOf, keyOf, markingOf, standing } from '../../record/typed.ts';
 import type { TypedEntry, TypedLog } from '../../record/typed.ts';
-import type { Results, Row } from '../../marking/results.ts';
-import { BOM, toCsv } from './csv.ts';
-
-export const WRITTEN = 'written.csv';
-export const HEADINGS =
-  'question student name answer outcome flag mark max comment key version'.split(' ');
-
-/** A row's `version` says what its marker has in front of them: the last entry, and the answer. */
-export const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})$/i;
-
-/** A group's answers are marked once, under the hand-in that its members share. */
-export const markedAs = (row: Pick<Row, 'slug' | 'handIn'>): string => row.handIn?.slug ?? row.slug;
+import type { Question } from '../../shared/coursework.ts';
+import { BOM, toCsv } from '../../shared/csv.ts';
 
 function flagOf({ responses }: Row, id: string, entries: TypedEntry[]): string {
   const response = responses[id];
@@ -36,7 +27,8 @@ function flagOf({ responses }: Row, id: string, entries: TypedEntry[]): string {
 
 /** `emptyColumns` are the marker's own that have nothing in them yet. */
 export function writtenCsv(
-  { students, config }: Results,
+  students: Row[],
+  questions: Question[],
   log: TypedLog,
   emptyColumns: string[],
 ): string {
@@ -82,7 +74,7 @@ export function writtenCsv(
     return [line(keyOf('', id), digestOf(undefined), { question: id, max, ...title }), ...answers];
   }
 
-  const rows = questionsOf(config)
+  const rows = questions
     .toSorted((left, right) => left.kind.localeCompare(right.kind))
     .flatMap(section);
   const orphans = [...log]

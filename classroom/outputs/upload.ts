@@ -1,14 +1,14 @@
 // Fills in the gradebook. A student with no mark keeps whatever their cell held.
 import Papa from 'papaparse';
-import { rounded } from '../../../checker/index.ts';
-import { tag } from '../../../notebooks/kit/views/view.ts';
-import type { Person } from '../../intake/names.ts';
-import { QUESTIONS } from '../../marking/questions.ts';
-import type { Results } from '../../marking/results.ts';
-import { someOf, who } from '../../words.ts';
-import { BOM, heading } from './csv.ts';
-import type { Gradebook, Member } from './gradebook.ts';
-import { commentsOf } from './grades.ts';
+import { rounded } from '../../checker/index.ts';
+import { tag } from '../../notebooks/kit/views/view.ts';
+import type { Gradebook, Member } from '../platforms/gradebook.ts';
+import type { Results } from '../record/results.ts';
+import type { Question } from '../shared/coursework.ts';
+import { BOM, heading } from '../shared/csv.ts';
+import type { Person } from '../shared/names.ts';
+import { someOf, who } from '../shared/words.ts';
+import { commentsOf } from './sheets/grades.ts';
 
 const MOODLE_SKIPS = {
   locked: 'Moodle will skip these, because their grades are locked',
@@ -25,12 +25,14 @@ function moodleSkips({ isLocked, outOf }: Member, mark: number, hasMoved: boolea
 }
 
 /** What an earlier upload of ours put in Moodle's feedback. The rest is the educator's own. */
-const OUR_COMMENTS = new RegExp(`<p>(${QUESTIONS.map(({ id }) => id).join('|')}): [^<]*</p>`, 'g');
+const ourComments = (questions: Question[]): RegExp =>
+  new RegExp(`<p>(${questions.map(({ id }) => id).join('|')}): [^<]*</p>`, 'g');
 
 /** `before` is the last run's results. `filledBefore` lists the rows that earlier runs gave a mark. */
 export function uploadCsv(
   gradebook: Gradebook,
   { students, maxScore }: Results,
+  questions: Question[],
   before?: Results,
   filledBefore: string[] = [],
 ): { csv: string; remarks: string[]; filled: string[] } {
@@ -71,7 +73,7 @@ export function uploadCsv(
     filled.add(member.student);
     // Moodle reads this cell as HTML.
     if (commentColumn >= 0 && commentsOf(found)) {
-      const theirs = row[commentColumn]?.replace(OUR_COMMENTS, '') ?? '';
+      const theirs = row[commentColumn]?.replace(ourComments(questions), '') ?? '';
       row[commentColumn] = theirs + tag('p', '', commentsOf(found)).markup;
     }
 

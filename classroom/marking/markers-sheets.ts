@@ -1,17 +1,24 @@
 // Reads what markers have typed into copies of written.csv, and adds whatever is new to the record.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Folder } from '../../record/folder.ts';
-import { saidIn } from '../../intake/responses.ts';
-import { QUESTIONS } from '../../marking/questions.ts';
-import { recall } from '../../record/database.ts';
-import type { ClassRecord } from '../../record/database.ts';
-import { addTypings, cellOf, digestOf, keyOf, readLog } from '../../record/typed.ts';
-import type { TypedLog, Typing } from '../../record/typed.ts';
-import type { Row } from '../../marking/results.ts';
-import { heading, parseNumber, parseSheet, withoutApostrophe } from './csv.ts';
-import type { Sheet } from './csv.ts';
-import { HEADINGS, markedAs, VERSION, WRITTEN } from './written.ts';
+import { saidIn } from '../intake/responses.ts';
+import { recall } from '../record/database.ts';
+import type { ClassRecord } from '../record/database.ts';
+import type { Folder } from '../record/folder.ts';
+import { markedAs } from '../record/results.ts';
+import type { Row } from '../record/results.ts';
+import { addTypings, cellOf, digestOf, keyOf, readLog } from '../record/typed.ts';
+import type { TypedLog, Typing } from '../record/typed.ts';
+import type { Question } from '../shared/coursework.ts';
+import { heading, parseNumber, parseSheet, withoutApostrophe } from '../shared/csv.ts';
+import type { Sheet } from '../shared/csv.ts';
+
+export const WRITTEN = 'written.csv';
+export const HEADINGS =
+  'question student name answer outcome flag mark max comment key version'.split(' ');
+
+/** A row's `version` says what its marker has in front of them: the last entry, and the answer. */
+const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})$/i;
 
 /** Set once the folder's written.csv is one with versions. */
 export const HAS_VERSIONS = 'written.csv has versions';
@@ -19,13 +26,14 @@ export const HAS_VERSIONS = 'written.csv has versions';
 const SIGNS = ['key', 'question'];
 const DELETE = /^delete$/i;
 
-export interface Read {
+export interface SheetsRead {
   /** The headings of the marker's own columns in written.csv. */
   columns: string[];
   remarks: string[];
 }
 
 interface Context {
+  questions: Question[];
   log: TypedLog;
   /** The last run's rows, by the slug that their answers are marked under. */
   before: Map<string, Row>;
@@ -88,7 +96,7 @@ function typingsIn(
   const [[given = ''] = [], [id = ''] = []] = [cells.get('key'), cells.get('question')];
   const typed = [...cells].filter(([field]) => isTypedIn(field));
   const key = given || keyOf('', id);
-  const question = QUESTIONS.find((each) => key.endsWith(`/${each.id}`));
+  const question = context.questions.find((each) => key.endsWith(`/${each.id}`));
   if (typed.length > 0 && (!question || (!given && (cells.has('mark') || cells.has('student')))))
     throw new Error("this row has something typed in it, and no student's key.");
   if (typed.length > 0 && given && isShuffled(cells, key, context))
@@ -178,12 +186,13 @@ function readSheet(
 }
 
 /** Every CSV file in the folder that is a copy of written.csv is read, and so is each of `given`. */
-export function readTypedSheets(
+export function readMarkersSheets(
+  questions: Question[],
   folder: Folder,
   record: ClassRecord,
   given: string[],
   rows: Row[],
-): Read {
+): SheetsRead {
   const inFolder = readdirSync(folder.path)
     .filter((name) => /^[^.~].*(\.[ct]sv|(?<=written.*)\.(txt|xlsx?|ods|numbers))$/i.test(name))
     .filter((name) => !['grades.csv', 'upload.csv'].includes(name))
@@ -194,7 +203,7 @@ export function readTypedSheets(
   );
   const students = new Set(rows.map(({ student }) => student));
   const typings: Typing[] = [];
-  const read: Read = { columns: [], remarks: [] };
+  const read: SheetsRead = { columns: [], remarks: [] };
   for (const path of new Set([...inFolder, ...given])) {
     const [name, isOwn] = [basename(path), path === join(folder.path, WRITTEN)];
     if (!statSync(path, { throwIfNoEntry: false })?.isFile())
@@ -217,7 +226,7 @@ export function readTypedSheets(
       );
     if (!sheet) continue;
     const isCurrent = isOwn && !recall(record, HAS_VERSIONS);
-    const found = readSheet(sheet, name, { log, before, students, isCurrent });
+    const found = readSheet(sheet, name, { questions, log, before, students, isCurrent });
     for (const typing of found.typings) typings.push(typing);
     if (!isOwn) continue;
     read.columns = fieldsOf(sheet).filter((field) => !/^column \d+$/.test(field));

@@ -1,5 +1,5 @@
-// Whether two spellings of a name could be one person's. A name never finds a student. It only
-// stops a number from finding the wrong one.
+// Whether two spellings of a name could be one person's. Students are matched by id. Their
+// names are compared only to catch an id that has matched the wrong person.
 
 export interface Person {
   student: string;

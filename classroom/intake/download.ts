@@ -1,18 +1,18 @@
 // From the educator's INPUT to one bundle of entries for each hand-in.
 import { statSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
-import { CHAPTERS } from '../../checker/chapters/index.ts';
-import { lettersOf } from './names.ts';
-import type { Person } from './names.ts';
+import type { Course } from '../../checker/index.ts';
 import { plainLabel, recognise } from '../platforms/index.ts';
-import type { Download, Label, Platform } from '../platforms/reader.ts';
-import { fileEntry, listFolder, listZip, openZip } from './entries.ts';
-import type { Entry } from './entries.ts';
+import type { Download, Label } from '../platforms/platform.ts';
+import { fileEntry, listFolder, listZip, openZip } from '../shared/entries.ts';
+import type { Entry } from '../shared/entries.ts';
+import { lettersOf } from '../shared/names.ts';
+import type { Person } from '../shared/names.ts';
+import { someOf } from '../shared/words.ts';
 import { isZip } from './unpack.ts';
-import { someOf } from '../words.ts';
 
 export interface Submission extends Omit<Label, 'file' | 'attempt'> {
-  platform: Platform;
+  platform: string;
   flags: string[];
   /** Names the files that only an earlier attempt has. */
   leftBehind?: string;
@@ -20,25 +20,24 @@ export interface Submission extends Omit<Label, 'file' | 'attempt'> {
   entries: Entry[];
 }
 
-export interface Intake {
-  platform: Platform;
+interface Intake {
+  platform: string;
   submissions: Submission[];
   /** Things at the top of INPUT that are nobody's hand-in. */
   ignored: string[];
 }
 
-type Labelled = { label: Label; entry: Entry; platform: Platform };
+type Labelled = { label: Label; entry: Entry; platform: string };
 
 const NOBODYS = /^(\..*|readme(\.\w+)?|.*\.(csv|tsv|xlsx?))$/i;
-const CHAPTER_FILES = CHAPTERS.map(({ fileName }) => fileName);
 const LEARNERS_FILE = /^((hand-in|journal)\.json|unit-[a-z]\.ipynb)$/;
 const PROJECT_PARTS = ['learner', 'notebooks', 'package.json', 'src'];
 
 const topOf = ({ path }: Entry): string => path.split('/')[0] as string;
-const isLearnersFile = (name: string): boolean =>
-  CHAPTER_FILES.includes(name) || LEARNERS_FILE.test(name);
+const isLearnersFile = (course: Course, name: string): boolean =>
+  course.some(({ fileName }) => fileName === name) || LEARNERS_FILE.test(name);
 
-/** A platform's name for a student's spreadsheet has their number in it. */
+/** A spreadsheet is the educator's, unless a platform has put a student's number in its name. */
 const isNobodys = (top: string): boolean => NOBODYS.test(top) && !/_\d+_|_attempt_|\d - /.test(top);
 
 function downloadOf(entries: Entry[], roster: Person[]): Download {
@@ -59,7 +58,7 @@ function below(entries: Entry[], top: string): Entry[] {
 }
 
 /** Takes off any folder, or zip, that only wraps the whole class. */
-async function unwrapped(download: Download): Promise<Download> {
+async function unwrapped(course: Course, download: Download): Promise<Download> {
   const { entries, roster } = download;
   const [top, ...others] = download.tops;
   if (!top || others.length > 0 || !(await isPlain(download))) return download;
@@ -72,9 +71,11 @@ async function unwrapped(download: Download): Promise<Download> {
         .then(listZip)
         .catch(() => [])
     : below(entries, top);
-  const inside = await unwrapped(downloadOf(contents, roster));
-  const isOnes = inside.tops.some((name) => isLearnersFile(name) || PROJECT_PARTS.includes(name));
-  return (inside.tops.length > 1 && !isOnes) || !(await isPlain(inside)) ? inside : download;
+  const inside = await unwrapped(course, downloadOf(contents, roster));
+  const isOneProject = inside.tops.some(
+    (name) => isLearnersFile(course, name) || PROJECT_PARTS.includes(name),
+  );
+  return (inside.tops.length > 1 && !isOneProject) || !(await isPlain(inside)) ? inside : download;
 }
 
 async function listInput(input: string, skip: string[]): Promise<Entry[]> {
@@ -133,18 +134,19 @@ function toSubmission(student: string, own: Labelled[]): Submission {
 }
 
 /** Whether INPUT is itself one learner's project, or their files. */
-const isOneHandIn = (tops: string[]): boolean =>
+const isOneHandIn = (course: Course, tops: string[]): boolean =>
   (tops.includes('learner') && tops.includes('package.json')) ||
-  (tops.length > 1 && tops.every(isLearnersFile));
+  (tops.length > 1 && tops.every((name) => isLearnersFile(course, name)));
 
 /** `skip` lists the educator's own files and folders, which may lie inside INPUT. */
-export async function readClass(
+export async function readDownload(
+  course: Course,
   input: string,
   skip: string[] = [],
   roster: Person[] = [],
 ): Promise<Intake> {
-  let download = await unwrapped(downloadOf(await listInput(input, skip), roster));
-  if (isOneHandIn(download.tops)) {
+  let download = await unwrapped(course, downloadOf(await listInput(input, skip), roster));
+  if (isOneHandIn(course, download.tops)) {
     const inFolder = (entry: Entry): Entry => ({
       ...entry,
       path: `${basename(input, '.zip')}/${entry.path}`,

@@ -1,29 +1,21 @@
 // What a rerun says of the marks that have moved since the last one, and why each did.
 import { isDeepStrictEqual } from 'node:util';
-import { CEILINGS } from '../../checker/index.ts';
-import { isWaiting } from './results.ts';
-import type { Results, Row } from './results.ts';
-import { heldIn } from '../outputs/sheets/grades.ts';
-import { someOf, who } from '../words.ts';
+import { heldIn, isWaiting } from '../record/results.ts';
+import type { Results, Row } from '../record/results.ts';
+import { someOf, who } from '../shared/words.ts';
 
 const MOST_CHECKS_NAMED = 3;
 
 const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
-const files = ({ chapters, sha256 }: Row): unknown =>
-  chapters?.map((mark) => mark.sha256) ?? [sha256];
+const files = ({ chapters }: Row): unknown => chapters?.map((mark) => mark.sha256);
 
-/** Why the code's mark is another than it was. */
+/** Why the mark for the code has moved. */
 function codeReasons(old: Row, now: Row, [before, after]: [Results, Results]): (string | false)[] {
   const ids = Object.keys(now.checks ?? {});
   const gained = ids.filter((id) => passed(now, id) && old.checks?.[id] && !passed(old, id));
   const lost = ids.filter((id) => !passed(now, id) && passed(old, id));
   const isSameWork = isDeepStrictEqual(files(old), files(now));
-  // A folder from before there were ceilings has none in its config.
-  const settings = Object.entries({
-    ceilings: CEILINGS,
-    chapters: [1],
-    ...(before.config as object),
-  }).filter(
+  const settings = Object.entries(before.config).filter(
     ([name, value]) =>
       !['overrides', 'files', 'owners'].includes(name) &&
       !isDeepStrictEqual(value, Reflect.get(after.config, name)),

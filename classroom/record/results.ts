@@ -1,8 +1,7 @@
 // results.json. Every sheet and page is drawn from it.
 import type { Mark, Status } from '../../checker/index.ts';
-import type { Config } from '../config.ts';
-import type { Response } from '../intake/documents.ts';
-import type { Platform } from '../platforms/reader.ts';
+import type { Responses } from '../../tools/hand-in-format.ts';
+import type { Config } from '../shared/config.ts';
 
 export interface Typed {
   mark?: number;
@@ -19,7 +18,7 @@ interface GradedFile {
   reportKey?: string;
 }
 
-/** `points`, `ceiling` and the rest are the checker's, after the config. They need a report. */
+/** `points`, `ceiling` and the rest have the config's weights. They are there only if the chapter was run. */
 export interface ChapterMark
   extends GradedFile, Partial<Pick<Mark, 'points' | 'ceiling' | 'brokenPromise' | 'held'>> {
   chapter: number;
@@ -28,7 +27,7 @@ export interface ChapterMark
   maxScore: number;
 }
 
-/** What grading found, before any typed mark or override. Its file is the first chapter's to have one. */
+/** What grading found, before any typed mark or override. Its `file` is the first of its chapters' files. */
 export interface Finding extends GradedFile {
   student: string;
   name: string;
@@ -42,7 +41,7 @@ export interface Finding extends GradedFile {
   reason?: string;
   /** Reasons to take a look. They never change a mark. */
   flags: string[];
-  responses: Record<string, Response>;
+  responses: Responses;
   codeScore: number | null;
   /** Each graded chapter, unless the hand-in is unreadable or missing. */
   chapters?: ChapterMark[];
@@ -51,9 +50,6 @@ export interface Finding extends GradedFile {
 }
 
 export type Wait = 'unmarked' | 'changed' | 'conflict';
-
-/** Whether a marker is all that stands between this student and a mark. */
-export const isWaiting = ({ status, score }: Row): boolean => status === 'graded' && score === null;
 
 export interface Row extends Finding {
   score: number | null;
@@ -68,7 +64,7 @@ export interface Row extends Finding {
 
 export interface Results {
   format: 1;
-  platform: Platform;
+  platform: string;
   contained: boolean;
   config: Config;
   maxScore: number;
@@ -76,3 +72,18 @@ export interface Results {
   writtenMax: number;
   students: Row[];
 }
+
+/** Whether a marker is all that stands between this student and a mark. */
+export const isWaiting = ({ status, score }: Row): boolean => status === 'graded' && score === null;
+
+export const scoreIn = ({ chapters }: Row, number: number): number | null =>
+  chapters?.find(({ chapter }) => chapter === number)?.score ?? null;
+
+/** A sentence for each chapter whose mark is held below its points. */
+export const heldIn = ({ chapters = [] }: Row): string[] =>
+  chapters.flatMap(({ chapter, held }) =>
+    held ? (chapters.length > 1 ? `Chapter ${chapter}: ${held}` : held) : [],
+  );
+
+/** A group's answers are marked once, under the hand-in that its members share. */
+export const markedAs = (row: Pick<Row, 'slug' | 'handIn'>): string => row.handIn?.slug ?? row.slug;

@@ -1,17 +1,18 @@
 // Works out what a download and the educator's removals do to the class, without recording it yet.
-import type { Config } from '../config.ts';
-import { forStudent } from '../config.ts';
-import type { Folder } from '../record/folder.ts';
-import { readClass } from './class.ts';
-import { saidIn } from './responses.ts';
-import { howMany, who } from '../words.ts';
-import type { Platform } from '../platforms/reader.ts';
-import { changesBy, classAfter, keepAll } from '../record/hand-ins.ts';
-import type { Change, HandIn } from '../record/hand-ins.ts';
-import type { Settings } from '../record/settings.ts';
-import type { Results, Row } from '../marking/results.ts';
-import { placesOf } from './roster.ts';
-import type { Place } from './roster.ts';
+import type { Course } from '../checker/index.ts';
+import { readDownload } from './intake/download.ts';
+import { changesBy, classAfter } from './intake/hand-ins.ts';
+import type { Change, HandIn } from './intake/hand-ins.ts';
+import { saidIn } from './intake/responses.ts';
+import { placesOf } from './intake/roster.ts';
+import type { Place } from './intake/roster.ts';
+import { keepAll } from './record/files.ts';
+import type { Folder } from './record/folder.ts';
+import type { Results, Row } from './record/results.ts';
+import type { Settings } from './record/settings.ts';
+import { forStudent } from './shared/config.ts';
+import type { Config } from './shared/config.ts';
+import { howMany, who } from './shared/words.ts';
 
 export interface Arrival {
   /** Without one, the class is graded as it stands. */
@@ -23,7 +24,7 @@ export interface Arrival {
 }
 
 export interface Enrolment {
-  platform: Platform;
+  platform: string;
   changes: Change[];
   places: Place[];
   /** Whether the platform hides who each student is, so that no gradebook can be filled in. */
@@ -60,7 +61,7 @@ function expectKnown({ overrides, files, owners }: Config, places: Place[], know
     );
 }
 
-/** So that an answer which a new hand-in lacks is not taken for a blank. */
+/** The questions that a student had answered. If their new hand-in lacks one, a marker should look. */
 function answeredIn(rows: Row[], { student }: HandIn): string[] {
   const { responses = {} } =
     rows.find((row) => row.status !== 'missing' && (row.handIn ?? row).student === student) ?? {};
@@ -68,6 +69,7 @@ function answeredIn(rows: Row[], { student }: HandIn): string[] {
 }
 
 export async function enrol(
+  course: Course,
   { input, skip, isWholeClass, toRemove }: Arrival,
   { config, gradebook }: Settings,
   folder: Folder,
@@ -80,7 +82,7 @@ export async function enrol(
   if (input) {
     const earlier = classAfter(past).filter(({ released }) => !released);
     const roster = [...(gradebook?.members ?? []), ...earlier];
-    const { platform, submissions, ignored } = await readClass(input, skip, roster);
+    const { platform, submissions, ignored } = await readDownload(course, input, skip, roster);
     if (submissions.length === 0) throw new Error(`There are no hand-ins in ${input}.`);
     remarks.push(
       `${howMany(submissions.length, 'hand-in')}${platform === 'plain' ? '' : ` from ${platform}`}.${ignored.length > 0 ? ` Ignored: ${ignored.join(', ')}.` : ''}`,

@@ -1,7 +1,7 @@
 // The educator's own sheet from Canvas or Moodle. It is the class list, and gets the marks filled in.
-import type { Person } from '../../intake/names.ts';
-import { heading, parseNumber, parseSheet } from './csv.ts';
-import type { Sheet } from './csv.ts';
+import { heading, parseNumber, parseSheet } from '../shared/csv.ts';
+import type { Sheet } from '../shared/csv.ts';
+import type { Person } from '../shared/names.ts';
 
 /** `student` is the platform's own id. */
 export interface Member extends Person {

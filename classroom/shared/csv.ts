@@ -1,6 +1,6 @@
 // CSV as spreadsheets really save it.
 import Papa from 'papaparse';
-import { decodeText } from '../../../checker/index.ts';
+import { decodeText } from '../../checker/index.ts';
 
 export interface Sheet {
   rows: string[][];

@@ -16,7 +16,7 @@ export interface Entry {
   open(): Promise<Readable>;
   /** Where it is on disk, unless it is inside a zip. */
   onDisk?: string | Buffer;
-  /** Among alternatives, the greater is the later. */
+  /** The platform's number for the upload that it came in. A later upload has a greater one. */
   order?: number;
   /** It was last saved no later than this time, in milliseconds. */
   savedBy?: number;
@@ -30,10 +30,10 @@ export const LIMITS = {
   documentMb: 20,
 };
 
-/** The hand-in can't be read, for a reason that completes its row. */
+/** The hand-in can't be read. The message goes in the student's note. */
 export class Unreadable extends Error {}
 
-/** No hand-in is damaged because our disk is full, or our memory or descriptors have run out. */
+/** Whether the fault is this machine's, such as a full disk, and so not the hand-in's. */
 export function isMachineError(error: unknown): error is Error {
   return /^E(NOSPC|DQUOT|NOMEM|MFILE|NFILE|IO|ROFS|BUSY|AGAIN|STALE|FBIG)$/.test(
     String((error as NodeJS.ErrnoException)?.code),

@@ -2,15 +2,14 @@
 import { decodeText } from '../../checker/index.ts';
 import type { Assignment } from '../../checker/index.ts';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
-import { STARTERS } from '../../tools/lessons/starters.ts';
 import { sha256 } from '../../tools/sha256.ts';
-import { about } from '../chapters.ts';
 import { filesRun } from '../intake/gather-code.ts';
-import { shipped } from '../intake/sources.ts';
-import type { Finding } from './results.ts';
-import type { Code } from '../sandbox/protocol.ts';
-import { markedAs } from '../outputs/sheets/written.ts';
-import { someOf } from '../words.ts';
+import type { Part } from '../intake/work.ts';
+import { markedAs } from '../record/results.ts';
+import type { Finding } from '../record/results.ts';
+import { about } from '../shared/chapters.ts';
+import type { Coursework } from '../shared/coursework.ts';
+import { someOf } from '../shared/words.ts';
 
 export interface Fingerprint {
   finding: Finding;
@@ -20,20 +19,29 @@ export interface Fingerprint {
 
 const MOST_NAMED = 3;
 
-export function fingerprint(finding: Finding, chapter: Assignment, code: Code): Fingerprint {
-  const texts = [...filesRun(code).values()].map((bytes) => collapseWhitespace(decodeText(bytes)));
-  return { finding, chapter, hash: sha256(texts.join('\n')) };
+const hashOf = (texts: string[]): string => sha256(texts.map(collapseWhitespace).join('\n'));
+
+export function fingerprintsOf(finding: Finding, parts: Part[]): Fingerprint[] {
+  return parts.flatMap(({ chapter, store }) => {
+    if (!store) return [];
+    const texts = [...filesRun(store.code).values()].map((bytes) => decodeText(bytes));
+    return { finding, chapter, hash: hashOf(texts) };
+  });
 }
 
 function sameAs(others: string[]): string | undefined {
   return others.length > 0 ? `The same file as ${someOf(others, MOST_NAMED)}.` : undefined;
 }
 
-export function flagTwins(prints: Fingerprint[], chapters: Assignment[]): void {
+export function flagCopies(
+  prints: Fingerprint[],
+  { solutions, starters }: Coursework,
+  chapters: Assignment[],
+): void {
   for (const chapter of chapters) {
     const known = new Map([
-      [sha256(shipped('solutions', chapter)), 'The same file as the public solution.'],
-      [sha256(shipped(STARTERS, chapter)), 'The untouched starter.'],
+      [hashOf([solutions[chapter.fileName] ?? '']), 'The same file as the public solution.'],
+      [hashOf([starters[chapter.fileName] ?? '']), 'The untouched starter.'],
     ]);
     const own = prints.filter((print) => print.chapter === chapter);
     const byHash = new Map(own.map(({ hash }) => [hash, [] as Finding[]]));

@@ -1,9 +1,8 @@
 // The educator's one config file. docs/grading.md describes it.
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { CHAPTERS } from '../checker/chapters/index.ts';
-import { CEILINGS, checksOf, decodeText, DEFAULT_SEED, LARGEST_SEED } from '../checker/index.ts';
-import type { NumberedCheck } from '../checker/index.ts';
+import { CEILINGS, checksOf, decodeText, DEFAULT_SEED, LARGEST_SEED } from '../../checker/index.ts';
+import type { Course, NumberedCheck } from '../../checker/index.ts';
 import { FIRST_CHAPTER } from './chapters.ts';
 
 export const chapterName = ({ chapter }: NumberedCheck): string => `chapter ${chapter}`;
@@ -12,16 +11,6 @@ export const chapterName = ({ chapter }: NumberedCheck): string => `chapter ${ch
 export const stepNames = ({ chapter, step }: NumberedCheck): string[] => [
   `chapter ${chapter} step ${step}`,
   ...(chapter === FIRST_CHAPTER ? [`step ${step}`] : []),
-];
-
-const NUMBERS = CHAPTERS.map(({ number }) => number);
-const ALL_CHECKS = CHAPTERS.flatMap(checksOf);
-const IDS = ALL_CHECKS.map(({ id }) => id);
-const WEIGHABLE = [
-  ...IDS,
-  ...ALL_CHECKS.flatMap(stepNames),
-  ...ALL_CHECKS.map(chapterName),
-  'written',
 ];
 
 const points = v.pipe(v.number(), v.minValue(0), v.maxValue(1e6));
@@ -40,76 +29,52 @@ const notASetting = ({ expected, received }: v.StrictObjectIssue): string =>
     : received === 'undefined'
       ? 'this is required'
       : 'expected an object';
+const exactly = <Entries extends v.ObjectEntries>(entries: Entries) =>
+  v.strictObject(entries, notASetting);
 
 /** A student's file for each chapter, or null to count the chapter as not handed in. */
-const ByChapter = v.record(
-  oneOf(NUMBERS.map(String), "a chapter's number"),
-  v.nullable(v.string()),
-);
+export type Choices = Record<string, string | null>;
 
-const Schema = v.strictObject(
-  {
-    chapters: v.optional(
-      v.pipe(
-        v.array(v.picklist(NUMBERS)),
-        v.minLength(1),
-        v.transform((list) => [...new Set(list)].toSorted((left, right) => left - right)),
-      ),
-    ),
-    seed: v.optional(
-      v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(LARGEST_SEED)),
-      DEFAULT_SEED,
-    ),
-    weights: v.optional(
-      v.record(
-        oneOf(
-          WEIGHABLE,
-          'a check in docs/checks.md, "step N", "chapter N", "chapter N step N" or "written"',
-        ),
-        points,
-      ),
-      {},
-    ),
-    drop: v.optional(v.array(oneOf(IDS, 'a check in docs/checks.md')), []),
-    ceilings: v.optional(
-      v.strictObject(
-        {
-          harmful: v.optional(percent, CEILINGS.harmful),
-          unguarded: v.optional(percent, CEILINGS.unguarded),
-        },
-        notASetting,
-      ),
-      {},
-    ),
-    overrides: v.optional(
-      v.record(
-        v.string(),
-        v.strictObject(
-          { score: points, reason: v.pipe(v.string(), v.trim(), v.nonEmpty('give a reason')) },
-          notASetting,
-        ),
-      ),
-      {},
-    ),
-    owners: v.optional(
-      v.record(v.string(), v.pipe(v.array(v.string()), v.minLength(1, 'name a student'))),
-      {},
-    ),
-    files: v.optional(
-      v.record(
-        v.string(),
-        v.lazy((input) => (typeof input === 'string' ? v.string() : ByChapter)),
-      ),
-      {},
-    ),
-  },
-  notASetting,
-);
+function schemaFor(course: Course) {
+  const numbers = course.map(({ number }) => number);
+  const checks = course.flatMap(checksOf);
+  const ids = checks.map(({ id }) => id);
+  const weighable = oneOf(
+    [...ids, ...checks.flatMap(stepNames), ...checks.map(chapterName), 'written'],
+    'a check in docs/checks.md, "step N", "chapter N", "chapter N step N" or "written"',
+  );
+  const chapters = v.pipe(
+    v.array(v.picklist(numbers)),
+    v.minLength(1),
+    v.transform((list) => numbers.filter((number) => list.includes(number))),
+  );
+  const seed = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(LARGEST_SEED));
+  const ceilings = exactly({
+    harmful: v.optional(percent, CEILINGS.harmful),
+    unguarded: v.optional(percent, CEILINGS.unguarded),
+  });
+  const reason = v.pipe(v.string(), v.trim(), v.nonEmpty('give a reason'));
+  const students = v.pipe(v.array(v.string()), v.minLength(1, 'name a student'));
+  const choices = v.record(
+    oneOf(numbers.map(String), "a chapter's number"),
+    v.nullable(v.string()),
+  );
+  const file = v.lazy((input) => (typeof input === 'string' ? v.string() : choices));
+  return exactly({
+    chapters: v.optional(chapters),
+    seed: v.optional(seed, DEFAULT_SEED),
+    weights: v.optional(v.record(weighable, points), {}),
+    drop: v.optional(v.array(oneOf(ids, 'a check in docs/checks.md')), []),
+    ceilings: v.optional(ceilings, {}),
+    overrides: v.optional(v.record(v.string(), exactly({ score: points, reason })), {}),
+    owners: v.optional(v.record(v.string(), students), {}),
+    files: v.optional(v.record(v.string(), file), {}),
+  });
+}
 
-export type Config = v.InferOutput<typeof Schema> & { chapters: number[] };
-export type Choices = v.InferOutput<typeof ByChapter>;
+export type Config = v.InferOutput<ReturnType<typeof schemaFor>> & { chapters: number[] };
 
-/** Settings that are well formed, and could still be taken in two ways. */
+/** "step 5", and a path alone, mean chapter 1's. That is refused where it may not be what was meant. */
 function ambiguities({ chapters, weights, files }: Config): string[] {
   const steps = Object.keys(weights).filter((name) => name.startsWith('step '));
   if (chapters.includes(FIRST_CHAPTER))
@@ -130,6 +95,7 @@ function ambiguities({ chapters, weights, files }: Config): string[] {
 
 /** The chapters are those `asked` for on the command line, or the file's, or those `lastGraded`. */
 export function parseConfig(
+  course: Course,
   text = '{}',
   path = 'The config',
   { asked, lastGraded }: { asked?: number[]; lastGraded?: number[] } = {},
@@ -142,7 +108,7 @@ export function parseConfig(
       cause: error,
     });
   }
-  const { success, output, issues } = v.safeParse(Schema, json);
+  const { success, output, issues } = v.safeParse(schemaFor(course), json);
   const refusal = (reasons: string[]): Error =>
     new Error(reasons.map((reason) => `${path}: ${reason}.`).join('\n'));
   if (!success)
@@ -152,10 +118,10 @@ export function parseConfig(
   return config;
 }
 
-export const readConfig = (path: string | undefined, chapters?: { asked?: number[] }): Config =>
-  parseConfig(path && decodeText(readFileSync(path)), path, chapters);
+export const readConfig = (course: Course, path?: string, asked?: number[]): Config =>
+  parseConfig(course, path && decodeText(readFileSync(path)), path, { asked });
 
-/** A student's id is their own text, and may be "constructor". */
+/** A student's id could be "constructor", which every object inherits. */
 export function forStudent<T>(settings: Record<string, T>, student: string): T | undefined {
   return Object.hasOwn(settings, student) ? settings[student] : undefined;
 }

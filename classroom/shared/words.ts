@@ -1,5 +1,5 @@
 // Phrases that the grader's messages share.
-import type { Person } from './intake/names.ts';
+import type { Person } from './names.ts';
 
 export const who = ({ name, student }: Person): string =>
   !name || name === student ? student : `${name} (${student})`;

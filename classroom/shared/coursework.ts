@@ -1,0 +1,37 @@
+// All that the classroom knows of the course that it grades. The commands hand it in.
+import type { Course } from '../../checker/index.ts';
+import type { Responses } from '../../tools/hand-in-format.ts';
+
+export interface Coursework {
+  course: Course;
+  /** The text that students start from, by each chapter's `fileName`. A chapter may have none. */
+  starters: Record<string, string>;
+  /** Likewise each public solution, so that a copy of it can be flagged. */
+  solutions: Record<string, string>;
+  questions: Question[];
+  /** A course that has no notebooks leaves this out. */
+  notebooks?: Notebooks;
+}
+
+/** A written question, which a person marks. */
+export interface Question {
+  id: string;
+  chapter: number;
+  kind: 'answer' | 'prediction';
+  question: string;
+  rubric: string;
+  max: number;
+}
+
+export interface Notebooks {
+  /** The answers in a Jupyter notebook. Undefined if it holds other things, and none of our questions. */
+  answersIn(json: string, path: string): Responses | undefined;
+  /** The file names of the notebooks' Markdown copies, which are only for reading. */
+  readingCopies: string[];
+  /** Whether a student has typed an answer in one of those all the same. */
+  isTypedIn(markdown: string): boolean;
+}
+
+export function questionsIn({ questions }: Coursework, chapters: Course): Question[] {
+  return questions.filter(({ chapter }) => chapters.some(({ number }) => number === chapter));
+}

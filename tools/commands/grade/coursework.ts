@@ -1,0 +1,74 @@
+// The built-in course, as the classroom takes it.
+import { posix } from 'node:path';
+import { CHAPTERS } from '../../../checker/chapters/index.ts';
+import type { Coursework, Notebooks, Question } from '../../../classroom/shared/coursework.ts';
+import { answersIn, isCopyOf } from '../../lessons/answers.ts';
+import { GUIDES, START, UNITS } from '../../lessons/catalogue.ts';
+import { ANSWER_LABEL, ANSWER_PLACEHOLDER, asksOf } from '../../lessons/cells.ts';
+import { fromNotebook } from '../../lessons/formats.ts';
+import { blocksOf, cellsFor, read } from '../../lessons/make.ts';
+import { STARTERS } from '../../lessons/starters.ts';
+
+type Rubric = Pick<Question, 'rubric' | 'max'>;
+
+const PREDICTION: Rubric = {
+  rubric: '1 for making a prediction before its outcome was shown, right or wrong.',
+  max: 1,
+};
+/** A guide's row: the question's id, which part of it, and what earns 2, 1 and 0. */
+const RUBRIC_ROW = /^\| `([\w-]+)`:? ?([^|]*)\| ([^|]+) \| ([^|]+) \| ([^|]+) \|$/gm;
+
+function rubricOf(id: string, guides: string): Rubric {
+  const lines = [...guides.matchAll(RUBRIC_ROW)]
+    .filter((row) => row[1] === id)
+    .map(
+      ([, , part = '', two, one, none]) =>
+        `${part.trim() && `For ${part.trim()}, `}2: ${two} 1: ${one} 0: ${none}`,
+    );
+  return { rubric: lines.join('\n'), max: 2 * lines.length };
+}
+
+function questionsWith(guides: string): Question[] {
+  return UNITS.flatMap(({ source, chapter }) =>
+    asksOf(blocksOf(source)).flatMap(({ kind, id, question }): Question[] => {
+      if (kind === 'prediction') return [{ id, chapter, kind, question, ...PREDICTION }];
+      return kind === 'answer' ? [{ id, chapter, kind, question, ...rubricOf(id, guides) }] : [];
+    }),
+  );
+}
+
+function notebooks(): Notebooks {
+  const shipped = [START, ...UNITS].map(({ source, notebook }) => cellsFor(source, notebook));
+  return {
+    answersIn(json, path) {
+      const cells = fromNotebook(json);
+      const units = shipped.filter((unit) => isCopyOf(cells, unit));
+      if (units.length === 0 && cells.some(({ text }) => text.trim())) return undefined;
+      return Object.assign({}, ...units.map((unit) => answersIn(cells, unit, path)));
+    },
+    readingCopies: UNITS.map(({ twin }) => posix.basename(twin)),
+    isTypedIn(markdown) {
+      const [, ...answers] = markdown.split(ANSWER_LABEL);
+      return answers.some((text) => !text.trimStart().startsWith(ANSWER_PLACEHOLDER));
+    },
+  };
+}
+
+const storesIn = (folder: string): Record<string, string> =>
+  Object.fromEntries(CHAPTERS.map(({ fileName }) => [fileName, read(`${folder}/${fileName}`)]));
+
+/** Without the solutions and the guides' rubrics, which Gradescope's zip doesn't hold. */
+export function handedOutCoursework(): Coursework {
+  return {
+    course: CHAPTERS,
+    starters: storesIn(STARTERS),
+    solutions: {},
+    questions: questionsWith(''),
+    notebooks: notebooks(),
+  };
+}
+
+export function wholeCoursework(): Coursework {
+  const questions = questionsWith(GUIDES.map(read).join('\n'));
+  return { ...handedOutCoursework(), solutions: storesIn('solutions'), questions };
+}
