@@ -99,7 +99,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
   const slugs = new Set(results.students.map(({ slug }) => slug));
   for (const { slug } of before?.students ?? [])
     if (!slugs.has(slug)) folder.remove(`feedback/${slug}.html`);
-  folder.write('index.html', overviewPage(results, scheme));
+  folder.write('index.html', overviewPage(results, reports, scheme));
   folder.write('grades.csv', gradesCsv(results));
   folder.write('results.json', `${JSON.stringify(results, null, 1)}\n`);
 

@@ -1,7 +1,6 @@
 // Fills in the gradebook. A student with no mark keeps whatever their cell held.
 import Papa from 'papaparse';
-import { rounded } from '../../checker/index.ts';
-import { tag } from '../../notebooks/kit/views/view.ts';
+import { rounded, tag } from '../../checker/index.ts';
 import type { Gradebook, Member } from '../platforms/gradebook.ts';
 import type { Results } from '../record/results.ts';
 import type { Question } from '../shared/coursework.ts';
@@ -74,7 +73,7 @@ export function uploadCsv(
     // Moodle reads this cell as HTML.
     if (commentColumn >= 0 && commentsOf(found)) {
       const theirs = row[commentColumn]?.replace(ourComments(questions), '') ?? '';
-      row[commentColumn] = theirs + tag('p', '', commentsOf(found)).markup;
+      row[commentColumn] = theirs + tag('p', {}, commentsOf(found)).markup;
     }
 
     const old = earlier.get(found.student) ?? undefined;

@@ -1,15 +1,13 @@
 // One student's page. It holds no flag, because a flag may name a classmate.
-import type { Assignment, Report } from '../../../checker/index.ts';
-import { reportView } from '../../../notebooks/kit/views/report.ts';
-import { card } from '../../../notebooks/kit/views/view.ts';
-import type { Content } from '../../../notebooks/kit/views/view.ts';
+import { card, reportHtml, tag } from '../../../checker/index.ts';
+import type { Assignment, Content, Report } from '../../../checker/index.ts';
 import { saidIn } from '../../intake/responses.ts';
 import { notHandedIn } from '../../intake/work.ts';
 import type { Scheme } from '../../marking/scheme.ts';
 import { heldIn } from '../../record/results.ts';
 import type { ChapterMark, Results, Row, Wait } from '../../record/results.ts';
 import { FIRST_CHAPTER, headingOf } from '../../shared/chapters.ts';
-import { page, picture, plain, quiet } from './page.ts';
+import { page, plain, quiet } from './page.ts';
 
 const NO_MARK = {
   unreadable: 'Your hand-in could not be read.',
@@ -36,7 +34,11 @@ function writing({ responses, typed, waiting = {} }: Row, { questions }: Scheme)
         const wait = waiting[id];
         return [
           plain('p', plain('b', question.replaceAll('`', ''))),
-          plain('blockquote', saidIn(responses[id]) || '(blank)', pictures.map(picture)),
+          plain(
+            'blockquote',
+            saidIn(responses[id]) || '(blank)',
+            pictures.map((src) => tag('img', { alt: 'A picture in this answer', src })),
+          ),
           doubt && quiet(doubt),
           plain(
             'p',
@@ -57,7 +59,7 @@ function chapterPart(chapter: Assignment, { chapters = [] }: Row, reports: Repor
   const mark = chapters.find((each) => each.chapter === chapter.number);
   const report = reports.find((each) => each.chapter === chapter.number);
   const body = report
-    ? reportView(report).html
+    ? reportHtml(report)
     : mark &&
       !mark.file &&
       card('bad', `${chapter.fileName}: 0/${mark.maxScore}`, notHandedIn(chapter));

@@ -1,8 +1,6 @@
 // The educator's page for the whole class.
-import { rounded } from '../../../checker/index.ts';
-import type { Assignment } from '../../../checker/index.ts';
-import { colour, tag } from '../../../notebooks/kit/views/view.ts';
-import type { Content, Html, Hue } from '../../../notebooks/kit/views/view.ts';
+import { colour, rounded, tag } from '../../../checker/index.ts';
+import type { Assignment, Content, Html, Hue, Report } from '../../../checker/index.ts';
 import type { Scheme } from '../../marking/scheme.ts';
 import { heldIn, isWaiting, scoreIn } from '../../record/results.ts';
 import type { Results, Row } from '../../record/results.ts';
@@ -14,13 +12,18 @@ import { list, page, plain, quiet } from './page.ts';
 const BANDS = 10;
 const MOST_TO_RETEACH = 5;
 
-const link = ({ slug, name }: Row): Html => plain(`a href="feedback/${slug}.html"`, name);
+const link = ({ slug, name }: Row): Html => tag('a', { href: `feedback/${slug}.html` }, name);
 
 const statusOf = (row: Row): string => (isWaiting(row) ? 'waiting' : row.status);
 
 function bar(count: number, most: number, hue: Hue): Content {
   const style = `display:inline-block;height:0.8em;margin-right:6px;width:${Math.round((18 * count * 100) / Math.max(most, 1)) / 100}em;background:${colour(hue, 0.75)};`;
-  return tag('span', 'white-space:nowrap;', count > 0 && tag('span', style), String(count));
+  return tag(
+    'span',
+    { style: 'white-space:nowrap;' },
+    count > 0 && tag('span', { style }),
+    String(count),
+  );
 }
 
 function spread(scores: number[], maxScore: number): Html {
@@ -38,14 +41,21 @@ function spread(scores: number[], maxScore: number): Html {
 }
 
 /** A store that doesn't load, or was never begun, says nothing about any one rule. */
-function failures({ students, config }: Results, scheme: Scheme, { number }: Assignment): Content {
+function failures(
+  { students, config }: Results,
+  reports: Map<string, Report[]>,
+  scheme: Scheme,
+  { number }: Assignment,
+): Content {
   const tried = students.filter((row) => row.status === 'graded' && scoreIn(row, number));
   const checks = scheme.checks.filter(({ chapter }) => chapter === number);
   const heading = (text: string): Html =>
     plain('h2', config.chapters.length > 1 ? `${text} in chapter ${number}` : text);
-  const firsts = tried.map((row) => checks.find(({ id }) => row.checks?.[id] === 'failed'));
+  const firsts = tried.map(
+    ({ slug }) => reports.get(slug)?.find(({ chapter }) => chapter === number)?.fixFirst,
+  );
   const stumbles = checks
-    .map((check) => ({ check, count: firsts.filter((first) => first === check).length }))
+    .map((check) => ({ check, count: firsts.filter((first) => first === check.id).length }))
     .filter(({ count }) => count > 0)
     .toSorted((left, right) => right.count - left.count);
   const byRule = [...new Set(checks.flatMap(({ rules }) => rules))]
@@ -64,7 +74,7 @@ function failures({ students, config }: Results, scheme: Scheme, { number }: Ass
   return [
     heading('What to reteach'),
     quiet(
-      'Each student is counted once, at the first check that they failed. Later failures often follow from it.',
+      'Each student is counted once, at the check that their feedback says to fix first. Other failures often follow from it.',
     ),
     list(
       ['Students', 'Check', 'What it needs'],
@@ -73,7 +83,7 @@ function failures({ students, config }: Results, scheme: Scheme, { number }: Ass
         .map(({ check, count }) => [
           String(count),
           `Step ${check.step}: ${check.claim}`,
-          [check.hint, plain('div class="quiet"', check.read)],
+          [check.hint, tag('div', { class: 'quiet' }, check.read)],
         ]),
     ),
     heading('Failures by rule'),
@@ -97,7 +107,11 @@ export function headline({ students }: Results): string {
   return `${howMany(students.length, 'student')}: ${counts.join(', ')}.${waiting > 0 ? wait : ''}`;
 }
 
-export function overviewPage(results: Results, scheme: Scheme): string {
+export function overviewPage(
+  results: Results,
+  reports: Map<string, Report[]>,
+  scheme: Scheme,
+): string {
   const { students, maxScore, config, contained } = results;
   const scores = students
     .flatMap(({ score }) => score ?? [])
@@ -132,7 +146,7 @@ export function overviewPage(results: Results, scheme: Scheme): string {
     ],
     plain('h2', 'The spread of marks'),
     spread(scores, maxScore),
-    scheme.chapters.map((chapter) => failures(results, scheme, chapter)),
+    scheme.chapters.map((chapter) => failures(results, reports, scheme, chapter)),
     plain('h2', 'Everyone'),
     list(
       [

@@ -1,8 +1,7 @@
-// A self-contained page. It is built with the kit's `tag`, which escapes every string, and it
-// allows no script and no request, in case that should ever fail.
-import { tag } from '../../../notebooks/kit/views/view.ts';
-import type { Content, Html } from '../../../notebooks/kit/views/view.ts';
-import { PICTURE } from '../../../tools/lessons/pictures.ts';
+// A self-contained page. It is built with `tag`, which escapes every string. As a second
+// defence, its policy allows no script and no request.
+import { tag } from '../../../checker/index.ts';
+import type { Content, Html } from '../../../checker/index.ts';
 
 const STYLE = `
   :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
@@ -15,12 +14,8 @@ const STYLE = `
   .quiet { opacity: 0.72; }
   blockquote { margin: 0.4rem 0; padding-left: 0.9rem; border-left: 3px solid #8886; white-space: pre-wrap; }`;
 
-export const plain = (name: string, ...content: Content[]): Html => tag(name, '', ...content);
-export const quiet = (...content: Content[]): Html => plain('p class="quiet"', content);
-
-/** `PICTURE` allows no character that could end the attribute. */
-export const picture = (url: string): Content =>
-  PICTURE.test(url) && { markup: `<img alt="A picture in this answer" src="${url}">` };
+export const plain = (name: string, ...content: Content[]): Html => tag(name, {}, content);
+export const quiet = (...content: Content[]): Html => tag('p', { class: 'quiet' }, content);
 
 export function list(headings: string[], rows: Content[][]): Html {
   const head = plain(
@@ -33,7 +28,7 @@ export function list(headings: string[], rows: Content[][]): Html {
       cells.map((content) => plain('td', content)),
     ),
   );
-  return plain('div class="scrolls"', plain('table class="list"', head, body));
+  return tag('div', { class: 'scrolls' }, tag('table', { class: 'list' }, head, body));
 }
 
 export function page(title: string, ...body: Content[]): string {
