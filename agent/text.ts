@@ -1,10 +1,25 @@
-/** Some Windows editors save as UTF-16, and say so in the first byte. */
-export function decode(bytes: Uint8Array): string {
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+function unicodeEncodingOf([first, second]: Uint8Array): string {
+  // With no byte order mark, UTF-16 shows as a zero byte in the first character.
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
+  return 'utf-8';
 }
 
-/** Somebody's text must not start a line of its own, or give a terminal orders. */
-export function oneLine(text: string): string {
+/**
+ * Reads UTF-8, UTF-16 or Windows-1252. Every file that a person may have saved is read through this.
+ * The libraries that tell these apart either misread short files or take too long to load.
+ */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder(unicodeEncodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    // Unless it is streaming, Node 20 decodes this as Latin-1, which has no € or curly quotes.
+    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
+  }
+}
+export { decodeText as decode };
+
+/** Text from a user or a model must not break the line, or send commands to the terminal. */
+export function blankControlCharacters(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ');
 }

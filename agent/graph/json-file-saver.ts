@@ -1,11 +1,12 @@
 // A saver for one process and a short history: it rewrites one JSON file at every change.
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { RunnableConfig } from '@langchain/core/runnables';
 import { MemorySaver } from '@langchain/langgraph-checkpoint';
 import type { Checkpoint, CheckpointMetadata, PendingWrite } from '@langchain/langgraph-checkpoint';
 import * as v from 'valibot';
+import { sync as writeFileAtomic } from 'write-file-atomic';
 import { Refusal } from '../refusal.js';
-import { decode } from '../text.js';
+import { decodeText } from '../text.js';
 import { fromJson, toJson } from './memory-as-json.js';
 import type { Memory } from './memory-as-json.js';
 
@@ -19,7 +20,7 @@ const CONTENTS = v.object({
 });
 
 function read(path: string): Memory {
-  const text = existsSync(path) ? decode(readFileSync(path)).trim() : '';
+  const text = existsSync(path) ? decodeText(readFileSync(path)).trim() : '';
   if (text === '') return fromJson('{ "storage": {}, "writes": {} }');
   let contents: Memory & Partial<typeof LABEL>;
   try {
@@ -79,17 +80,17 @@ export class JsonFileSaver extends MemorySaver {
     this.persist();
   }
 
-  /** As in the SQLite saver, so that a thread with branches can be imported into that. */
+  /** Versions are unique across branches, as the SQLite saver needs when it imports this file. */
   override getNextVersion(current: number | undefined): number {
     return Math.floor(current ?? 0) + 1 + Math.random();
   }
 
-  /** A crash leaves the old file or the new one. After a failure, memory goes back to the old. */
+  /** A crash leaves the old file or the new one. If the write fails, memory is reloaded from the old. */
   private persist(): void {
     try {
       const text = toJson({ ...LABEL, storage: this.storage, writes: this.writes });
-      writeFileSync(`${this.path}.draft`, text, { flush: true });
-      renameSync(`${this.path}.draft`, this.path);
+      // The library's own write overlooks a disk that fills up halfway. writeFileSync throws.
+      writeFileAtomic(this.path, '', { tmpfileCreated: (draft) => writeFileSync(draft, text) });
     } catch (error) {
       Object.assign(this, read(this.path));
       throw error;

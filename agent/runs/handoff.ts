@@ -1,5 +1,5 @@
 // Two texts for people, written from the store. Nothing ever reads them back.
-import { oneLine } from '../text.js';
+import { blankControlCharacters } from '../text.js';
 import { describeCall } from './planner.js';
 import type { AgentState } from './planner.js';
 import type { Context, Run, Step } from './run-store.js';
@@ -10,7 +10,7 @@ export function owedBy({ state }: Run): string {
 
 function stepLine({ action, result }: Step, number: number): string {
   const outcome = typeof result === 'string' ? result : JSON.stringify(result);
-  return oneLine(`${String(number).padStart(3)}  ${action.padEnd(13)} ${outcome}`);
+  return blankControlCharacters(`${String(number).padStart(3)}  ${action.padEnd(13)} ${outcome}`);
 }
 
 /** What happened: a line for each step of the context. */
@@ -29,6 +29,6 @@ export function handoffNote({ run, openTasks }: Context): string {
     `Still open: ${tasks.join('; ') || 'nothing'}`,
     `Still owed: ${owedBy(run)}`,
   ]
-    .map(oneLine)
+    .map(blankControlCharacters)
     .join('\n');
 }

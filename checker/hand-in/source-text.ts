@@ -1,24 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
+// oxlint-disable-next-line no-restricted-imports -- The one decoder, which the notebooks use too.
+import { decodeText } from '../../agent/text.ts';
 import { HandInError } from './problem.ts';
 
+export { decodeText };
 export const MOST_SOURCE_BYTES = 1024 * 1024;
-
-function encodingOf(bytes: Buffer): string {
-  const [first, second] = bytes;
-  // Without a byte order mark, UTF-16 still shows: source code starts with an ASCII character.
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
-}
-
-export function decodeText(bytes: Buffer): string {
-  try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    // Node 20's own decoder takes this for Latin-1 unless it is streaming.
-    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
-  }
-}
 
 /** Reads source code however an editor saved it. `name` is what messages call the file. */
 export function readSourceText(path: string, name: string): string {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -130,9 +130,9 @@ test('an import keeps branches and waiting threads, can be repeated, and undoes 
 test("the JSON saver's failed write can't be read back", async () => {
   const data = scratch();
   const { saver } = await open({ saver: 'json' }, data);
-  mkdirSync(join(data, 'checkpoints.json.draft'));
+  rmSync(data, { recursive: true });
   const config = { configurable: { thread_id: 'order-1' } };
-  await expect(saver.put(config, { id: 'c1' }, {})).rejects.toThrow('EISDIR');
+  await expect(saver.put(config, { id: 'c1' }, {})).rejects.toThrow('ENOENT');
   expect(await saver.getTuple(config)).toBeUndefined();
 });
 

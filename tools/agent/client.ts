@@ -1,6 +1,6 @@
 // `npm run client`.
 import { ask, pathOf, watch } from '../../agent/runs/client.ts';
-import { oneLine } from '../../agent/text.ts';
+import { blankControlCharacters } from '../../agent/text.ts';
 import { codeOf } from '../../agent/refusal.ts';
 import type { Run } from '../../agent/runs/run-store.ts';
 import type { Call } from '../commands/types.ts';
@@ -8,7 +8,9 @@ import { UsageError } from '../launch/arguments.js';
 
 function tell({ id, status, stepCount, shift, goal }: Run): void {
   console.log(
-    oneLine(`Run ${id} is ${status}: shift ${shift}, steps saved: ${stepCount}. Goal: ${goal}`),
+    blankControlCharacters(
+      `Run ${id} is ${status}: shift ${shift}, steps saved: ${stepCount}. Goal: ${goal}`,
+    ),
   );
 }
 
@@ -29,7 +31,7 @@ async function obey(port: number, [command, id, ...extra]: string[]): Promise<vo
     if (ids.length === 0) console.log('There are no runs yet.');
     for (const each of ids)
       await runFrom('GET', pathOf(each)).then(tell, (error: Error) =>
-        console.log(oneLine(error.message)),
+        console.log(blankControlCharacters(error.message)),
       );
     return;
   }
@@ -45,6 +47,6 @@ export async function main({ options, args }: Call<'client'>): Promise<void> {
   await obey(options.port, args).catch((cause: Error) => {
     const code = codeOf(cause);
     const advice = code === 'NO_SERVER' ? '. Start one with: npm run serve' : '';
-    throw code ? new Error(oneLine(`${code}: ${cause.message}${advice}`)) : cause;
+    throw code ? new Error(blankControlCharacters(`${code}: ${cause.message}${advice}`)) : cause;
   });
 }

@@ -7,7 +7,7 @@ import type { OpenSqlite } from '../../agent/graph/savers.ts';
 import { openShop } from '../../agent/graph/shop-graph.ts';
 import type { Moment, Shop, ShopState } from '../../agent/graph/shop-graph.ts';
 import { codeOf } from '../../agent/refusal.ts';
-import { decode, oneLine } from '../../agent/text.ts';
+import { decodeText, blankControlCharacters } from '../../agent/text.ts';
 import { COMMANDS } from '../commands/table.js';
 import type { Call } from '../commands/types.ts';
 import { UsageError } from '../launch/arguments.js';
@@ -19,7 +19,7 @@ const WORDS_AFTER = new Map(
 
 function readSettings(path: string): unknown {
   try {
-    return existsSync(path) ? JSON.parse(decode(readFileSync(path))) : {};
+    return existsSync(path) ? JSON.parse(decodeText(readFileSync(path))) : {};
   } catch (cause) {
     throw new Error(`${path} could not be read as JSON. ${(cause as Error).message}`, { cause });
   }
@@ -88,5 +88,5 @@ export async function main({ options, args }: Call<'graph'>): Promise<void> {
   const lines = await (args[0] === 'sweep' ? sweepOnce(opened) : runShop(shop, args)).finally(
     opened.close,
   );
-  for (const line of lines) console.log(oneLine(line));
+  for (const line of lines) console.log(blankControlCharacters(line));
 }

@@ -3,6 +3,9 @@ import { parseArgs } from 'node:util';
 
 /** @import { Command, Option } from '../commands/types.ts' */
 
+/** npm has settings of these names, so they may come from the user's .npmrc. */
+const NPM_SETTINGS = ['json', 'no-browser'];
+
 /** A wrong call. The launcher knows it by its name, as each bundle has its own copy of the class. */
 export class UsageError extends Error {
   /** @override */
@@ -31,8 +34,7 @@ function expectNoneSwallowed(script, options, args) {
   if (process.env.npm_lifecycle_event !== script) return;
   for (const [flag, { value }] of Object.entries(options)) {
     const setting = process.env[`npm_config_${flag.replace(/^no-/, '').replaceAll('-', '_')}`];
-    // npm has a --json of its own.
-    if (setting === undefined || flag === 'json') continue;
+    if (setting === undefined || NPM_SETTINGS.includes(flag)) continue;
     if (!value) throw swallowedByNpm(script, `--${flag}`);
     const number = value === 'N' ? args.find((word) => /^\d+$/.test(word)) : undefined;
     throw swallowedByNpm(script, `--${flag} ${setting === 'true' ? (number ?? value) : setting}`);

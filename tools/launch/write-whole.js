@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 
@@ -9,5 +9,6 @@ import writeFileAtomic from 'write-file-atomic';
  */
 export function writeWhole(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, Buffer.from(contents));
+  // The library's own write overlooks a disk that fills up halfway. writeFileSync throws.
+  writeFileAtomic.sync(path, '', { tmpfileCreated: (draft) => writeFileSync(draft, contents) });
 }
