@@ -1,4 +1,4 @@
-/** An error that callers tell apart by its `code`, as a learner's file has a class of its own. */
+/** An error with a `code`. Test the code and not the class: a learner's file defines its own class. */
 export class Refusal extends Error {
   readonly code: string;
   constructor(code: string, message: string) {

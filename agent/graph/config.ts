@@ -1,4 +1,4 @@
-// Which saver to use. The settings come from a person's file, so nothing in them is taken on trust.
+// Which saver to use. The settings come from a person's file, so all of them are validated.
 import * as v from 'valibot';
 import { Refusal } from '../refusal.js';
 
@@ -9,7 +9,7 @@ const atLeast = (least: number, most = Number.MAX_SAFE_INTEGER) => {
     v.pipe(v.number(rule), v.integer(rule), v.minValue(least, rule), v.maxValue(most, rule)),
   );
 };
-const only =
+const messageFor =
   (what: string) =>
   (issue: v.BaseIssue<unknown>): string =>
     issue.expected === 'never' ? `makes no sense for ${what}` : 'must be an object';
@@ -23,16 +23,16 @@ const RETENTION = v.strictObject(
     // Node's timers take a longer wait to mean one millisecond.
     everyMs: atLeast(1, 2 ** 31 - 1),
   },
-  only('retention, which has maxAgeMs, maxBytes, batchSize, vacuum and everyMs'),
+  messageFor('retention, which has maxAgeMs, maxBytes, batchSize, vacuum and everyMs'),
 );
 
 const CONFIG = v.variant(
   'saver',
   [
-    v.strictObject({ saver: v.literal('memory') }, only('the memory saver')),
+    v.strictObject({ saver: v.literal('memory') }, messageFor('the memory saver')),
     v.strictObject(
       { saver: v.literal('json'), path: v.optional(PATH, 'checkpoints.json') },
-      only('the json saver'),
+      messageFor('the json saver'),
     ),
     v.strictObject(
       {
@@ -41,7 +41,7 @@ const CONFIG = v.variant(
         importFrom: v.optional(PATH),
         retention: v.optional(RETENTION),
       },
-      only('the sqlite saver'),
+      messageFor('the sqlite saver'),
     ),
   ],
   'must be "memory", "json" or "sqlite"',

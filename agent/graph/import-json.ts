@@ -1,5 +1,5 @@
-// Moves a JSON file's checkpoints into another saver. Every step can be repeated, so a crash in
-// the middle costs only time.
+// Moves a JSON file's checkpoints into another saver. Every step is safe to repeat, so after a
+// crash the import simply runs again.
 import { existsSync, renameSync } from 'node:fs';
 import { WRITES_IDX_MAP } from '@langchain/langgraph-checkpoint';
 import type { BaseCheckpointSaver, PendingWrite } from '@langchain/langgraph-checkpoint';
@@ -39,7 +39,7 @@ export async function importCheckpoints(
   for await (const tuple of from.list({})) newestFirst.push(tuple);
   for (const { config, parentConfig, checkpoint, metadata } of newestFirst.reverse()) {
     const root = { configurable: { ...config.configurable, checkpoint_id: undefined } };
-    // Any version may be new here. One that the saver has already is stored only once.
+    // Pass every channel as new. The saver skips the versions that it already has.
     await to.put(parentConfig ?? root, checkpoint, metadata as never, checkpoint.channel_versions);
   }
   await copyWrites(from, to);

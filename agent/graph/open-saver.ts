@@ -72,7 +72,7 @@ export async function openSaver(
   mkdirSync(dirname(path), { recursive: true });
   if (config.saver === 'json') return { ...plain, saver: new JsonFileSaver(path) };
 
-  // Both files are vetted before either is touched.
+  // Both files are checked before either is changed.
   expectOurDatabase(path);
   const jsonPath = resolve(dataFolder, config.importFrom ?? 'checkpoints.json');
   const old = jsonPath !== path && existsSync(jsonPath) ? new JsonFileSaver(jsonPath) : undefined;

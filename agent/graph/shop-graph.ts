@@ -11,7 +11,7 @@ const State = Annotation.Root({
 });
 
 export type ShopState = Partial<typeof State.State>;
-export type Moment = { id: string; step: number; next: string[]; state: ShopState };
+export type HistoryEntry = { id: string; step: number; next: string[]; state: ShopState };
 
 export interface Shop {
   /** Runs until Lucy has to approve the order. */
@@ -20,7 +20,7 @@ export interface Shop {
   resume(thread: string, checkpointId?: string): Promise<ShopState>;
   answer(thread: string, answer: string): Promise<ShopState>;
   /** With the newest first. */
-  history(thread: string): Promise<Moment[]>;
+  history(thread: string): Promise<HistoryEntry[]>;
 }
 
 /** With "sync", each checkpoint is saved before the next node starts. */
@@ -31,7 +31,7 @@ function configFor(thread_id: string, checkpoint_id?: string) {
   };
 }
 
-/** `onNode` hears of each node as it runs. What it returns for "count" is the tubs that are needed. */
+/** `onNode` is called as each node runs. For "count", it may return how many tubs are needed. */
 export function openShop(
   checkpointer: BaseCheckpointSaver,
   onNode: (name: string) => number | void = () => {},
@@ -72,17 +72,17 @@ export function openShop(
     resume: (thread, checkpointId) => run(null, thread, checkpointId),
     answer: (thread, answer) => run(new Command({ resume: answer }), thread),
     async history(thread) {
-      const moments: Moment[] = [];
+      const entries: HistoryEntry[] = [];
       for await (const { config, metadata, next, values } of graph.getStateHistory(
         configFor(thread),
       ))
-        moments.push({
+        entries.push({
           id: config.configurable?.checkpoint_id,
           step: metadata?.step ?? 0,
           next,
           state: values,
         });
-      return moments;
+      return entries;
     },
   };
 }

@@ -1,4 +1,4 @@
-// The contract leaves a DeltaChannel's past to the framework, so a learner's saver is guarded here.
+// Protects a DeltaChannel's history from sweeps. The contract doesn't ask this of a learner's saver.
 import type { RunnableConfig } from '@langchain/core/runnables';
 import { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
 import type { CheckpointTuple } from '@langchain/langgraph-checkpoint';
@@ -6,7 +6,7 @@ import { Refusal } from '../refusal.js';
 
 /**
  * The framework rebuilds a DeltaChannel by walking back through the thread, to its last snapshot.
- * It takes a checkpoint that was swept for the thread's start, and goes on with half a value.
+ * If a checkpoint on the way has been swept, it stops there and returns half a value. Throw instead.
  */
 export function refuseLostPasts(saver: BaseCheckpointSaver): void {
   const walkBack = BaseCheckpointSaver.prototype.getDeltaChannelHistory;
@@ -22,7 +22,7 @@ export function refuseLostPasts(saver: BaseCheckpointSaver): void {
   };
 }
 
-/** A checkpoint is put soon after its first writes. Older ones belong to threads that have stopped. */
+/** How many checkpoints' writes to remember. Older ones belong to threads that have stopped. */
 const MOST_CHECKPOINTS = 1000;
 
 function keyOf({ configurable = {} }: RunnableConfig): string {
@@ -31,8 +31,8 @@ function keyOf({ configurable = {} }: RunnableConfig): string {
 }
 
 /**
- * A checkpoint's writes can reach the saver before it does. A sweep in between would take them and
- * leave no gap for refuseLostPasts() to find, so they are sent again once it is saved.
+ * Writes can reach the saver before their checkpoint. A sweep in between would delete them without
+ * refuseLostPasts() noticing, so they are sent again once the checkpoint is saved.
  */
 export function resendEarlyWrites(saver: BaseCheckpointSaver): void {
   const [put, putWrites] = [saver.put.bind(saver), saver.putWrites.bind(saver)];

@@ -1,4 +1,4 @@
-// The agent maps one state to the next. It keeps nothing between steps, and has never heard of SQL.
+// The agent maps one state to the next. It keeps nothing between steps, and runs no SQL.
 import { OPENING_STOCK } from './dairy.js';
 import type { Dairy } from './dairy.js';
 import { describeCall, scriptedPlanner, tokensIn, tubsWanted } from './planner.js';

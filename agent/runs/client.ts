@@ -1,12 +1,12 @@
-// The other end: it asks, waits a little, and asks again. It keeps nothing that matters.
+// The run server's client. It polls, and keeps no state of its own.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../refusal.js';
 import { owedBy, progressLog } from './handoff.js';
-import { isLocked, patiently } from './patience.js';
+import { isLocked, retryWhile } from './retry.js';
 import type { Context, Run } from './run-store.js';
 
 const POLL_MS = 50;
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 export type Answer = Partial<Context> & {
   ids?: string[];
@@ -23,7 +23,7 @@ export async function send(
     const response = await fetch(`http://127.0.0.1:${port}${path}`, {
       method,
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     return { status: response.status, answer: (await response.json()) as Answer };
   } catch {
@@ -31,7 +31,7 @@ export async function send(
   }
 }
 
-/** The same, but a refusal is thrown. */
+/** Like send(), but throws if the server refuses. */
 export async function ask(...request: Parameters<typeof send>): Promise<Answer> {
   const { answer } = await send(...request);
   if (answer.error) throw new Refusal(answer.error.code, answer.error.message);
@@ -45,7 +45,7 @@ export async function watch(port: number, id: string, print: (line: string) => v
   const poll = (): Promise<Answer> => ask(port, 'GET', `${pathOf(id)}?steps=50`);
   const sayWhy = (): void => print('The file is locked. The run will carry on when it is free.');
   for (let shown = 0; ; await sleep(POLL_MS)) {
-    const context = (await patiently(poll, isLocked, sayWhy)) as Context;
+    const context = (await retryWhile(poll, isLocked, sayWhy)) as Context;
     const { run } = context;
     const news = run.stepCount > shown ? progressLog(context).slice(shown - run.stepCount) : [];
     // The run says only what is owed now, so that goes on the latest line.

@@ -17,7 +17,7 @@ export class Dairy {
       order_id TEXT PRIMARY KEY, day TEXT NOT NULL, sku TEXT NOT NULL, tubs INTEGER NOT NULL) STRICT`);
   }
 
-  /** Returns the tubs delivered. An id that it has seen gets the same answer, and no second van. */
+  /** Returns the tubs delivered. A repeated id gets the same answer, and no second delivery. */
   order(day: string, { id, sku, tubs }: Order): number {
     const insert = this.db.prepare('INSERT INTO orders VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING');
     insert.run(id, day, sku, Math.min(tubs, VAN_HOLDS));

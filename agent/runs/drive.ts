@@ -1,7 +1,7 @@
 // The loop that joins an agent to a store. Launching and resuming are the same loop.
 import { codeOf } from '../refusal.js';
 import type { Agent } from './agent.js';
-import { isLocked, isUnwritable, patiently } from './patience.js';
+import { isLocked, isUnwritable, retryWhile } from './retry.js';
 import type { Context, Progress, Run, RunStore } from './run-store.js';
 
 /** How many of its latest steps the agent is shown. */
@@ -22,8 +22,8 @@ async function takeSteps(
 }
 
 /**
- * Drives a run for one shift. On an error it marks the run as failed, and lets the error out.
- * It never leaves a run saying "running": if it can't write, it tells `onWait`, and waits.
+ * Drives a run for one shift. On an error it marks the run as failed, and rethrows.
+ * If the file can't be written, it calls `onWait` and retries, so the run isn't left as "running".
  */
 export async function drive(
   runs: RunStore,
@@ -32,7 +32,7 @@ export async function drive(
   onWait: (error: unknown) => void = () => {},
 ): Promise<void> {
   const isMine = (run: Run): boolean => run.status === 'running' && run.shift === shift;
-  const whenFree = <T>(call: () => T): Promise<T> => patiently(call, isLocked, onWait);
+  const whenUnlocked = <T>(call: () => T): Promise<T> => retryWhile(call, isLocked, onWait);
   function look(): Context | undefined {
     const context = runs.context(id, WINDOW);
     return isMine(context.run) ? context : undefined;
@@ -40,15 +40,15 @@ export async function drive(
   try {
     const isFinished = await takeSteps(
       agent,
-      () => whenFree(look),
-      (progress) => whenFree(() => runs.saveStep(id, shift, progress)),
+      () => whenUnlocked(look),
+      (progress) => whenUnlocked(() => runs.saveStep(id, shift, progress)),
     );
-    if (isFinished) await whenFree(() => look() && runs.complete(id));
+    if (isFinished) await whenUnlocked(() => look() && runs.complete(id));
   } catch (error) {
     // Somebody paused the run, or took it over. It is theirs now.
     if (codeOf(error) === 'STALE_SHIFT' || codeOf(error) === 'IMPOSSIBLE_TRANSITION') return;
     const fail = (run: Run): Run => (isMine(run) ? { ...run, status: 'failed' } : run);
-    await patiently(() => runs.update(id, fail), isUnwritable, onWait);
+    await retryWhile(() => runs.update(id, fail), isUnwritable, onWait);
     throw error;
   }
 }

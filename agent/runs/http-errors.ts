@@ -16,7 +16,7 @@ const STATUS_OF = new Map([
 ]);
 
 /** Express marks the requests that it could not read with a status of its own. */
-function inOurWords(error: Error & { status?: number }): Error {
+function asRefusal(error: Error & { status?: number }): Error {
   if (error.status === 413)
     return new Refusal('BODY_TOO_LARGE', `a body may have at most ${MOST_BODY_BYTES} bytes`);
   if (error.status && error.status < 500)
@@ -25,13 +25,13 @@ function inOurWords(error: Error & { status?: number }): Error {
 }
 
 export const answerWithError: ErrorRequestHandler = (thrown, _request, response, _next) => {
-  const error = inOurWords(thrown instanceof Error ? thrown : new Error(String(thrown)));
+  const error = asRefusal(thrown instanceof Error ? thrown : new Error(String(thrown)));
   const code = codeOf(error) ?? 'STORE_FAILED';
   response.status(STATUS_OF.get(code) ?? 500).json({ error: { code, message: error.message } });
 };
 
-/** Any web page can send a request to a loopback port. These two headers give it away. */
-export const refuseStrangers: RequestHandler = (request, _response, next) => {
+/** Any web page can send a request to a loopback port. Its Origin or Host header shows that it is one. */
+export const refuseWebPages: RequestHandler = (request, _response, next) => {
   const isLocal = ['127.0.0.1', 'localhost'].includes(request.hostname);
   if (isLocal && request.headers.origin === undefined) return next();
   throw new Refusal('FOREIGN_REQUEST', 'this server answers programs on its own machine only');

@@ -1,4 +1,4 @@
-// The seam for a real model. The planner here is a script, so the course needs no key or network.
+// Where a real model would go. The planner here is a script, so the course needs no key or network.
 import type { Context, Task } from './run-store.js';
 
 export type ToolCall =

@@ -6,7 +6,7 @@ import * as v from 'valibot';
 import { Refusal } from '../refusal.js';
 import { newRun, RESTOCK_TASKS } from './agent.js';
 import { WINDOW } from './drive.js';
-import { answerWithError, MOST_BODY_BYTES, refuseStrangers } from './http-errors.js';
+import { answerWithError, MOST_BODY_BYTES, refuseWebPages } from './http-errors.js';
 import type { Run, RunStore } from './run-store.js';
 
 const ID_RULE = 'id must be 1 to 40 lower-case letters, digits or hyphens';
@@ -32,7 +32,7 @@ function parse<Output>(schema: v.GenericSchema<unknown, Output>, input: unknown)
 /** `startShift` sets a driver going, and does not wait for it. */
 export function runServer(runs: RunStore, startShift: (run: Run) => void): Express {
   const app = express();
-  app.use(refuseStrangers, express.json({ limit: MOST_BODY_BYTES, type: () => true }));
+  app.use(refuseWebPages, express.json({ limit: MOST_BODY_BYTES, type: () => true }));
 
   app.post('/runs', (request, response) => {
     const { id = randomUUID().slice(0, 8), goal } = parse(LAUNCH, request.body ?? {});

@@ -63,10 +63,10 @@ export function takeStep(now: Snapshot, { folder, refresh, study }: World): Snap
 export function catchUpWith(stale: Snapshot, { folder, refresh, study }: World): Snapshot {
   const oldHashes = new Map(stale.files.map(({ name, hash }) => [name, hash]));
   const files = refresh(stale.files, folder, study);
-  const isAsItWas = (name: string): boolean =>
+  const isUnchanged = (name: string): boolean =>
     files.some((file) => file.name === name && file.hash === oldHashes.get(name));
   const tallies = Object.entries((stale.memory as Memory).tallies).filter(([name]) =>
-    isAsItWas(name),
+    isUnchanged(name),
   );
   return { ...stale, files, memory: { tallies: Object.fromEntries(tallies) } };
 }

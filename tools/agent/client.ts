@@ -6,7 +6,7 @@ import type { Run } from '../../agent/runs/run-store.ts';
 import type { Call } from '../commands/types.ts';
 import { UsageError } from '../launch/arguments.js';
 
-function tell({ id, status, stepCount, shift, goal }: Run): void {
+function printRun({ id, status, stepCount, shift, goal }: Run): void {
   console.log(
     blankControlCharacters(
       `Run ${id} is ${status}: shift ${shift}, steps saved: ${stepCount}. Goal: ${goal}`,
@@ -15,13 +15,13 @@ function tell({ id, status, stepCount, shift, goal }: Run): void {
 }
 
 async function follow(port: number, run: Run): Promise<void> {
-  tell(run);
+  printRun(run);
   const stopped = await watch(port, run.id, console.log);
-  if (run.status === 'running') tell(stopped);
+  if (run.status === 'running') printRun(stopped);
   if (stopped.status === 'failed') process.exitCode = 1;
 }
 
-async function obey(port: number, [command, id, ...extra]: string[]): Promise<void> {
+async function runCommand(port: number, [command, id, ...extra]: string[]): Promise<void> {
   const runFrom = async (method: string, path: string, body?: object): Promise<Run> =>
     (await ask(port, method, path, body)).run as Run;
   if (extra.length === 0 && command === 'launch')
@@ -30,21 +30,21 @@ async function obey(port: number, [command, id, ...extra]: string[]): Promise<vo
     const { ids = [] } = await ask(port, 'GET', '/runs');
     if (ids.length === 0) console.log('There are no runs yet.');
     for (const each of ids)
-      await runFrom('GET', pathOf(each)).then(tell, (error: Error) =>
+      await runFrom('GET', pathOf(each)).then(printRun, (error: Error) =>
         console.log(blankControlCharacters(error.message)),
       );
     return;
   }
   if (id && extra.length === 0) {
     if (command === 'watch') return follow(port, await runFrom('GET', pathOf(id)));
-    if (command === 'pause') return tell(await runFrom('POST', `${pathOf(id)}/pause`));
+    if (command === 'pause') return printRun(await runFrom('POST', `${pathOf(id)}/pause`));
     if (command === 'resume') return follow(port, await runFrom('POST', `${pathOf(id)}/resume`));
   }
   throw new UsageError('Give one of: launch [ID], watch ID, pause ID, resume ID, list.');
 }
 
 export async function main({ options, args }: Call<'client'>): Promise<void> {
-  await obey(options.port, args).catch((cause: Error) => {
+  await runCommand(options.port, args).catch((cause: Error) => {
     const code = codeOf(cause);
     const advice = code === 'NO_SERVER' ? '. Start one with: npm run serve' : '';
     throw code ? new Error(blankControlCharacters(`${code}: ${cause.message}${advice}`)) : cause;

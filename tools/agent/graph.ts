@@ -5,7 +5,7 @@ import { openSaver } from '../../agent/graph/open-saver.ts';
 import type { OpenedSaver } from '../../agent/graph/open-saver.ts';
 import type { OpenSqlite } from '../../agent/graph/savers.ts';
 import { openShop } from '../../agent/graph/shop-graph.ts';
-import type { Moment, Shop, ShopState } from '../../agent/graph/shop-graph.ts';
+import type { HistoryEntry, Shop, ShopState } from '../../agent/graph/shop-graph.ts';
 import { codeOf } from '../../agent/refusal.ts';
 import { decodeText, blankControlCharacters } from '../../agent/text.ts';
 import { COMMANDS } from '../commands/table.js';
@@ -13,7 +13,7 @@ import type { Call } from '../commands/types.ts';
 import { UsageError } from '../launch/arguments.js';
 import { dataFolder, openStore, storeFolder } from './stores.ts';
 
-const WORDS_AFTER = new Map(
+const ARGUMENT_COUNTS = new Map(
   Object.entries({ start: 1, resume: 1, answer: 2, history: 1, replay: 2, sweep: 0 }),
 );
 
@@ -25,12 +25,12 @@ function readSettings(path: string): unknown {
   }
 }
 
-function inBrief({ tubs, quotes = [], outcome }: ShopState): string {
+function summarize({ tubs, quotes = [], outcome }: ShopState): string {
   return [tubs === undefined ? [] : `${tubs} tubs`, quotes, outcome ?? []].flat().join(', ');
 }
 
-function describe({ step, next, state }: Moment): string {
-  return `step ${String(step).padStart(2)}  next: ${(next.join(' + ') || 'nothing').padEnd(19)} ${inBrief(state)}`.trimEnd();
+function describe({ step, next, state }: HistoryEntry): string {
+  return `step ${String(step).padStart(2)}  next: ${(next.join(' + ') || 'nothing').padEnd(19)} ${summarize(state)}`.trimEnd();
 }
 
 async function runShop(shop: Shop, [command, thread = '', word = '']: string[]): Promise<string[]> {
@@ -51,7 +51,7 @@ async function runShop(shop: Shop, [command, thread = '', word = '']: string[]):
     : command === 'answer'
       ? shop.answer(thread, word)
       : shop.resume(thread, from?.id));
-  return [`${state.outcome ? 'Finished' : 'Waiting for an answer'}: ${inBrief(state)}`];
+  return [`${state.outcome ? 'Finished' : 'Waiting for an answer'}: ${summarize(state)}`];
 }
 
 async function sweepOnce({ sweep }: OpenedSaver): Promise<string[]> {
@@ -61,7 +61,7 @@ async function sweepOnce({ sweep }: OpenedSaver): Promise<string[]> {
 }
 
 export async function main({ options, args }: Call<'graph'>): Promise<void> {
-  if (WORDS_AFTER.get(args[0] ?? '') !== args.length - 1 || args[1] === '')
+  if (ARGUMENT_COUNTS.get(args[0] ?? '') !== args.length - 1 || args[1] === '')
     throw new UsageError(`Give one of: ${Object.keys(COMMANDS.graph.arguments).join(', ')}.`);
   const folder = storeFolder(options.store);
   const data = dataFolder(options.data);

@@ -1,5 +1,5 @@
-// One life of the menu job, for the lab. It reports on a channel of its own, a line of JSON at a
-// time, so that a store may print what it likes.
+// One process of the menu job, for the lab. It reports in lines of JSON on descriptor 3, so that
+// what a store prints can't get mixed in.
 import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFinished, takeStep } from '../../agent/snapshots/menu-job.ts';

@@ -10,15 +10,15 @@ import { Dairy } from '../../agent/runs/dairy.ts';
 import { drive, pauseOrphans } from '../../agent/runs/drive.ts';
 import { handoffNote, progressLog } from '../../agent/runs/handoff.ts';
 import { MemoryRuns } from '../../agent/runs/memory-runs.ts';
-import { isLocked, patiently } from '../../agent/runs/patience.ts';
+import { isLocked, retryWhile } from '../../agent/runs/retry.ts';
 import type { Run, RunStore } from '../../agent/runs/run-store.ts';
 import { runServer } from '../../agent/runs/server.ts';
 import { DEFAULT_PORT } from '../commands/table.js';
 import type { Call } from '../commands/types.ts';
 import { dataFolder, openStore, storeFolder } from './stores.ts';
 
-/** Slow enough to watch, and with the worst possible moment to die. */
-function staged(agent: Agent, stepMs: number, crashAt?: number): Agent {
+/** Makes each step slow enough to watch. At step `crashAt`, it dies before the step is saved. */
+function withDelayAndCrash(agent: Agent, stepMs: number, crashAt?: number): Agent {
   return async (context) => {
     const start = Date.now();
     await sleep(stepMs);
@@ -44,22 +44,22 @@ export async function main({ options }: Call<'serve'>): Promise<void> {
   const runs = folder
     ? openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made
     : new MemoryRuns();
-  const agent = staged(restockAgent(new Dairy(join(data, 'dairy.db'))), stepMs, crashAt);
+  const agent = withDelayAndCrash(restockAgent(new Dairy(join(data, 'dairy.db'))), stepMs, crashAt);
 
   function startShift(run: Run): void {
-    const complain = (error: unknown): void => console.error(`Run ${run.id} failed. ${error}`);
+    const reportFailure = (error: unknown): void => console.error(`Run ${run.id} failed. ${error}`);
     const onWait = (error: unknown): void => console.error(`Run ${run.id} is waiting. ${error}`);
     drive(runs, run, agent, onWait)
-      .catch(complain)
-      .then(() => patiently(() => writeNotes(runs, run.id, data), isLocked))
-      .catch(complain);
+      .catch(reportFailure)
+      .then(() => retryWhile(() => writeNotes(runs, run.id, data), isLocked))
+      .catch(reportFailure);
   }
   const server = runServer(runs, startShift).listen(port, '127.0.0.1');
   await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
     const advice = `Port ${port} is taken. Stop the other server, or choose another with --port.`;
     throw cause.code === 'EADDRINUSE' ? new Error(advice) : cause;
   });
-  // Only now: had the port been taken, those runs might still have a driver.
+  // After listening, not before: if the port is taken, another server may be driving these runs.
   for (const id of pauseOrphans(runs)) {
     writeNotes(runs, id, data);
     console.log(`Run ${id} was left running, and is now paused.`);

@@ -12,7 +12,7 @@ const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', 
 export const dataFolder = (given: string | undefined): string =>
   given ? fromUser(given) : resolve('data');
 
-/** `learner` and `solutions` mean the workspace's and the package's, wherever the user stands. */
+/** `learner` is in the workspace and `solutions` in the package, wherever the command was typed. */
 export function storeFolder(name: string): string {
   const home = new Map([
     ['learner', ROOT],
@@ -29,7 +29,7 @@ export function storeFolder(name: string): string {
 
 type Construct<Made, Given> = new (given: Given) => Made;
 
-/** Opens a chapter's class on that same folder's StateStore. */
+/** Loads a chapter's class from `folder`, and opens it on the StateStore from the same folder. */
 export function openStore<Made, Exports = unknown>(
   folder: string,
   [fileName, className]: [string, string],

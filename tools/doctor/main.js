@@ -49,7 +49,7 @@ const BASICS = [
   },
 ];
 
-/** Stops at the first trouble, as the later ones would only follow from it. @param {Examination[]} examinations */
+/** Stops at the first failure, which would cause the later ones too. @param {Examination[]} examinations */
 async function allPass(examinations) {
   for (const { name, examine, cure } of examinations) {
     try {

@@ -52,7 +52,7 @@ export function handOutFiles(): Files {
     'README.md': README,
     '.gitignore': `${IGNORED.join('\n')}\n`,
     ...Object.fromEntries(copied.map((path) => [path, readFileSync(join(ROOT, path))])),
-    // Made afresh from their sources, as this copy's own may have been worked in.
+    // Generated and not copied, as somebody may have worked in this copy's notebooks and learner/.
     ...learnersFiles(),
   };
   // `npm run submit` reads its questions from these.

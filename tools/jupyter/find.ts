@@ -10,7 +10,7 @@ export const OLDEST_LAB = 4;
 export interface Jupyter {
   command: string;
   version: string;
-  /** The PATH to run it with. It also leads the kernel to this same Node. */
+  /** The PATH to run it with. This Node is first on it, so that the kernel uses the same one. */
   path: string;
 }
 

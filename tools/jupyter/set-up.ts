@@ -46,7 +46,7 @@ const INSTALLERS: { tool: string; commands: string[][] }[] = [
   })),
 ];
 
-/** Conda and its kin would keep downloads and a list of environments in the home folder. */
+/** Conda and mamba would keep downloads and a list of environments in the home folder. */
 function withoutHome(): NodeJS.ProcessEnv {
   const settings = join(homedir(), '.condarc');
   return {

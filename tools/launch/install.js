@@ -7,7 +7,7 @@ import { isFresh, markFresh } from './cache.js';
 import { IS_A_DEPENDENCY, ROOT } from './places.js';
 
 const SQLITE_ADDON = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
-const PATIENCE = 'This happens once. If SQLite has to be compiled, it can take several minutes.';
+const HOW_LONG = 'This happens once. If SQLite has to be compiled, it can take several minutes.';
 
 /** @param {string} path */
 function readJson(path) {
@@ -18,7 +18,7 @@ function readJson(path) {
   }
 }
 
-/** An installed package has no lock file, and npm has seen to what it needs. */
+/** As a dependency, the workbook has no lock file, and npm has already installed its packages. */
 export function packagesMatchTheLock() {
   if (IS_A_DEPENDENCY) return true;
   const { dependencies, devDependencies } = readJson('package.json');
@@ -42,7 +42,7 @@ function sqliteWorks() {
 function npm(...args) {
   const script = process.env.npm_execpath;
   const [command, ...start] = script?.endsWith('npm-cli.js') ? [process.execPath, script] : ['npm'];
-  // Everything goes to standard error, which keeps --json clean. `npm run --silent` must not hush it.
+  // Everything goes to standard error, which keeps --json clean. --loglevel overrides `npm run --silent`.
   const { status } = spawnSync(
     command ?? 'npm',
     [...start, ...args, '--loglevel=error', '--no-audit', '--no-fund'],
@@ -71,13 +71,13 @@ export function ensureInstalled() {
   expectSupportedNode();
   if (IS_A_DEPENDENCY) return;
   if (!packagesMatchTheLock()) {
-    console.error(`Installing the project's packages. ${PATIENCE}`);
+    console.error(`Installing the project's packages. ${HOW_LONG}`);
     // A hand-out that was made by an installed package has no lock file yet.
     const command = existsSync(join(ROOT, 'package-lock.json')) ? 'ci' : 'install';
     npm(command, '--include=dev', '--ignore-scripts=false');
   }
   if (!sqliteWorks()) {
-    console.error(`Building better-sqlite3 for Node ${process.versions.node}. ${PATIENCE}`);
+    console.error(`Building better-sqlite3 for Node ${process.versions.node}. ${HOW_LONG}`);
     npm('rebuild', 'better-sqlite3', '--ignore-scripts=false');
     if (!sqliteWorks())
       throw new Error('better-sqlite3 still does not load. Delete node_modules and try again.');

@@ -19,7 +19,7 @@ const { INIT_CWD, npm_config_local_prefix: npmsFolder } = process.env;
 const here = process.cwd();
 const found = workspaceAround(here);
 
-/** Where the learner's files and notebooks are. An installed package's own are not for editing. */
+/** Where the learner's files and notebooks are. The copies inside an installed package don't count. */
 export const WORKSPACE = found ?? ROOT;
 export const HAS_WORKSPACE = !IS_A_DEPENDENCY || found !== undefined;
 

@@ -26,7 +26,7 @@ function warmPool({ puppet }: Installation): Pool {
   return pool;
 }
 
-/** After a fault of ours it starts again, with new processes, a new scratch folder and one check at a time. */
+/** After a fault in the checker it starts again, with new processes, a new scratch folder and one check at a time. */
 function check(
   options: Options,
   { root, cwd }: Installation,
@@ -80,7 +80,7 @@ async function watchForever(options: Options, installation: Installation): Promi
       spare = warmPool(installation);
       await saved;
     } else {
-      // A save during a run makes its verdict stale. Don't sit out an endless loop for it.
+      // A save during a run makes its verdict stale. Stop it now, as it may be in an endless loop.
       isStale = true;
       pool?.dispose();
       run.catch(() => {});

@@ -63,7 +63,7 @@ export function resolveOptions(
   return {
     path: choosePath(args, installation),
     chapter,
-    // Most steps have no transaction to miss, so the check that shows the tear always comes along.
+    // Most steps need no transaction, so --without-transaction adds the check that shows a tear.
     checks: checksOf(chapter).filter(
       (check) =>
         steps === undefined ||

@@ -1,4 +1,4 @@
-// A store gives up on a file after a second. A caller that has nothing better to do asks again.
+// A store waits only a second for a locked file. A caller that can wait longer retries with this.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../refusal.js';
 
@@ -8,21 +8,21 @@ const PAUSE_MS = 200;
 /** A call that could not get the lock has changed nothing, so any call may be made again. */
 export const isLocked = (error: unknown): boolean => `${codeOf(error)}`.startsWith('SQLITE_BUSY');
 
-/** After an I/O error a write may or may not be there. Repeat only one that can be made twice. */
+/** After an I/O error a write may or may not be there. Retry only a write that is safe to repeat. */
 export const isUnwritable = (error: unknown): boolean =>
   /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN|NOMEM)/.test(`${codeOf(error)}`);
 
-/** Makes the call until it gets through. `onWait` hears of the first error that is waited out. */
-export async function patiently<T>(
+/** Repeats the call while its error is one to retry. `onWait` is given the first such error. */
+export async function retryWhile<T>(
   call: () => T | Promise<T>,
-  isWorthWaiting: (error: unknown) => boolean,
+  shouldRetry: (error: unknown) => boolean,
   onWait: (error: unknown) => void = () => {},
 ): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       return await call();
     } catch (error) {
-      if (!isWorthWaiting(error)) throw error;
+      if (!shouldRetry(error)) throw error;
       if (tries === 1) onWait(error);
       await sleep(PAUSE_MS);
     }
