@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CHAPTERS } from '../checker/chapters/index.ts';
 import { DEFAULT_SEED } from '../checker/index.ts';
 import { REPORT_FORMAT } from '../checker/results.ts';
 import { COMMANDS } from '../tools/commands/table.js';
@@ -70,8 +71,11 @@ test("a hand-out lists neither the class grader nor the maintainers' commands", 
   expect(list).not.toMatch(/^ {2}(grade|gradescope|book|dev) /m);
 });
 
-test("the table agrees with the checker's default seed and report format", async () => {
-  expect((await check(['--help'])).stdout).toMatch(new RegExp(`--seed .*: ${DEFAULT_SEED}\n`));
+test("the table agrees with the checker's chapters, default seed and report format", async () => {
+  const { stdout: help } = await check(['--help']);
+  for (const { number, fileName } of CHAPTERS)
+    expect(help).toMatch(new RegExp(`${number} (checks )?${fileName}`));
+  expect(help).toMatch(new RegExp(`--seed .*: ${DEFAULT_SEED}\n`));
   expect(JSON.parse((await check(['--json', '--nonsense'])).stdout)).toMatchObject({
     format: REPORT_FORMAT,
     passed: false,

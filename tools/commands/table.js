@@ -39,7 +39,12 @@ export const COMMANDS = /** @type {const} */ ({
     usage: ['[PATH] [options]'],
     arguments: { PATH: "A file, or a folder that holds the chapter's file. Default: learner/" },
     options: {
-      chapter: { value: 'N', default: '1', help: 'The chapter to check' },
+      chapter: {
+        value: 'N',
+        default: '1',
+        help: `1 checks state-store.ts, 2 run-store.ts, 3 snapshot-store.ts
+and 4 checkpointer.ts`,
+      },
       step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },
       watch: { help: 'Check again on every save. It polls, so any editor and disk will do' },
       json: { help: `Print the report as JSON (add npm's --silent, before "check")` },

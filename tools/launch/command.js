@@ -86,8 +86,8 @@ async function listCommands(words) {
   const { listOf } = await import('./help.js');
   const list = listOf(ENTRIES.filter(([, command]) => isAvailable(command)));
   if (words.some((word) => ['help', ...HELP_FLAGS].includes(word))) console.log(list);
-  else
-    exitWith(words.length > 0 ? `There is no command "${words.join(' ')}".\n\n${list}` : list, 2);
+  else if (['', 'dev'].includes(words.join(' '))) exitWith(list, 2);
+  else exitWith(`There is no command "${words.join(' ')}".\n\n${list}`, 2);
 }
 
 // The maintainers' commands have two words, as in "dev bench".
