@@ -14,6 +14,10 @@ import {
 } from '../shared/entries.ts';
 import type { Entry } from '../shared/entries.ts';
 
+/** Scratch folders that are in use. They are removed even if the run is stopped. */
+const inUse = new Set<string>();
+process.on('exit', () => inUse.forEach((folder) => removeScratch(folder)));
+
 export const isZip = ({ kind, path }: Entry): boolean => kind === 'file' && /\.zip$/i.test(path);
 
 /** The entries can be read only while `use` runs. `damage` names the zips that would not open. */
@@ -34,11 +38,16 @@ export async function withUnpacked<T>(
       throw new Unreadable(`Its zips come to more than ${LIMITS.unpackedMb} MB.`);
   }
 
+  function scratchFile(): string {
+    folder ??= mkdtempSync(join(tmpdir(), 'zips-'));
+    inUse.add(folder);
+    return join(folder, `${++copies}.zip`);
+  }
+
   async function contentsOf(entry: Entry): Promise<Entry[]> {
-    // Each zip that is held open counts for much, which also bounds how many there can be.
+    // A zip counts as many files, which limits how many zips can be open at once.
     spend(LIMITS.entries / 200, entry.size);
-    const file =
-      entry.onDisk ?? join((folder ??= mkdtempSync(join(tmpdir(), 'zips-'))), `${++copies}.zip`);
+    const file = entry.onDisk ?? scratchFile();
     try {
       if (!entry.onDisk) await copyEntry(entry, file as string);
       const zip = await openZip(file);
@@ -67,14 +76,11 @@ export async function withUnpacked<T>(
     return lists.flat();
   }
 
-  const tidyUp = (): void => void (folder && removeScratch(folder));
-  process.on('exit', tidyUp);
   try {
     spend(entries.length, 0);
     return await use(await expand(entries, 1), damage);
   } finally {
     for (const zip of opened) zip.close();
-    process.off('exit', tidyUp);
-    tidyUp();
+    if (folder && inUse.delete(folder)) removeScratch(folder);
   }
 }

@@ -7,7 +7,8 @@ export const chaptersOf = (course: Course, numbers: number[]): Assignment[] =>
   course.filter(({ number }) => numbers.includes(number));
 
 /** The value of `--chapters`: "2", "1,3" or "1-3". */
-export function parseChapters(course: Course, text: string): number[] {
+export function parseChapters(course: Course, text: string | undefined): number[] | undefined {
+  if (text === undefined) return undefined;
   const known = course.map(({ number }) => number);
   const ranges = text.split(',').map((part) => {
     const [, first, last = first] = /^(\d+)(?:[-–](\d+))?$/.exec(part.trim()) ?? [];

@@ -1,4 +1,4 @@
-// The one file that a learner hands in. docs/notebooks.md describes its format.
+// Gathers a learner's code and notebook work from their workspace.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { readSourceText } from '../../checker/index.ts';
@@ -89,7 +89,7 @@ function otherNotebooks(warn: Warn): { name: string; cells: Cell[] }[] {
     .map((name) => ({ name, cells: orWarn(() => readNotebook(name), [], warn) }));
 }
 
-/** A copy's answer fills a blank. Otherwise it is only named. */
+/** An answer in a copy of the notebook is used only if the original has none. Either way, the marker is told. */
 function withCopy(item: Partial<Item>, id: string, name: string, copy?: Answer): Partial<Item> {
   if (!copy?.answer || copy.answer === item.answer) return item;
   const [kept, remark] = item.answer
@@ -119,14 +119,4 @@ export function gatherItems(warn: Warn): Item[] {
       ...ask,
     }));
   });
-}
-
-export const isTouched = ({ answer, guess, lateGuess, passed }: Item): boolean =>
-  Boolean(answer || guess || lateGuess) || passed !== undefined;
-
-/** Undefined when there is nothing left to do on it. */
-export function whatIsLeft({ kind, answer, guess, lateGuess, passed }: Item): string | undefined {
-  if (kind === 'answer') return answer ? undefined : 'is blank';
-  if (kind === 'prediction') return guess || lateGuess ? undefined : 'is blank';
-  return passed ? undefined : passed === undefined ? 'has not been run' : 'has not passed';
 }
