@@ -66,7 +66,7 @@ export function settleResponses(
       response ? { path, response: withinLimit(id, path, response) } : [],
     );
     const [best, ...others] = versions.filter(({ response }) => saidIn(response));
-    // A blank is a true blank only if nothing that could hold the answer went unread.
+    // If a file that could hold the answer was not read, a blank may not really be one.
     const doubt = best
       ? best.response.doubt
       : (versions.find(({ response }) => response.doubt)?.response.doubt ?? unread[0]);

@@ -93,8 +93,8 @@ function claimsOf(handIn: HandIn, config: Config, roster: Roster, members: Membe
   return group.length === 0 || isOnePerson ? claims : group;
 }
 
-/** Of several hand-ins for one person, the latest to arrive is theirs. If they came together, nobody knows. */
-function settled(rivals: Claim[]): Claim[] {
+/** Of several hand-ins for one person, the latest to arrive is theirs. If they came together, each is flagged. */
+function latestAmong(rivals: Claim[]): Claim[] {
   const latest = Math.max(...rivals.map(({ handIn }) => handIn.received));
   const left = rivals.filter(({ handIn }) => handIn.received === latest);
   const earlier = rivals
@@ -107,7 +107,7 @@ function settled(rivals: Claim[]): Claim[] {
   });
 }
 
-/** `absent` is who was missing last time, for a class whose gradebook was not kept. */
+/** `absent` lists who was missing last time. Without a gradebook, that is all we know of them. */
 export function placesOf(
   handIns: HandIn[],
   config: Config,
@@ -124,7 +124,7 @@ export function placesOf(
     byPerson.set(person, [...(byPerson.get(person) ?? []), claim]);
   }
   const claimed = [
-    ...[...byPerson.values()].flatMap(settled),
+    ...[...byPerson.values()].flatMap(latestAmong),
     ...claims.filter(({ doubt }) => doubt),
   ];
   const accountedFor = new Set(claimed.flatMap(({ member, student }) => member ?? student));

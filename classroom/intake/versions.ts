@@ -7,7 +7,7 @@ const ATTEMPT =
 
 export const isSetAside = (path: string): boolean => SET_ASIDE.test(path);
 
-/** The later, the greater. It is 0 for a path that names none. A dated backup is no attempt. */
+/** A number that is greater for a later attempt, or 0 if the path is in none. A dated backup doesn't count. */
 export function attemptOf(path: string): number {
   const above = path.slice(0, (SET_ASIDE.exec(path)?.index ?? path.length) + 1);
   const [, count, date = ''] = ATTEMPT.exec(above) ?? [];

@@ -10,7 +10,7 @@ import { isMachineError, Unreadable } from '../shared/entries.ts';
 import type { Entry } from '../shared/entries.ts';
 import { someOf } from '../shared/words.ts';
 import { codeIn, packedAmong, readDocuments } from './documents.ts';
-import type { Packed } from './documents.ts';
+import type { Document, Packed } from './documents.ts';
 import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
 import { gatherCode } from './gather-code.ts';
 import type { Code } from './gather-code.ts';
@@ -54,7 +54,7 @@ const WORKBOOK_FOLDERS = [
   'tools',
 ];
 
-/** A copy of the whole project holds stores and hand-ins of the project's own. */
+/** A student may hand in the whole project, whose own stores and sample hand-ins are not their work. */
 function withoutTheWorkbook(entries: Entry[]): Entry[] {
   const projects = new Set(
     entries.flatMap(({ path }) => SIGN_OF_THE_PROJECT.exec(path)?.[1] ?? []),
@@ -112,7 +112,7 @@ function withoutMixedAttempts(parts: Part[], choices: Choices): Part[] {
   });
 }
 
-/** Work in an earlier hand-in.json. A learner may have begun again in a new copy of the workbook. */
+/** Names other work in an earlier hand-in.json, as a learner may have begun again in a new copy of the workbook. */
 function leftBehind(coursework: Coursework, { chapter, store }: Part, earlier: Packed[]): string[] {
   const isOtherWork = (text: string): boolean =>
     isWork(coursework, chapter, text) && text !== store?.text;
@@ -123,6 +123,30 @@ function leftBehind(coursework: Coursework, { chapter, store }: Part, earlier: P
   );
 }
 
+const isBegun = (chapter: Assignment, { coursework, sources }: Contents): boolean =>
+  sources.some(
+    ({ chapters, text }) => chapters.includes(chapter) && isWork(coursework, chapter, text),
+  );
+
+const idsOf = (questions: Question[], kind?: Question['kind']): string[] =>
+  questions.filter((each) => !kind || each.kind === kind).map(({ id }) => id);
+
+/** What they wrote, from their notebooks, journal and hand-in.json. */
+function readWriting(
+  documents: Document[],
+  questions: Question[],
+): Pick<Work, 'name' | 'responses' | 'remarks'> {
+  const { responses, remarks } = settleResponses(documents, idsOf(questions));
+  const hasOnlyNotebooks =
+    Object.values(responses).some(({ answer }) => answer) &&
+    !documents.some(({ packed, isJournal }) => packed || isJournal);
+  if (hasOnlyNotebooks && doubtBlanks(responses, idsOf(questions, 'prediction'), NO_JOURNAL))
+    remarks.push(NO_JOURNAL);
+  const [packed] = packedAmong(documents);
+  for (const why of packed?.leftOut ?? []) remarks.push(`Not packed: ${why.slice(0, 200)}`);
+  return { name: packed?.name?.slice(0, 200), responses, remarks };
+}
+
 export async function readWork(
   coursework: Coursework,
   submitted: Entry[],
@@ -130,77 +154,52 @@ export async function readWork(
   choices: Choices = {},
 ): Promise<Work> {
   const { course, notebooks } = coursework;
-  const asked = (kind?: Question['kind']): string[] =>
-    questionsIn(coursework, chapters).flatMap((each) =>
-      !kind || each.kind === kind ? each.id : [],
-    );
+  const questions = questionsIn(coursework, chapters);
+  // It is filled in bit by bit, so that the writing is kept even if the code can't be read.
   const work: Work = { responses: {}, remarks: [], parts: [], begun: [] };
-  try {
-    await withUnpacked(submitted, async (unpacked, damage) => {
-      const loose = withoutTheWorkbook(unpacked);
-      const documents = await readDocuments(loose, notebooks);
-      const [packed, ...earlier] = packedAmong(documents);
-      Object.assign(work, settleResponses(documents, asked()));
-      const hasOnlyNotebooks =
-        Object.values(work.responses).some(({ answer }) => answer) &&
-        !documents.some((document) => document.packed || document.isJournal);
-      if (hasOnlyNotebooks && doubtBlanks(work.responses, asked('prediction'), NO_JOURNAL))
-        work.remarks.push(NO_JOURNAL);
-      work.name = packed?.name?.slice(0, 200);
-      work.remarks.push(
-        ...(packed?.leftOut.map((why) => `Not packed: ${why.slice(0, 200)}`) ?? []),
-      );
-      damage.push(...documents.flatMap(({ unread, mayHoldCode }) => (mayHoldCode && unread) || []));
 
-      const files = loose.filter(
-        (entry) => !documents.some((each) => each.packed && each.entry === entry),
-      );
-      const entries = [...files, ...(packed ? codeIn(packed) : [])];
-      const sources = await readSources(course, entries);
-      const contents = { coursework, entries, damage, packed, sources };
-      work.begun = course
-        .filter((chapter) =>
-          sources.some(
-            (source) =>
-              source.chapters.includes(chapter) && isWork(coursework, chapter, source.text),
-          ),
-        )
-        .map(({ number }) => number);
+  async function read(unpacked: Entry[], damage: string[]): Promise<void> {
+    const loose = withoutTheWorkbook(unpacked);
+    const documents = await readDocuments(loose, notebooks);
+    Object.assign(work, readWriting(documents, questions));
+    damage.push(...documents.flatMap(({ unread, mayHoldCode }) => (mayHoldCode && unread) || []));
 
-      const parts: Part[] = [];
-      for (const chapter of chapters) {
-        const chosen = choices[chapter.number];
-        const { remarks, ...part } = await readPart(
-          chapter,
-          contents,
-          chosen,
-          chapters.length === 1,
-        );
-        parts.push(part);
-        for (const remark of [...remarks, ...leftBehind(coursework, part, earlier)])
-          work.remarks.push(about(chapters, chapter, remark));
-      }
-      work.parts = withoutMixedAttempts(parts, choices);
+    const [packed, ...earlier] = packedAmong(documents);
+    const files = loose.filter(
+      (entry) => !documents.some((each) => each.packed && each.entry === entry),
+    );
+    const entries = [...files, ...(packed ? codeIn(packed) : [])];
+    const sources = await readSources(course, entries);
+    const contents = { coursework, entries, damage, packed, sources };
+    work.begun = course.filter((chapter) => isBegun(chapter, contents)).map(({ number }) => number);
 
-      const reason = whyUnreadable(work.parts) ?? '';
-      const read = new Set([
-        ...documents.map(({ entry }) => entry.path),
-        ...sources.flatMap((source) => (source.chapters.length > 0 ? source.entry.path : [])),
-      ]);
-      const isKnown = (path: string): boolean => read.has(path) || reason.includes(path);
-      const unread = await unreadAmong(loose, isKnown, notebooks);
-      if (unread[0]) doubtBlanks(work.responses, asked('answer'), unread[0]);
-      work.remarks = [...new Set([...damage, ...work.remarks, ...unread])].filter(
-        (remark) => !reason.includes(remark),
-      );
-    });
-  } catch (error) {
-    work.parts = chapters.map((chapter) => ({ chapter, unreadable: reasonFor(error) }));
+    const parts: Part[] = [];
+    for (const chapter of chapters) {
+      const chosen = choices[chapter.number];
+      const { remarks, ...part } = await readPart(chapter, contents, chosen, chapters.length === 1);
+      parts.push(part);
+      for (const remark of [...remarks, ...leftBehind(coursework, part, earlier)])
+        work.remarks.push(about(chapters, chapter, remark));
+    }
+    work.parts = withoutMixedAttempts(parts, choices);
+
+    const reason = whyUnreadable(work.parts) ?? '';
+    const stores = sources.filter((source) => source.chapters.length > 0);
+    const used = new Set([...documents, ...stores].map(({ entry }) => entry.path));
+    const isKnown = (path: string): boolean => used.has(path) || reason.includes(path);
+    const unread = await unreadAmong(loose, isKnown, notebooks);
+    if (unread[0]) doubtBlanks(work.responses, idsOf(questions, 'answer'), unread[0]);
+    const remarks = new Set([...damage, ...work.remarks, ...unread]);
+    work.remarks = [...remarks].filter((remark) => !reason.includes(remark));
   }
+
+  await withUnpacked(submitted, read).catch((error) => {
+    work.parts = chapters.map((chapter) => ({ chapter, unreadable: reasonFor(error) }));
+  });
   return work;
 }
 
-/** Undefined if every chapter has been settled. */
+/** Undefined if each chapter has a store, or was clearly not handed in. */
 export function whyUnreadable(parts: Part[]): string | undefined {
   const [first] = parts;
   if (parts.every(({ unreadable }) => unreadable === first?.unreadable)) return first?.unreadable;

@@ -11,7 +11,7 @@ import type { Download, Labels, Platform } from './platform.ts';
 const NAME = /^(?<stem>.+?)_attempt_(?<attempt>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)$/;
 const MOST_RECEIPT_BYTES = 100_000;
 
-/** For a stem with no receipt: what follows the part that all the stems share. */
+/** A stem is "Lab 1_asample". Without a receipt, the user is what follows the part that all stems share. */
 function userIn(stem: string, stems: string[]): string {
   const parts = stem.split('_');
   if (stems.length === 1) return parts.length === 2 ? (parts[1] as string) : stem;

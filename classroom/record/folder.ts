@@ -1,7 +1,7 @@
 // The output folder. Every file appears whole or not at all.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeWhole } from '../../tools/launch/write-whole.js';
 import { sha256 } from '../../tools/sha256.ts';
 
 const STATE = '.state';
@@ -59,10 +59,8 @@ export class Folder {
 
   write(name: string, contents: string | Buffer): void {
     const path = join(this.path, name);
-    mkdirSync(dirname(path), { recursive: true });
     try {
-      // We fill the draft ourselves: if the disk fills up, the library's own write stops short without an error.
-      writeFileAtomic.sync(path, '', { tmpfileCreated: (draft) => writeFileSync(draft, contents) });
+      writeWhole(path, contents);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).syscall !== 'rename') throw error;
       throw new Error(`${path} could not be replaced. If it is open in a spreadsheet, close it.`, {

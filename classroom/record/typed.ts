@@ -1,5 +1,5 @@
 // What markers have typed. Each entry says which earlier entries its marker had in front of them,
-// and it replaces only those. So two people who mark one answer apart can't overwrite each other,
+// and it replaces only those. So two people who mark one answer separately can't overwrite each other,
 // and an old copy of the sheet can't undo anything.
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
 import type { Response } from '../../tools/hand-in-format.ts';

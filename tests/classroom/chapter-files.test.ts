@@ -137,3 +137,19 @@ test("a loose notebook answers its own unit's questions, and only if its chapter
     expect((await workOf(notebook, [chapter === 1 ? 2 : 1])).responses).toEqual({});
   }
 });
+
+test('an assignment of another course needs no notebooks, starter or solution', async () => {
+  const course = [{ ...CHAPTERS[0], fileName: 'bank.ts', exportName: 'Bank' }];
+  const input = scratch({
+    'ann/mine.ts': 'export class Bank {}',
+    'ann/state-store.ts': ONE,
+    'ann/unit-a.ipynb': read('notebooks/unit-a.ipynb'),
+    'bob.ts': '',
+  });
+  const [{ entries }] = (await readDownload(course, input)).submissions;
+  const coursework = { course, starters: {}, solutions: {}, questions: [] };
+  expect(await readWork(coursework, entries, course)).toMatchObject({
+    parts: [{ store: { path: 'mine.ts' } }],
+    remarks: ["unit-a.ipynb was not read, because it has none of the course's questions."],
+  });
+});

@@ -40,7 +40,7 @@ function spread(scores: number[], maxScore: number): Html {
   return list(['Mark', 'Students'], rows.toReversed());
 }
 
-/** A store that doesn't load, or was never begun, says nothing about any one rule. */
+/** Stores that scored 0 are left out: one that doesn't load, or was never begun, fails every rule. */
 function failures(
   { students, config }: Results,
   reports: Map<string, Report[]>,
