@@ -33,17 +33,17 @@ export { searchForFailure } from './harness/sweeps/random-search.ts';
 export { CheckFailure } from './harness/verdicts/failures.ts';
 export type { FailureDetails } from './harness/verdicts/failures.ts';
 export {
-  asCorner,
+  asEdgeCase,
   centralPromise,
   FALSE_SUCCESS,
-  inACorner,
+  inEdgeCase,
   NO_JOURNAL,
   NO_WAIT,
-  showing,
+  withBreach,
   TORN,
   WRONG_DATA,
 } from './harness/verdicts/promises.ts';
-export { explaining, ifRefused } from './harness/advice/explaining.ts';
+export { withAdvice, ifRefused } from './harness/advice/from-the-check.ts';
 
 // Grading a hand-in
 export { DEFAULT_SEED, grade, LARGEST_SEED, supportOf } from './grade.ts';
@@ -51,6 +51,7 @@ export type { Job } from './grade.ts';
 export type { NumberedCheck } from './harness/assignment.ts';
 export type { Launcher } from './harness/processes/launcher.ts';
 export { Pool, removeScratch } from './harness/processes/pool.ts';
+export { judgeControl } from './harness/running/control.ts';
 export { retried } from './retry.ts';
 export { locateHandIn } from './hand-in/locate.ts';
 export { decodeText, MOST_SOURCE_BYTES, readSourceText } from './hand-in/source-text.ts';

@@ -33,7 +33,7 @@ export class Lab {
 
   /** Starts over, with a new story and a hand-in that remembers nothing. */
   async newExperiment(): Promise<void> {
-    this.release();
+    this.release({ waits: false });
     this.story.clear();
     await this.puppet.load();
   }
@@ -81,10 +81,10 @@ export class Lab {
     removeScratch(this.folder);
   }
 
-  private release(): void {
+  private release(how?: { waits: boolean }): void {
     for (const connection of this.connections.splice(0)) {
       this.wasDisturbed ||= connection.wasCutOff;
-      connection.close();
+      connection.close(how);
     }
   }
 }

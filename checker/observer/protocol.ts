@@ -14,6 +14,7 @@ export interface Request {
   path: string;
   cpuMs: number;
   actions: Action[];
+  wantsAnswer: boolean;
 }
 
 export interface Answer {

@@ -41,9 +41,11 @@ function answer({ connection, path, actions }: Request): Answer {
 /** Serves the descriptor that it was started with, or on Windows a named pipe. */
 export function listen(stopwatch: Stopwatch, pipe: string | undefined): void {
   const readerFor = (write: (frame: Buffer) => unknown): ((chunk: Buffer) => void) =>
-    frameReader(TOKEN, (request: Request) =>
-      write(stopwatch.time(request.path, request.cpuMs, () => toFrame(TOKEN, answer(request)))),
-    );
+    frameReader(TOKEN, (request: Request) => {
+      const { path, cpuMs, wantsAnswer } = request;
+      const frame = stopwatch.time(path, cpuMs, () => toFrame(TOKEN, answer(request)));
+      if (wantsAnswer) write(frame);
+    });
   if (pipe) {
     createServer((socket) => {
       socket.on(

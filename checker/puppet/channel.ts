@@ -35,6 +35,9 @@ export function sendLater(message: FromPuppet): void {
   heldBack.push(message);
 }
 
+/** The latest message, if it is still held back and so can be added to. */
+export const lastUnsent = (): FromPuppet | undefined => heldBack.at(-1);
+
 export function send(message: FromPuppet): void {
   writeAll(CHANNEL_FD, toFrame(token, [...heldBack.splice(0), message]));
 }

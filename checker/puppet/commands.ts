@@ -11,7 +11,7 @@ import { describe, describeThrown, recall, refer, referWithData } from './values
 const clock = process.hrtime.bigint;
 
 /** An error of the puppet's making must not point at whichever line of the hand-in is running. */
-function blameless<E extends Error>(error: E): E {
+function withoutStack<E extends Error>(error: E): E {
   error.stack = String(error);
   return error;
 }
@@ -39,7 +39,7 @@ function call({ target, method: name, args }: Command & { op: 'call' }): unknown
   const object = recall(target) as Record<string, unknown>;
   const method = object[name];
   if (typeof method === 'function') return Reflect.apply(method, object, args.map(toArgument));
-  throw blameless(new TypeError(`there is no ${name} method`));
+  throw withoutStack(new TypeError(`there is no ${name} method`));
 }
 
 function runSql(db: Database.Database | undefined, sql: string, params: unknown[]): unknown {
@@ -61,7 +61,7 @@ function setAt(target: unknown, [key = '', ...rest]: string[], data: unknown): v
 }
 
 function makeError(message: string, code: string | undefined): Error {
-  return blameless(code ? new Database.SqliteError(message, code) : new Error(message));
+  return withoutStack(code ? new Database.SqliteError(message, code) : new Error(message));
 }
 
 function makePromise(state: PromiseState): Promise<unknown> {

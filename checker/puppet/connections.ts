@@ -1,10 +1,10 @@
 // Tells the harness of each statement that the hand-in runs, and pauses there when asked to.
 import Database from 'better-sqlite3';
-import { receive, send, sendLater } from './channel.ts';
+import { lastUnsent, receive, send, sendLater } from './channel.ts';
 import { weigh } from './meter.ts';
 import type { Leftovers, OpenConnection, PausePoint, Statement } from './protocol.ts';
-import { currentSite } from './sites.ts';
-import { behindTheScenes, hookDatabase } from './sql-hook.ts';
+import { currentSite, siteOfCaller } from './sites.ts';
+import { untraced, hookDatabase } from './sql-hook.ts';
 import { commitEarly, rememberOpener } from './without-transaction.ts';
 
 /** A store that polls for a lock can run thousands of statements. The first ones tell the story. */
@@ -42,22 +42,22 @@ export const HookedDatabase = hookDatabase({
     connections.push(db);
   },
 
-  beforeStatement(db, sql) {
+  beforeStatement(db, sql, caller) {
     if (tracing.withoutTransaction) rememberOpener(db, sql);
     const index = tracing.statements++;
     const paused = tracing.pauseAt === 'every' || tracing.pauseAt === index;
     if (!paused && index >= MOST_TRACED) return;
-    const { inTransaction } = db;
     const statement = {
+      kind: 'statement' as const,
       index,
       sql,
-      inTransaction,
+      inTransaction: db.inTransaction,
       connection: connections.indexOf(db),
-      site: currentSite(),
+      site: siteOfCaller(caller),
     };
     // A statement that has never been seen to finish is reported first, in case it doesn't.
-    (paused || isNew(statement) ? send : sendLater)({ kind: 'statement', statement, paused });
-    if (!paused) return;
+    if (!paused) return (isNew(statement) ? send : sendLater)(statement);
+    send({ ...statement, paused });
     const answer = receive();
     if (answer.kind !== 'resume' || !answer.fault) return;
     rollbackIsDue = answer.fault.rollsBack ?? false;
@@ -76,14 +76,17 @@ export const HookedDatabase = hookDatabase({
 
   ran(statement, rows) {
     neverRun.delete(statement);
-    if (tracing.statements <= MOST_TRACED) sendLater({ kind: 'statement-done', rows });
+    if (tracing.statements > MOST_TRACED) return;
+    const unsent = lastUnsent();
+    if (unsent?.kind === 'statement') unsent.rows = rows;
+    else sendLater({ kind: 'statement-done', rows });
   },
 
   fetched: weigh,
 
   failed(db, error, source, unread) {
     // The connection is busy during the pause itself, so the rollback has to wait until here.
-    if (rollbackIsDue && db?.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
+    if (rollbackIsDue && db?.inTransaction) untraced.exec(db, 'ROLLBACK');
     rollbackIsDue = false;
     if (!(error instanceof Database.SqliteError)) return;
     const { code, message } = error;
@@ -100,11 +103,11 @@ export function openConnections(): OpenConnection[] {
 
 export function readPragma(connection: number, name: string): unknown {
   const db = connections[connection] as Database.Database;
-  const [row] = behindTheScenes.all(db, `PRAGMA ${name}`) as Record<string, unknown>[];
+  const [row] = untraced.all(db, `PRAGMA ${name}`) as Record<string, unknown>[];
   return row?.[name];
 }
 
 /** Bypasses the store's own `close`, so that a fault in it costs only the checks about closing. */
 export function closeConnections(): void {
-  for (const db of connections.splice(0)) behindTheScenes.close(db);
+  for (const db of connections.splice(0)) untraced.close(db);
 }

@@ -20,10 +20,13 @@ const nodeLoad = loader._load.bind(Module);
 let runTopLevel: () => Promise<void>;
 export const exportsOf: Record<ModuleName, Exports> = { 'hand-in': {}, support: {} };
 
-/** Looks for the package beside the checker, and not beside the hand-in. */
+/** Looks beside the checker, and not beside the hand-in. */
+const loadOurs = (name: string): unknown => nodeLoad(createRequire(import.meta.url).resolve(name));
+
 export function loadPackage(name: string): unknown {
   try {
-    return nodeLoad(createRequire(import.meta.url).resolve(name));
+    const joined = loadOurs('./packages.cjs') as Record<string, () => unknown>;
+    return joined[name]?.() ?? loadOurs(name);
   } catch (error) {
     send({ kind: 'trouble', message: `${name} could not be loaded. ${error}`, isCertain: true });
     throw error;

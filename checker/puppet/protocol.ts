@@ -77,6 +77,8 @@ export interface Statement {
   connection: number;
   inTransaction: boolean;
   site: Site | undefined;
+  /** How many it changed, or fetched, if it had finished when this was sent. */
+  rows?: number;
 }
 
 export interface OpenConnection {
@@ -99,8 +101,8 @@ export interface Trouble {
 
 export type FromPuppet =
   | ({ kind: 'reply'; ending: Ending; elapsedMs: number } & Leftovers)
-  | { kind: 'statement'; statement: Statement; paused: boolean }
-  /** How many rows the last statement changed, or fetched. */
+  | ({ kind: 'statement'; paused?: true } & Statement)
+  /** The `rows` of a statement that was sent before it ran. */
   | { kind: 'statement-done'; rows: number }
   /** `source` is the text that could not be compiled, and `unread` the statement in it. */
   | { kind: 'statement-failed'; code: string; source?: string; unread?: string; site?: Site }

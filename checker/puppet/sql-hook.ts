@@ -1,12 +1,15 @@
-// Wraps better-sqlite3 so that the puppet hears of every connection and every statement, with no
+// Wraps better-sqlite3 so that the puppet is told of every connection and every statement, with no
 // test hook in the learner's code.
 import Database from 'better-sqlite3';
 import { statementAfter } from './sql-text.ts';
 
 export interface SqlListener {
   opened(db: Database.Database): void;
-  /** Runs before each statement, those inside `exec` included. Throwing fails the statement. */
-  beforeStatement(db: Database.Database, sql: string): void;
+  /**
+   * Runs before each statement, those inside `exec` included. Throwing fails the statement.
+   * `caller` is the function on the stack that is nearest to the hand-in's own code.
+   */
+  beforeStatement(db: Database.Database, sql: string, caller: Function): void;
   afterWrite(db: Database.Database): void;
   prepared(statement: Database.Statement): void;
   /** `rows` counts those that it changed, or else those that it fetched. */
@@ -35,7 +38,7 @@ const ROWS_IN = {
 
 let muted = false;
 
-function unheard<T>(action: () => T): T {
+function withoutTracing<T>(action: () => T): T {
   muted = true;
   try {
     return action();
@@ -44,11 +47,11 @@ function unheard<T>(action: () => T): T {
   }
 }
 
-/** The puppet's own use of a connection: unheard, and past anything the hand-in has replaced. */
-export const behindTheScenes = {
-  exec: (db: Database.Database, sql: string): unknown => unheard(() => exec.call(db, sql)),
+/** The puppet's own use of a connection: not traced, and past anything the hand-in has replaced. */
+export const untraced = {
+  exec: (db: Database.Database, sql: string): unknown => withoutTracing(() => exec.call(db, sql)),
   all: (db: Database.Database, sql: string): unknown =>
-    unheard(() => all.call(prepare.call(db, sql) as Database.Statement)),
+    withoutTracing(() => all.call(prepare.call(db, sql) as Database.Statement)),
   close: (db: Database.Database): unknown => close.call(db),
 };
 
@@ -123,7 +126,7 @@ export function hookDatabase(listener: SqlListener): typeof Database {
       if (muted) return;
       latest = sql;
       ownLogger?.(sql);
-      listener.beforeStatement(db, sql);
+      listener.beforeStatement(db, sql, watch);
     };
     // Options of the wrong type go through as they are, for better-sqlite3 to refuse.
     const hooked =

@@ -1,7 +1,7 @@
 // Takes a store's transactions away without telling it. After each write we commit and open the
 // transaction again, so the store's own COMMIT or ROLLBACK finds nothing left to decide.
 import type Database from 'better-sqlite3';
-import { behindTheScenes } from './sql-hook.ts';
+import { untraced } from './sql-hook.ts';
 import { firstKeyword } from './sql-text.ts';
 
 /** The statement that opened each connection's transaction, then its savepoints. */
@@ -15,9 +15,9 @@ export function rememberOpener(db: Database.Database, sql: string): void {
 export function commitEarly(db: Database.Database): void {
   if (!db.inTransaction) return;
   try {
-    behindTheScenes.exec(db, 'COMMIT');
+    untraced.exec(db, 'COMMIT');
   } finally {
-    if (db.inTransaction) behindTheScenes.exec(db, 'ROLLBACK');
-    for (const sql of openers.get(db) ?? []) behindTheScenes.exec(db, sql);
+    if (db.inTransaction) untraced.exec(db, 'ROLLBACK');
+    for (const sql of openers.get(db) ?? []) untraced.exec(db, sql);
   }
 }

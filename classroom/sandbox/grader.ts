@@ -12,7 +12,7 @@ export class Grader {
   private readonly command: string[];
   private readonly patience: typeof PATIENCE;
   private worker: ChildProcessWithoutNullStreams | undefined;
-  private hear: (message: FromWorker) => void = () => {};
+  private onMessage: (message: FromWorker) => void = () => {};
 
   constructor(command: string[], patience = PATIENCE) {
     this.command = command;
@@ -35,15 +35,15 @@ export class Grader {
   private async attempt(request: Request): Promise<Outcome> {
     const { silentSeconds, totalSeconds } = this.patience;
     const giveUp = (seconds: number, fault: string): NodeJS.Timeout =>
-      setTimeout(() => this.hear({ fault }), seconds * 1000);
+      setTimeout(() => this.onMessage({ fault }), seconds * 1000);
     const silence = giveUp(silentSeconds, `The checker stood still for ${silentSeconds} s.`);
     const deadline = giveUp(totalSeconds, `Grading took more than ${totalSeconds} s.`);
 
     const outcome = await new Promise<Outcome>((resolve) => {
-      this.hear = (message) => ('alive' in message ? silence.refresh() : resolve(message));
+      this.onMessage = (message) => ('alive' in message ? silence.refresh() : resolve(message));
       (this.worker ??= this.start()).stdin.write(`${JSON.stringify(request)}\n`);
     }).catch((error): Outcome => ({ fault: `The checker's process could not start. ${error}` }));
-    this.hear = () => {};
+    this.onMessage = () => {};
     clearTimeout(silence);
     clearTimeout(deadline);
     if ('report' in outcome && exitStatus(outcome.report) !== 2) return outcome;
@@ -60,13 +60,13 @@ export class Grader {
     const { TMPDIR, TEMP } = process.env;
     const worker = spawn(program, args, { env: { TMPDIR, TEMP } });
     const report = (message: FromWorker): void =>
-      void (this.worker === worker && this.hear(message));
-    let lastWords = '';
-    worker.on('error', (error) => (lastWords = error.message));
-    worker.stderr.on('data', (text) => (lastWords = (lastWords + text).slice(-500)));
+      void (this.worker === worker && this.onMessage(message));
+    let errorOutput = '';
+    worker.on('error', (error) => (errorOutput = error.message));
+    worker.stderr.on('data', (text) => (errorOutput = (errorOutput + text).slice(-500)));
     worker.stdin.on('error', () => {}); // It has died, and 'close' will say so.
     worker.on('close', () => {
-      report({ fault: `The checker's process ended. ${lastWords}`.trim() });
+      report({ fault: `The checker's process ended. ${errorOutput}`.trim() });
       if (this.worker === worker) this.worker = undefined;
     });
     createInterface(worker.stdout).on('line', (line) => {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { supportOf } from '../../checker/index.ts';
+import { judgeControl, supportOf } from '../../checker/index.ts';
 import type { Assignment, Course, Report } from '../../checker/index.ts';
 import { ensureBuilt } from '../../tools/launch/build.js';
 import { ROOT } from '../../tools/launch/places.js';
@@ -71,15 +71,12 @@ export async function expectControlCaught(
     ...requestFor(checker, chapter, code, seed),
     only: [control.passes, control.fails],
   });
-  const check = (id: string): { status: string; message: string } | undefined =>
-    'report' in outcome ? outcome.report.checks.find((each) => each.id === id) : undefined;
-  if (check(control.passes)?.status === 'passed' && check(control.fails)?.status === 'failed')
-    return;
-  const why =
+  const { caught, message } =
     'fault' in outcome
-      ? outcome.fault
-      : check(control.passes)?.message || `${control.description} was not caught.`;
-  throw new Error(`The negative control failed, so nobody has been graded. ${why}`);
+      ? { caught: false, message: outcome.fault }
+      : judgeControl(chapter, (id) => outcome.report.checks.find((check) => check.id === id));
+  if (!caught)
+    throw new Error(`The negative control failed, so nobody has been graded. ${message}`);
 }
 
 /** Grades one chapter of one hand-in, outside a batch, after its negative control. A fault is thrown. */

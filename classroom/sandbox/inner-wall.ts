@@ -22,9 +22,10 @@ export function innerWall(handInFolder: string): Launcher {
   writeFileSync(FILTER, seccompFilter());
   const mounts = [
     ...nodeMounts(),
-    ...[`${INSIDE.app}/node_modules`, `${INSIDE.app}/puppet.cjs`, handInFolder].flatMap((path) =>
-      readOnly(path),
+    ...['node_modules', 'puppet.cjs', 'packages.cjs'].flatMap((name) =>
+      readOnly(`${INSIDE.app}/${name}`),
     ),
+    ...readOnly(handInFolder),
     ...['/dev/null', '/dev/urandom'].flatMap((device) => ['--dev-bind', device, device]),
   ];
   const pids = new WeakMap<ChildProcess, number | undefined>();

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import type { Course } from '../../checker/index.ts';
 import { ISOLATED, MB, nodeMounts, readOnly } from './mounts.ts';
 import { INSIDE } from './protocol.ts';
@@ -60,7 +60,7 @@ export function whyNoSandbox(): string | undefined {
 
 /** The command that starts a worker inside the wall. */
 export function containedWorker(
-  built: Record<'worker' | 'puppet' | 'observer', string>,
+  built: Record<'worker' | 'puppet' | 'packages' | 'observer', string>,
   course: Course,
 ): string[] {
   const [bwrap = 'bwrap', prlimit = 'prlimit'] = [onPath('bwrap'), onPath('prlimit')];
@@ -89,9 +89,9 @@ export function containedWorker(
     [...PACKAGES, ...chapterPackages(course)].flatMap((name) =>
       readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`),
     ),
-    readOnly(built.worker, `${INSIDE.app}/worker.cjs`),
-    readOnly(built.observer, `${INSIDE.app}/observer.cjs`),
-    readOnly(built.puppet, `${INSIDE.app}/puppet.cjs`),
+    [built.worker, built.observer, built.puppet, built.packages].flatMap((path) =>
+      readOnly(path, `${INSIDE.app}/${basename(path)}`),
+    ),
     [readOnly(bwrap, INSIDE.bwrap), readOnly(prlimit, INSIDE.prlimit)].flat(),
     [
       '--remount-ro',

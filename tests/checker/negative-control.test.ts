@@ -1,11 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stateStoreChapter } from '../../checker/chapters/state-store/chapter.ts';
-import { runControl } from '../../checker/harness/running/control.ts';
-import { Pool } from '../../checker/harness/processes/pool.ts';
+import { PuppetProcess } from '../../checker/harness/processes/puppet-process.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
 import { gradeFile } from '../../tools/grade-in-process.ts';
-import { ensureBuilt } from '../../tools/launch/build.js';
 import { ofStep } from '../support/reports.ts';
 
 const { control } = stateStoreChapter;
@@ -42,15 +40,17 @@ test("a bug in a check is the checker's error, and not the learner's failure", a
 });
 
 test('no process runs both the control and the hand-in', async () => {
-  const { root, puppet } = await ensureBuilt();
-  const pool = new Pool(puppet);
-  onTestFinished(pool.dispose);
-  const taken = vi.spyOn(pool, 'take');
-  const setting = { packages: [], withoutTransaction: false };
-  expect(await runControl(stateStoreChapter, root, pool, 1, setting)).toMatchObject({
-    caught: true,
-  });
-  const controls = taken.mock.results.map(({ value }) => value);
-  expect(controls).not.toEqual([]);
-  expect(controls.includes(pool.take())).toBe(false);
+  const send = vi.spyOn(PuppetProcess.prototype, 'send');
+  onTestFinished(() => send.mockRestore());
+  expect(await gradeFile('solutions/state-store.ts')).toMatchObject({ score: 100 });
+
+  const programsOf = new Map();
+  for (const [index, [{ command }]] of send.mock.calls.entries()) {
+    if (!command?.program) continue;
+    const process = send.mock.contexts[index];
+    const name = command.program.code.includes('recordStock') ? 'hand-in' : 'control';
+    programsOf.set(process, new Set(programsOf.get(process)).add(name));
+  }
+  const kinds = [...programsOf.values()].map((names) => [...names].join(' and '));
+  expect(new Set(kinds)).toEqual(new Set(['hand-in', 'control']));
 });

@@ -13,6 +13,12 @@ const ENDLESS =
   'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n';
 const FAKE = JSON.stringify(JSON.stringify({ format: 1, passed: true, score: 100, checks: [] }));
 
+const PRINTED = {
+  'closes the channel': expect.stringContaining('EBADF'),
+  'prints for ever': `${'x'.repeat(2000)}\n[and more]`,
+  'prints a report and exits': `${JSON.parse(FAKE)}\n`,
+};
+
 const inMigrate = (code) =>
   `import * as fs from 'node:fs';\n${editSolution([
     '// The version is read',
@@ -41,12 +47,12 @@ test.concurrent.for([
   ['prints a report and exits', `console.log(${FAKE}); process.exit(0);`, /exit code 0/],
   ['writes a report to the channel', `fs.writeSync(3, ${FAKE});`, /private channel/],
   ['closes the channel', 'fs.closeSync(3);', /ended its process|still waiting/],
-])('a store that %s fails that check, and the next one runs', async ([, code, message]) => {
+])('a store that %s fails that check, and the next one runs', async ([what, code, message]) => {
   const checks = named('runs-the-steps-due', 'first-morning');
   const report = await gradeSource(inMigrate(code), { checks });
   expect(report.checks.map(({ status }) => status)).toEqual(['failed', 'passed']);
   expect(report.checks[0].message).toMatch(message);
-  expect(report.checks[0].printed?.length ?? 0).toBeLessThan(2100);
+  expect(report.checks[0].printed).toEqual(PRINTED[what]);
 });
 
 const DIGITS = '(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))';

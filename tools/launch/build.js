@@ -18,6 +18,7 @@ import { ROOT } from './places.js';
 /** @type {[string, import('../commands/types.ts').Command][]} */
 const ENTRIES = Object.entries(COMMANDS);
 const BUNDLED = ENTRIES.filter(([, { loading }]) => loading === 'bundled');
+const PACKAGES = 'checker/chapters/packages.cjs';
 /** The class grader's. A hand-out doesn't have it. */
 const WORKER = 'classroom/sandbox/worker.ts';
 const WORKER_WITH_COURSE = `
@@ -31,6 +32,7 @@ function builtIn(folder) {
     root: ROOT,
     folder,
     puppet: join(folder, 'puppet.cjs'),
+    packages: join(folder, 'packages.cjs'),
     observer: join(folder, 'observer.cjs'),
     worker: join(folder, 'worker.cjs'),
   };
@@ -57,16 +59,8 @@ export async function ensureBuilt() {
   const { build } = await import('esbuild');
   const { writeWhole } = await import('./write-whole.js');
   const folder = writableFolder();
-  const { outputFiles, metafile } = await build({
+  const common = /** @type {const} */ ({
     absWorkingDir: ROOT,
-    entryPoints: {
-      puppet: 'checker/puppet/main.ts',
-      observer: 'checker/observer/main.ts',
-      ...Object.fromEntries(BUNDLED.map(([name, { source }]) => [name, source])),
-    },
-    ...(existsSync(join(ROOT, WORKER)) && {
-      stdin: { contents: WORKER_WITH_COURSE, resolveDir: ROOT },
-    }),
     outdir: folder,
     outExtension: { '.js': '.cjs' },
     bundle: true,
@@ -74,13 +68,28 @@ export async function ensureBuilt() {
     target: 'node20',
     // CommonJS starts sooner, and loads a package only when the code that needs it runs.
     format: 'cjs',
-    define: { 'import.meta.url': '__filename' },
-    packages: 'external',
     tsconfigRaw: {},
     write: false,
     metafile: true,
     logLevel: 'silent',
   });
+  const [programs, packages] = await Promise.all([
+    build({
+      ...common,
+      entryPoints: {
+        puppet: 'checker/puppet/main.ts',
+        observer: 'checker/observer/main.ts',
+        ...Object.fromEntries(BUNDLED.map(([name, { source }]) => [name, source])),
+      },
+      ...(existsSync(join(ROOT, WORKER)) && {
+        stdin: { contents: WORKER_WITH_COURSE, resolveDir: ROOT },
+      }),
+      define: { 'import.meta.url': '__filename' },
+      packages: 'external',
+    }),
+    build({ ...common, entryPoints: [PACKAGES], minifyWhitespace: true, keepNames: true }),
+  ]);
+  const outputFiles = [...programs.outputFiles, ...packages.outputFiles];
   for (const file of outputFiles) {
     file.path = file.path.replace(/stdin\.cjs$/, 'worker.cjs');
     writeWhole(file.path, file.contents);
@@ -88,7 +97,9 @@ export async function ensureBuilt() {
   markFresh('build', [
     'tools/launch/build.js',
     'tools/commands/table.js',
-    ...Object.keys(metafile.inputs),
+    'node_modules/.package-lock.json',
+    PACKAGES,
+    ...Object.keys(programs.metafile.inputs),
     ...outputFiles.map(({ path }) => relative(ROOT, path)),
   ]);
   return builtIn(folder);

@@ -1,6 +1,6 @@
 // Random stories for a Checkpointer. After every move, the whole file is held against the model.
 import * as fc from 'fast-check';
-import { expectReturn, showing } from '../../index.ts';
+import { expectReturn, withBreach } from '../../index.ts';
 import type { Lab } from '../../index.ts';
 import { asItIs, fields, tidied } from '../shared/answers.ts';
 import { movesOf } from '../shared/random-moves.ts';
@@ -103,7 +103,7 @@ class Player {
         await saver.put(point, changed);
         model.put(point, changed);
         if (hadLostParent)
-          await showing(PROMISES.whole, () => saver.file.expect(model.rows), LOST_PARENT);
+          await withBreach(PROMISES.whole, () => saver.file.expect(model.rows), LOST_PARENT);
         break;
       }
       case 'putWrites':

@@ -1,5 +1,5 @@
 // The edges of a range, for whatever a store counts, lists or searches.
-import { inACorner } from '../../index.ts';
+import { inEdgeCase } from '../../index.ts';
 import type { Lab } from '../../index.ts';
 
 /** More rows than a store would plausibly fetch at once. */
@@ -13,7 +13,7 @@ export const upTo = (count: number): number[] =>
 
 /** Plays a scene with no rows, with one, and with many. What it looks for belongs at the far end. */
 export function atEachEdge(lab: Lab, scene: (count: number) => Promise<unknown>): Promise<void> {
-  return inACorner(async () => {
+  return inEdgeCase(async () => {
     for (const count of [0, 1]) await scene(count);
     await lab.puppet.with(ALLOWANCE, () => scene(MANY));
   });

@@ -13,9 +13,20 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+/** A check reads the same rows again and again. */
+const spellings = new Map<string, string>();
+const MOST_KEPT = { texts: 5000, length: 1000 };
+
+function respelled(json: string): string {
+  const spelling = spellings.get(json) ?? canonicalJson(JSON.parse(json));
+  if (spellings.size >= MOST_KEPT.texts) spellings.clear();
+  if (json.length <= MOST_KEPT.length) spellings.set(json, spelling);
+  return spelling;
+}
+
 export function showPayload(stored: unknown): string {
   try {
-    if (typeof stored === 'string') return canonicalJson(JSON.parse(stored));
+    if (typeof stored === 'string') return respelled(stored);
   } catch {
     // Shown below for what it is.
   }

@@ -16,7 +16,7 @@ import type { Story } from './story.ts';
 export interface StatementHook {
   /** Where the puppet stands still, for as long as `onStatement` runs. */
   pauseAt?: PausePoint;
-  /** Hears of every statement. At a pause, returning a fault fails the statement. */
+  /** Is called for every statement. At a pause, returning a fault fails the statement. */
   onStatement?: (statement: Statement) => Fault | void;
 }
 
@@ -51,19 +51,18 @@ async function runCallback(callback: Callback, args: Remote[], story: Story): Pr
 export async function converse(exchange: Exchange): Promise<Reply> {
   const { process, story, command, callbacks, pauseAt, onStatement } = exchange;
   let connection: number | undefined;
-  const isWorks = command.op === 'sql';
+  const isFromTheCheck = command.op === 'sql';
   process.send({ kind: 'command', command, pauseAt });
   for (;;) {
-    const message = await process.next();
+    const message = process.take() ?? (await process.next());
     switch (message.kind) {
       case 'reply':
         return { ...message, connection };
       case 'statement': {
-        const { statement, paused } = message;
-        connection = statement.connection;
-        const fault = onStatement?.(statement) ?? undefined;
-        story.addStatement({ ...statement, site: isWorks ? undefined : statement.site });
-        if (paused) process.send({ kind: 'resume', fault });
+        connection = message.connection;
+        const fault = onStatement?.(message) ?? undefined;
+        story.addStatement(isFromTheCheck ? { ...message, site: undefined } : message);
+        if (message.paused) process.send({ kind: 'resume', fault });
         break;
       }
       case 'statement-done':
@@ -71,7 +70,8 @@ export async function converse(exchange: Exchange): Promise<Reply> {
         break;
       case 'statement-failed': {
         const { code, source, unread, site } = message;
-        if (unread) story.addStatement({ sql: unread, source, site: isWorks ? undefined : site });
+        if (unread)
+          story.addStatement({ sql: unread, source, site: isFromTheCheck ? undefined : site });
         story.markLastStatement({ error: code });
         break;
       }

@@ -1,4 +1,4 @@
-// A connection of the checker's own to a file that the hand-in has had its hands on.
+// A connection of the checker's own to a file that the hand-in has used.
 import { lstatSync } from 'node:fs';
 import type { Action, Answer, Row } from '../../observer/protocol.ts';
 import { oneLine } from '../../puppet/sql-text.ts';
@@ -85,8 +85,7 @@ export class Connection {
     return this.inTransaction && !this.process.alive;
   }
 
-  /** Lets go of every lock. */
-  rest(): void {
+  releaseLocks(): void {
     if (this.inTransaction && this.process.alive) this.run('ROLLBACK');
   }
 
@@ -119,9 +118,10 @@ export class Connection {
     }
   }
 
-  close(): void {
+  /** Waiting is needed only if the hand-in may use this file again. */
+  close({ waits = true } = {}): void {
     if (!this.isOpen || !this.process.alive) return;
-    this.ask([], CPU_MS);
+    this.ask([], CPU_MS, waits);
     this.isOpen = false;
     this.inTransaction = false;
   }
@@ -131,8 +131,8 @@ export class Connection {
     else this.perform(action);
   }
 
-  private ask(actions: Action[], cpuMs: number): Answer | undefined {
-    return this.process.ask({ actions, connection: this.id, path: this.path, cpuMs });
+  private ask(actions: Action[], cpuMs: number, wantsAnswer = true): Answer | undefined {
+    return this.process.ask({ actions, connection: this.id, path: this.path, cpuMs, wantsAnswer });
   }
 
   /** Returns the rows of each of `last`. */

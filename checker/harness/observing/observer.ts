@@ -1,6 +1,7 @@
 // The only witness of what is stored: the checker's own connections, out of the hand-in's reach,
 // running the checker's own SQL.
-import { copyFileSync, existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { Row } from '../../observer/protocol.ts';
 import { oneLine } from '../../puppet/sql-text.ts';
 import { expectOrdinaryFile, FILE_SUFFIXES, LOCK_ADVICE, Refused } from './connection.ts';
@@ -20,6 +21,7 @@ export class Observer {
   readonly path: string;
 
   private connection: Connection | undefined;
+  private lastFiles: Map<string, Buffer> | undefined;
 
   constructor(lab: Lab, path: string) {
     this.lab = lab;
@@ -35,7 +37,7 @@ export class Observer {
     try {
       return use(this.connection);
     } finally {
-      this.connection.rest();
+      this.connection.releaseLocks();
     }
   }
 
@@ -83,13 +85,14 @@ export class Observer {
 
   /** The files as they would be if the hand-in's process died now. */
   crashImage(): Observer {
-    this.closeConnection();
-    expectOrdinaryFile(this.path);
-    const copy = this.lab.newPath('crash.db');
-    for (const suffix of FILE_SUFFIXES) {
-      if (existsSync(this.path + suffix)) copyFileSync(this.path + suffix, copy + suffix);
-    }
-    return new Observer(this.lab, copy);
+    return this.imageOf(this.readFiles());
+  }
+
+  /** Like `crashImage`, but undefined if no byte has changed since this was last called. */
+  newCrashImage(): Observer | undefined {
+    const [before, now] = [this.lastFiles, this.readFiles()];
+    this.lastFiles = now;
+    return isDeepStrictEqual(before, now) ? undefined : this.imageOf(now);
   }
 
   /** The schema, and the rows of every table. `columnsOf` may narrow a table or leave it out. */
@@ -125,5 +128,19 @@ export class Observer {
     const now = this.snapshot();
     const breach = hasOnlyGainedSchema(before, now) ? undefined : WRONG_DATA;
     expectFacts(before, now, message, { breach, ...details });
+  }
+
+  /** The database, its journal and its log, each by its suffix. */
+  private readFiles(): Map<string, Buffer> {
+    this.closeConnection();
+    expectOrdinaryFile(this.path);
+    const present = FILE_SUFFIXES.filter((suffix) => existsSync(this.path + suffix));
+    return new Map(present.map((suffix) => [suffix, readFileSync(this.path + suffix)]));
+  }
+
+  private imageOf(files: Map<string, Buffer>): Observer {
+    const copy = this.lab.newPath('crash.db');
+    for (const [suffix, bytes] of files) writeFileSync(copy + suffix, bytes);
+    return new Observer(this.lab, copy);
   }
 }

@@ -73,6 +73,7 @@ export class ObserverProcess {
     try {
       const fd = this.descriptor();
       writeAll(fd, toFrame(TOKEN, request));
+      if (!request.wantsAnswer) return undefined;
       for (let chunk; (chunk = readSome(fd));) {
         read(chunk);
         if (answer) return answer;

@@ -41,7 +41,7 @@ export class PuppetProcess {
   private allowance = new Allowance();
   private wake: (() => void) | undefined;
   private hasEntered = false;
-  private lastWords = '';
+  private earlyOutput = '';
   private exiting: { site: Site | undefined } | undefined;
   private end: Error | undefined;
 
@@ -75,7 +75,7 @@ export class PuppetProcess {
     });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.on('data', (bytes: Buffer) => {
-        if (!this.hasEntered) this.lastWords = (this.lastWords + bytes).slice(0, 1000);
+        if (!this.hasEntered) this.earlyOutput = (this.earlyOutput + bytes).slice(0, 1000);
         this.onPrint(bytes);
         this.stopFor(this.allowance.print(bytes.length));
       });
@@ -109,10 +109,15 @@ export class PuppetProcess {
     if (this.alive) this.channel?.write(toFrame(this.token, message));
   }
 
+  /** The next message, if it has arrived. Most come in batches, and need no waiting for. */
+  take(): FromPuppet | undefined {
+    return this.inbox.shift();
+  }
+
   /** The next message. Throws once there will be no more: silence is never an answer. */
   async next(): Promise<FromPuppet> {
     for (;;) {
-      const message = this.inbox.shift();
+      const message = this.take();
       if (message) return message;
       if (this.end) throw this.end;
       await new Promise<void>((resolve) => (this.wake = resolve));
@@ -138,7 +143,7 @@ export class PuppetProcess {
     const how = by ? `signal ${by}` : `exit code ${code}`;
     if (!this.hasEntered)
       return new MachineFault(
-        `The store's process could not start (${how}). ${this.lastWords}`.trim(),
+        `The store's process could not start (${how}). ${this.earlyOutput}`.trim(),
       );
     if (by && !this.exiting)
       this.onTrouble(

@@ -7,7 +7,28 @@ import type { Assignment } from '../assignment.ts';
 import { openLane } from './lane.ts';
 import type { Setting } from './lane.ts';
 import type { Pool } from '../processes/pool.ts';
+import type { Verdict } from '../verdicts/judge.ts';
 import { runChecks } from './run-checks.ts';
+
+type Control = Report['control'];
+
+const missed = ({ control }: Assignment, why: string): Control => ({
+  caught: false,
+  message: `${control.description} ${why}`,
+});
+
+/** Failing proves nothing unless the control can also pass: it might be broken all through. */
+export function judgeControl(
+  chapter: Assignment,
+  verdictOf: (id: string) => Verdict | undefined,
+): Control {
+  const { description, passes, fails } = chapter.control;
+  const sound = verdictOf(passes);
+  if (sound?.status !== 'passed') return missed(chapter, `could not be tried. ${sound?.message}`);
+  if (verdictOf(fails)?.status !== 'failed')
+    return missed(chapter, `did not fail the check "${fails}".`);
+  return { caught: true, message: `${description} was caught.` };
+}
 
 export async function runControl(
   chapter: Assignment,
@@ -15,26 +36,18 @@ export async function runControl(
   pool: Pool,
   seed: number,
   setting: Setting,
-): Promise<Report['control']> {
-  const { file, description, passes, fails } = chapter.control;
-  const checks = [passes, fails].flatMap((id) =>
-    checksOf(chapter).filter((check) => check.id === id),
-  );
-  const missed = (why: string): Report['control'] => ({
-    caught: false,
-    message: `${description} ${why}`,
-  });
+): Promise<Control> {
+  const { file, passes, fails } = chapter.control;
+  const ids = [passes, fails];
+  const checks = ids.flatMap((id) => checksOf(chapter).filter((check) => check.id === id));
   try {
     const lane = openLane(pool, await bundleOwn(root, file, chapter.packages), {
       ...setting,
       withoutTransaction: false,
     });
-    const [sound, unsound] = await runChecks(checks, lane, seed);
-    // Its failure proves nothing unless it can also pass: it might just be broken all through.
-    if (sound?.status !== 'passed') return missed(`could not be tried. ${sound?.message}`);
-    if (unsound?.status !== 'failed') return missed(`did not fail the check "${fails}".`);
-    return { caught: true, message: `${description} was caught.` };
+    const verdicts = await runChecks(checks, lane, seed);
+    return judgeControl(chapter, (id) => verdicts[ids.indexOf(id)]);
   } catch (error) {
-    return missed(`could not be tried. ${(error as Error).message}`);
+    return missed(chapter, `could not be tried. ${(error as Error).message}`);
   }
 }

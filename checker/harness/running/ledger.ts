@@ -14,7 +14,7 @@ export class Ledger {
   private readonly stops = new Map<string, number>();
   private readonly cameBack = new Set<string>();
 
-  readonly isHopeless = (method: string): boolean =>
+  readonly keepsStopping = (method: string): boolean =>
     (this.stops.get(method) ?? 0) >= 2 && !this.cameBack.has(method);
 
   record(position: number, attempt: Attempt): void {
@@ -24,7 +24,7 @@ export class Ledger {
   }
 
   private enter({ verdict, called, cameBack, stoppedIn }: Attempt): Verdict {
-    const hopeless = [...called].find(this.isHopeless);
+    const hopeless = [...called].find(this.keepsStopping);
     if (hopeless && verdict.status !== 'error')
       return { status: 'blocked', message: new Blocked(hopeless).message };
     for (const method of cameBack) this.cameBack.add(method);

@@ -2,7 +2,7 @@
 import type { Trouble } from '../../puppet/protocol.ts';
 import type { NumberedCheck } from '../assignment.ts';
 import { Blocked, CheckFailure, Stopped } from '../verdicts/failures.ts';
-import { judge, ourFault } from '../verdicts/judge.ts';
+import { judge, checkerFault } from '../verdicts/judge.ts';
 import type { Verdict } from '../verdicts/judge.ts';
 import { Lab } from '../lab.ts';
 import type { Lane } from './lane.ts';
@@ -21,7 +21,7 @@ export interface Trial {
   check: NumberedCheck;
   lane: Lane;
   seed: number;
-  isHopeless(method: string): boolean;
+  keepsStopping(method: string): boolean;
 }
 
 export const attemptWith = (verdict: Verdict): Attempt => ({
@@ -31,14 +31,14 @@ export const attemptWith = (verdict: Verdict): Attempt => ({
 });
 
 async function tryOnce(trial: Trial): Promise<Attempt & { trouble?: Trouble }> {
-  const { check, lane, seed, isHopeless } = trial;
+  const { check, lane, seed, keepsStopping } = trial;
   const attempt = attemptWith({ status: 'passed', message: '' });
   let printed = Buffer.alloc(0);
   let trouble: Trouble | undefined;
   const lab = new Lab(lane, check.id, seed, {
     calling(method) {
       attempt.called.add(method);
-      if (isHopeless(method)) throw new Blocked(method);
+      if (keepsStopping(method)) throw new Blocked(method);
     },
     cameBack: (method) => attempt.cameBack.add(method),
     printed(bytes) {
@@ -73,12 +73,12 @@ export async function runCheck(trial: Trial): Promise<Attempt> {
   try {
     for (let tries = 1; ; tries++) {
       const { trouble, ...attempt } = await tryOnce(trial);
-      if (trouble?.isCertain) return attemptWith(ourFault(trouble.message));
+      if (trouble?.isCertain) return attemptWith(checkerFault(trouble.message));
       if (trouble) pool.expectRoom();
       else if (attempt.verdict.status === 'failed') pool.expectWritable();
       if (!trouble || tries === 2) return attempt;
     }
   } catch (error) {
-    return attemptWith(ourFault(error));
+    return attemptWith(checkerFault(error));
   }
 }

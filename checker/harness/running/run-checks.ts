@@ -30,7 +30,7 @@ export async function runChecks(
       const [position, check] = entry;
       const attempt = fault
         ? attemptWith(fault)
-        : await runCheck({ check, lane, seed, isHopeless: ledger.isHopeless });
+        : await runCheck({ check, lane, seed, keepsStopping: ledger.keepsStopping });
       if (attempt.verdict.status === 'error') fault = attempt.verdict;
       ledger.record(position, attempt);
     }

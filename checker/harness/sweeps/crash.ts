@@ -14,7 +14,8 @@ export async function crashAtEveryStatement(lab: Lab, stage: Stage): Promise<voi
   const scene = await stage(lab);
   const images: { image: Observer; storyLength: number }[] = [];
   const run = await dryRun(lab, scene, () => {
-    images.push({ image: scene.file.crashImage(), storyLength: lab.story.length });
+    const image = scene.file.newCrashImage();
+    if (image) images.push({ image, storyLength: lab.story.length });
   });
   for (const { image, storyLength } of images) {
     try {

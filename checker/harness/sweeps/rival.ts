@@ -5,7 +5,7 @@ import { compare, OBSERVED, sameFacts } from '../observing/facts.ts';
 import type { Facts } from '../observing/facts.ts';
 import { CheckFailure } from '../verdicts/failures.ts';
 import type { Lab } from '../lab.ts';
-import { showing, WRONG_DATA } from '../verdicts/promises.ts';
+import { withBreach, WRONG_DATA } from '../verdicts/promises.ts';
 import { settle, Thrown } from '../calls/remote.ts';
 import type { Result } from '../calls/remote.ts';
 import type { Act, Stage } from './scene.ts';
@@ -102,7 +102,7 @@ export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>, from =
   const wasMidCall = Boolean(gotIn?.index);
   expectNoStrayError(race, result, wasMidCall ? NOT_UNDER_THE_LOCK : undefined);
   let rival = gotIn?.ending;
-  await showing(undefined, () => (rival ??= tryRival(lab, race.rival)));
+  await withBreach(undefined, () => (rival ??= tryRival(lab, race.rival)));
   expectSerial(race, result, rival ?? 'is still locked out', wasMidCall);
   if (gotIn) await rivalAtEveryStatement(lab, stage, gotIn.index + 1);
 }

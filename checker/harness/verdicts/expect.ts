@@ -3,7 +3,7 @@ import type { Comparison } from '../../results.ts';
 import { compare } from '../observing/facts.ts';
 import { CheckFailure } from './failures.ts';
 import type { FailureDetails } from './failures.ts';
-import { asCorner, FALSE_SUCCESS } from './promises.ts';
+import { asEdgeCase, FALSE_SUCCESS } from './promises.ts';
 import { settle, Thrown } from '../calls/remote.ts';
 import type { Remote, Result } from '../calls/remote.ts';
 import { show } from './show.ts';
@@ -112,5 +112,5 @@ export async function expectRethrow(
   }
   if (original && result.thrown.is(original)) return;
   const message = 'The call threw something other than the very value that the callback threw.';
-  throw asCorner(wrongEnding(message, expected, result));
+  throw asEdgeCase(wrongEnding(message, expected, result));
 }

@@ -5,7 +5,7 @@ import { adviceFor } from '../advice/advice.ts';
 import { pastedText } from '../advice/statements.ts';
 import type { NumberedCheck } from '../assignment.ts';
 import { Blocked, CheckFailure, Stopped } from './failures.ts';
-import { TEXT_AS_SQL, wasInACorner } from './promises.ts';
+import { TEXT_AS_SQL, wasInEdgeCase } from './promises.ts';
 import { Thrown } from '../calls/remote.ts';
 import type { Story } from '../calls/story.ts';
 
@@ -27,16 +27,19 @@ export function asFailure(error: unknown): CheckFailure | undefined {
   return error instanceof CheckFailure ? error : undefined;
 }
 
-export const ourFault = (error: unknown): Verdict => ({ status: 'error', message: String(error) });
+export const checkerFault = (error: unknown): Verdict => ({
+  status: 'error',
+  message: String(error),
+});
 
 export function judge(error: unknown, check: NumberedCheck, story: Story, bundle: Bundle): Verdict {
   if (error instanceof Blocked) return { status: 'blocked', message: error.message };
   const failure = asFailure(error);
-  if (!failure) return ourFault(error);
+  if (!failure) return checkerFault(error);
 
   const { breach, comparison, site } = failure.details;
   const harm = pastedText(story.calls) ? TEXT_AS_SQL : check.seesNoHarm ? undefined : breach;
-  const lacking = wasInACorner(error) ? undefined : check.promise;
+  const lacking = wasInEdgeCase(error) ? undefined : check.promise;
   return {
     status: 'failed',
     message: failure.message,

@@ -18,26 +18,26 @@ export const centralPromise = (what: string): Breach => ({
   because: `it does not yet keep this promise: ${what}`,
 });
 
-const corners = new WeakSet<object>();
+const edgeCases = new WeakSet<object>();
 
 /** This failure costs its check the points, but does not show that the check's promise is lacking. */
-export function asCorner<Failure>(failure: Failure): Failure {
-  corners.add(failure as object);
+export function asEdgeCase<Failure>(failure: Failure): Failure {
+  edgeCases.add(failure as object);
   return failure;
 }
 
-export async function inACorner(action: () => unknown): Promise<void> {
+export async function inEdgeCase(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {
-    throw asCorner(error);
+    throw asEdgeCase(error);
   }
 }
 
-export const wasInACorner = (error: unknown): boolean => corners.has(error as object);
+export const wasInEdgeCase = (error: unknown): boolean => edgeCases.has(error as object);
 
 /** Says what a wrong answer or a wrong row in here shows, where the check knows more than the evidence. */
-export async function showing(
+export async function withBreach(
   breach: Breach | undefined,
   action: () => unknown,
   advice?: string,

@@ -2,7 +2,7 @@ import {
   failEveryStatement,
   READ_UNDER_THE_LOCK,
   rivalAtEveryStatement,
-  showing,
+  withBreach,
 } from '../../../index.ts';
 import type { Check, Lab } from '../../../index.ts';
 import { ignored, tidied } from '../../shared/answers.ts';
@@ -88,7 +88,7 @@ export const liveChecks: Check[] = [
       const after = [threadRow(third.thread), ...pointRows(third)];
       const undisturbed = await Saver.open(lab);
       await undisturbed.put(third, ['tubs']);
-      await showing(PROMISES.whole, () => undisturbed.file.expect(after));
+      await withBreach(PROMISES.whole, () => undisturbed.file.expect(after));
       await failEveryStatement(
         lab,
         calling([], (saver) => saver.put(third, ['tubs']), after),

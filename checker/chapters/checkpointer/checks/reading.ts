@@ -1,4 +1,4 @@
-import { ensure, expectReturn, explaining, inACorner, show } from '../../../index.ts';
+import { ensure, expectReturn, withAdvice, inEdgeCase, show } from '../../../index.ts';
 import type { Check, FailureDetails } from '../../../index.ts';
 import { inAnyOrder, tidied } from '../../shared/answers.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
@@ -52,10 +52,10 @@ export const readingChecks: Check[] = [
         ...others,
       ]);
       for (const latest of [pointAt(thread, 3), pointAt(thread, 5, { ns: 'inner' })])
-        await explaining(saver.expectLatest(latest), ifFromElsewhere);
+        await withAdvice(saver.expectLatest(latest), ifFromElsewhere);
       const first = pointAt(thread, 1);
       await expectReturn(saver.getTuple(first, first.id), TUPLE(tupleOf(first)));
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         await expectReturn(saver.getTuple(first, 'c0004'), undefined);
         for (const stranger of [thread.toUpperCase(), 'order-%'])
           await expectReturn(saver.getTuple(pointAt(stranger, 1)), undefined);

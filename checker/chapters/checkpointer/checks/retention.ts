@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import {
-  asCorner,
+  asEdgeCase,
   CheckFailure,
   ensure,
   expectFacts,
   failEveryStatement,
   firstKeyword,
-  inACorner,
+  inEdgeCase,
   TORN,
   WRONG_DATA,
 } from '../../../index.ts';
@@ -36,7 +36,7 @@ function threadsAged(lab: Lab, bytes?: number): (mostHours?: number) => Row[] {
 function expectField(returned: Remote, field: 'threads' | 'bytes', expected: number): void {
   const given = (returned.data as Record<string, unknown> | undefined)?.[field];
   if (given !== expected)
-    throw asCorner(
+    throw asEdgeCase(
       new CheckFailure(`sweep() returned ${returned}, where ${field} should be ${expected}.`),
     );
 }
@@ -54,7 +54,9 @@ async function sweepInPairs(lab: Lab, limit: Retention): Promise<void> {
   const saver = await Saver.open(lab, upTo());
   let left = HOURS.length;
   function look(): void {
-    const rows = rowsIn(saver.file.crashImage());
+    const image = saver.file.newCrashImage();
+    if (!image) return;
+    const rows = rowsIn(image);
     const threads = new Set(rows.map(([, thread]) => thread));
     const whole = upTo().filter(([, thread]) => threads.has(thread));
     expectFacts(factsOf(whole), factsOf(rows), 'A crash here would leave a part of a thread.', {
@@ -107,7 +109,7 @@ export const retentionChecks: Check[] = [
         saver.file.expect(upTo(hours));
         expectField(returned, 'threads', threads);
       }
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         await saver.listAround({ configurable: {} }, {}, async () => 'leave it');
         const returned = await saver.sweep({ maxAgeMs: 0, maxBytes: 100 * THREAD_BYTES });
         saver.file.expect([]);
@@ -171,7 +173,7 @@ export const retentionChecks: Check[] = [
         breach: WRONG_DATA,
       });
       expectField(returned, 'threads', HOURS.length - 1);
-      await inACorner(() => sweepInPairs(lab, { maxBytes: 2.7 * THREAD_BYTES }));
+      await inEdgeCase(() => sweepInPairs(lab, { maxBytes: 2.7 * THREAD_BYTES }));
     },
   },
   {

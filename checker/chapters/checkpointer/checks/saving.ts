@@ -1,4 +1,4 @@
-import { ensure, inACorner } from '../../../index.ts';
+import { ensure, inEdgeCase } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
@@ -73,7 +73,7 @@ export const savingChecks: Check[] = [
         saver.file.put([threadRow(thread, 9), ...pointRows(first), ...kept]);
         // Each time it is put again, its parent, its body and its metadata all change.
         for (const again of [{ ...first, step: 8, parent: 'c0002' }, first]) {
-          await inACorner(() => saver.put(again));
+          await inEdgeCase(() => saver.put(again));
           saver.file.expect([threadRow(thread), ...pointRows(again), ...kept]);
         }
       }

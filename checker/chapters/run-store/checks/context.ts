@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ensure, explaining, inACorner } from '../../../index.ts';
+import { ensure, withAdvice, inEdgeCase } from '../../../index.ts';
 import type { Check, FailureDetails, Lab } from '../../../index.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import type { Call, Stored, Task } from '../model.ts';
@@ -56,8 +56,8 @@ export const contextChecks: Check[] = [
     async run(lab) {
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file({ stepCount: 11 }, { stepCount: 13 }));
-      await explaining(runs.play(['context', id, 3]), (seen) => ifOldestSteps(seen, runs));
-      await inACorner(async () => {
+      await withAdvice(runs.play(['context', id, 3]), (seen) => ifOldestSteps(seen, runs));
+      await inEdgeCase(async () => {
         for (const window of [1, 0, 11, 500]) await runs.play(['context', id, window]);
         runs.put(file({ stepCount: 11, tasks: ALL_DONE }));
         await runs.play(['context', id, 500]);

@@ -1,7 +1,7 @@
 import {
   expectThrow,
-  explaining,
-  inACorner,
+  withAdvice,
+  inEdgeCase,
   READ_UNDER_THE_LOCK,
   rivalAtEveryStatement,
   settle,
@@ -26,11 +26,11 @@ async function fromEveryStatus(lab: Lab, method: 'pause' | 'resume' | 'complete'
     await runs.play([method, id]);
     if (outcomeOf(holds, [method, id]).refusal) return;
     runs.put(holds);
-    await inACorner(() => runs.expectRunBack([method, id]));
+    await inEdgeCase(() => runs.expectRunBack([method, id]));
   }
   const usual = method === 'resume' ? 'paused' : 'running';
   await from(usual);
-  for (const status of STATUSES) if (status !== usual) await inACorner(() => from(status));
+  for (const status of STATUSES) if (status !== usual) await inEdgeCase(() => from(status));
 }
 
 function ifShiftStayed({ comparison }: FailureDetails): string | false {
@@ -63,7 +63,7 @@ export const lifeChecks: Check[] = [
     hint: 'Set the status to running and add 1 to the shift. From running or completed, throw IMPOSSIBLE_TRANSITION.',
     read: READ.shifts,
     async run(lab) {
-      await explaining(fromEveryStatus(lab, 'resume'), ifShiftStayed);
+      await withAdvice(fromEveryStatus(lab, 'resume'), ifShiftStayed);
       const { id, shift, file } = drawPair(lab);
       const runs = await Runs.open(lab, file({ status: 'paused' }));
       await runs.play(['resume', id]);
@@ -121,7 +121,7 @@ export const lifeChecks: Check[] = [
       await runs.play(['complete', id]);
       for (const tasks of [ALL_DONE, []]) {
         runs.put(file({ tasks, stepCount: 0, state: { done: false } }));
-        await inACorner(() => runs.play(['complete', id]));
+        await inEdgeCase(() => runs.play(['complete', id]));
       }
       await atEachEdge(lab, async (count) => {
         runs.put(file({ tasks: tasksNumbered(count).toReversed() }));

@@ -1,4 +1,4 @@
-import { crashAtEveryStatement, inACorner, rivalAtEveryStatement } from '../../../index.ts';
+import { crashAtEveryStatement, inEdgeCase, rivalAtEveryStatement } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { atEachEdge } from '../../shared/edges.ts';
@@ -30,7 +30,7 @@ export const progressChecks: Check[] = [
         const step = { ...stepNumbered(1), action: String(value), result: value, tokens: 0 };
         await runs.play(['saveStep', id, shift, { step, state: value }]);
       }
-      await inACorner(() => runs.expectRunBack(['saveStep', id, shift, progress(3)]));
+      await inEdgeCase(() => runs.expectRunBack(['saveStep', id, shift, progress(3)]));
       await atEachEdge(lab, async (stepCount) => {
         runs.put(file({ stepCount }));
         const value = EVERY_KIND_OF_PAYLOAD;
@@ -96,7 +96,7 @@ export const progressChecks: Check[] = [
         racing(file(), ['saveStep', id, shift, progress(3)], ['pause', id]),
       );
       const paused = await Runs.open(lab, file({ status: 'paused' }));
-      await inACorner(() => paused.expectRunBack(['saveStep', id, shift, progress(3)]));
+      await inEdgeCase(() => paused.expectRunBack(['saveStep', id, shift, progress(3)]));
     },
   },
   {
@@ -121,7 +121,7 @@ export const progressChecks: Check[] = [
       for (const status of ['running', 'paused']) {
         runs.put(file({ status }));
         await runs.play(stepIn(shift - 1));
-        await inACorner(() => runs.play(stepIn(shift + 1), stepIn(0)));
+        await inEdgeCase(() => runs.play(stepIn(shift + 1), stepIn(0)));
       }
     },
   },

@@ -1,4 +1,4 @@
-import { inACorner } from '../../../index.ts';
+import { inEdgeCase } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { awkwardTexts, EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
@@ -62,7 +62,7 @@ export const savingChecks: Check[] = [
       await (await Runs.open(lab, file())).play(['get', id], ['ids']);
       const runs = await Runs.open(lab, []);
       await runs.play(['ids'], ['get', id]);
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         for (const [shift, status] of STATUSES.entries()) {
           runs.put(file({ status, shift, stepCount: shift }));
           await runs.play(['get', id], ['ids']);
@@ -142,7 +142,7 @@ export const savingChecks: Check[] = [
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file({ status: 'sleeping' }));
       await runs.play(['get', `${id}0`], ['get', id]);
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         for (const status of NEAR_STATUSES) {
           runs.put(file({ status }));
           await runs.play(['get', id]);

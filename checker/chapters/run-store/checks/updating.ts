@@ -1,7 +1,7 @@
 import {
   ensure,
   expectRethrow,
-  explaining,
+  withAdvice,
   READ_UNDER_THE_LOCK,
   rivalAtEveryStatement,
   sameFacts,
@@ -31,7 +31,7 @@ export const updateChecks: Check[] = [
     async run(lab) {
       const { id, file } = drawPair(lab);
       const runs = await Runs.open(lab, file());
-      await explaining(
+      await withAdvice(
         runs.play(['update', id, { goal: 'tidy', status: 'failed', state: null }]),
         ({ breach }) =>
           breach && sameFacts(observedFacts(runs.file), expectedFacts(file())) && NOT_WRITTEN,

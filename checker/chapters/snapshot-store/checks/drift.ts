@@ -1,4 +1,4 @@
-import { ensure, expectReturn, expectThrow, inACorner, settle } from '../../../index.ts';
+import { ensure, expectReturn, expectThrow, inEdgeCase, settle } from '../../../index.ts';
 import type { Check, Thrown } from '../../../index.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { Folder, folderOfSize, shopFolder } from '../folder.ts';
@@ -66,7 +66,7 @@ export const driftChecks: Check[] = [
         await folder.expectDrift(notes, {});
       }
       await expectNoticed(SAME_SIZE);
-      for (const edit of SMALL_EDITS) await inACorner(() => expectNoticed(edit));
+      for (const edit of SMALL_EDITS) await inEdgeCase(() => expectNoticed(edit));
     },
   },
   {
@@ -86,7 +86,7 @@ export const driftChecks: Check[] = [
       folder.remove('empty.txt');
       folder.remove('rota.txt');
       await folder.expectDrift(notes, { removed: ['rota.txt'] });
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         folder.write('shifts.txt', 'Monday: Lucy\n', 'puts the same bytes in');
         await folder.expectDrift(notes, { added: ['shifts.txt'], removed: ['rota.txt'] });
         folder.remove('old/menu.txt');
@@ -103,7 +103,7 @@ export const driftChecks: Check[] = [
         lab,
         AWKWARD_NAMES.map((name) => [name, 'fig']),
       );
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         await odd.expectDrift([], { added: AWKWARD_NAMES });
         await odd.expectDrift(odd.notes(), {});
         await new Folder(lab, []).expectDrift(odd.notes(), { removed: AWKWARD_NAMES });
@@ -142,14 +142,14 @@ export const driftChecks: Check[] = [
         const snapshot = at(2, { files: folder.notes() });
         snapshots.file.put([row(1), rowOf(id, 2, snapshot), altered(row(3))]);
         await expectLoaded(snapshots.restore(id, folder), snapshot, 'any');
-        await inACorner(() => expectLoaded(snapshots.restore(id, folder), snapshot, 1));
+        await inEdgeCase(() => expectLoaded(snapshots.restore(id, folder), snapshot, 1));
         for (const [, change] of chosen) change(folder);
         const result = await settle(snapshots.restore(id, folder));
         await expectThrow(result, 'WORLD_CHANGED');
         const { description, data } = (result as Thrown).thrown.value;
         const message = description ?? String((data as Error | undefined)?.message);
         for (const name of chosen.flatMap(([names]) => names))
-          await inACorner(() =>
+          await inEdgeCase(() =>
             ensure(message.includes(name), `The refusal's message does not name ${name}.`),
           );
       }
@@ -161,7 +161,7 @@ export const driftChecks: Check[] = [
       ] as const;
       for (const [only, code] of refusals) {
         snapshots.file.put([only]);
-        await inACorner(() => expectThrow(snapshots.restore(id, folder), code));
+        await inEdgeCase(() => expectThrow(snapshots.restore(id, folder), code));
       }
     },
   },

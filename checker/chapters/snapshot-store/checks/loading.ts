@@ -1,4 +1,4 @@
-import { expectReturn, expectThrow, explaining, ifRefused, inACorner } from '../../../index.ts';
+import { expectReturn, expectThrow, withAdvice, ifRefused, inEdgeCase } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { PROMISES } from '../promises.ts';
@@ -43,10 +43,10 @@ export const loadingChecks: Check[] = [
     async run(lab) {
       const { id, at, row, neighbour } = drawSamples(lab);
       const snapshots = await Snapshots.open(lab, [neighbour(40)]);
-      await expectReturn(explaining(snapshots.load(id), IF_NONE_IS_DAMAGE), undefined);
+      await expectReturn(withAdvice(snapshots.load(id), IF_NONE_IS_DAMAGE), undefined);
       snapshots.file.put([row(2), row(9), row(10), neighbour(40)]);
-      await expectLoaded(explaining(snapshots.load(id), IF_VERSION_MISREAD), at(10));
-      await inACorner(async () => {
+      await expectLoaded(withAdvice(snapshots.load(id), IF_VERSION_MISREAD), at(10));
+      await inEdgeCase(async () => {
         snapshots.file.put([row(2), row(10), row(9), neighbour(40)]);
         await expectLoaded(snapshots.load(id), at(10));
         for (const stranger of [id.toUpperCase(), 'r%', "' OR ''='"])
@@ -79,7 +79,7 @@ export const loadingChecks: Check[] = [
       }
       for (const damage of DAMAGE) {
         snapshots.file.put([row(1), spaced(row(2)), damage(spaced(row(3)))]);
-        await inACorner(() => expectLoaded(snapshots.load(id), at(2), 1));
+        await inEdgeCase(() => expectLoaded(snapshots.load(id), at(2), 1));
       }
       await atEachEdge(lab, async (count) => {
         const wrecks = upTo(count).map((number) => altered(row(5 + 2 * number)));
@@ -136,7 +136,7 @@ export const loadingChecks: Check[] = [
       ];
       for (const newest of strange) {
         snapshots.file.put([row(1), newest]);
-        await inACorner(() => expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT'));
+        await inEdgeCase(() => expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT'));
       }
       snapshots.file.put([row(1), rowOf(id, 2, at(2), 2), cutShort(row(3))]);
       await expectThrow(snapshots.load(id), 'UNSUPPORTED_SNAPSHOT');

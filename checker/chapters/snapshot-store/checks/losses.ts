@@ -1,4 +1,4 @@
-import { expectThrow, settle, showing, Thrown, WRONG_DATA } from '../../../index.ts';
+import { expectThrow, settle, withBreach, Thrown, WRONG_DATA } from '../../../index.ts';
 import type { Check, Lab } from '../../../index.ts';
 import { EVERY_KIND_OF_PAYLOAD, SPECIAL_KEYS } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
@@ -51,7 +51,7 @@ async function expectKeptOrRefused(lab: Lab, memories: unknown[]): Promise<void>
   await snapshots.save(id, at(1));
   await expectLoaded(snapshots.load(id), at(1));
   const expectWhole = (runId: string, memory: unknown): Promise<void> =>
-    showing(WRONG_DATA, () => expectLoaded(snapshots.load(runId), at(2, { memory })), WAS_LOST);
+    withBreach(WRONG_DATA, () => expectLoaded(snapshots.load(runId), at(2, { memory })), WAS_LOST);
   const kept: [string, unknown][] = [];
   for (const [index, memory] of memories.entries()) {
     const runId = `${id}-${index}`;
@@ -94,7 +94,7 @@ export const lossChecks: Check[] = [
       await expectKept(lab, [...EVERY_KIND_OF_PAYLOAD, { version: 2, step: null, memory: [null] }]);
       // A key such as __proto__ is data, but it is hardly ordinary use.
       const odd = Object.fromEntries(SPECIAL_KEYS.map((key) => [key, { tubs: 1 }]));
-      await showing(undefined, () => expectKept(lab, [odd]));
+      await withBreach(undefined, () => expectKept(lab, [odd]));
     },
   },
   {

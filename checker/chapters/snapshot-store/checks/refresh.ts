@@ -2,7 +2,7 @@ import {
   ensure,
   expectFacts,
   expectReturn,
-  explaining,
+  withAdvice,
   LIMITS,
   settle,
   show,
@@ -67,7 +67,7 @@ export const refreshChecks: Check[] = [
       // Studying too much is the next check's business, so here it gives the same notes again.
       const call = folder.refresh(notes, (name, text) => oldOr(name) ?? study(name, text));
       const stale = notes.find(({ name }) => name === 'menu.txt')?.hash ?? '';
-      await explaining(
+      await withAdvice(
         expectReturn(call, NOTES(expected)),
         ({ comparison }) =>
           comparison?.rows.some(

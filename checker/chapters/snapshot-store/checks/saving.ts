@@ -1,4 +1,4 @@
-import { explaining, ifRefused } from '../../../index.ts';
+import { withAdvice, ifRefused } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { atEachEdge, upTo } from '../../shared/edges.ts';
 import { ownerChecks } from '../../shared/owner-checks.ts';
@@ -29,7 +29,7 @@ export const savingChecks: Check[] = [
       const { id, at } = drawSamples(lab);
       const snapshot = at(2, { files: [{ name: 'menu.txt', hash: hashOf('fig'), notes: 'fig' }] });
       const snapshots = await Snapshots.open(lab);
-      await explaining(snapshots.save(id, snapshot), IF_PLAIN_IS_REFUSED);
+      await withAdvice(snapshots.save(id, snapshot), IF_PLAIN_IS_REFUSED);
       await snapshots.save("Lucy's", snapshot);
       snapshots.file.expect([rowOf(id, 1, snapshot), rowOf("Lucy's", 1, snapshot)]);
     },

@@ -1,4 +1,11 @@
-import { ensure, expectFailure, expectThrow, settle, showing, WRONG_DATA } from '../../../index.ts';
+import {
+  ensure,
+  expectFailure,
+  expectThrow,
+  settle,
+  withBreach,
+  WRONG_DATA,
+} from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { READ } from '../reading.ts';
 import { listOf, loggedStep, NOTES_TABLE, SELF_ROLLBACK } from '../schema.ts';
@@ -48,7 +55,7 @@ export const migrationChecks: Check[] = [
           advice: RUN_AGAIN,
         });
         file.expect({ steps: names.slice(0, length) });
-        await showing(
+        await withBreach(
           WRONG_DATA,
           () => file.expect({ versions: { [owner]: length } }),
           WRONG_VERSION,

@@ -4,7 +4,7 @@ import {
   failAtStatement,
   FALSE_SUCCESS,
   LOCKED,
-  showing,
+  withBreach,
   Thrown,
 } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
@@ -38,7 +38,7 @@ export const readChecks: Check[] = [
       file.write(SET_TUBS, tubs, sku);
       const disturbed = await failAtStatement(lab, () => store.readStock(), 0, LOCKED);
       if (!(disturbed instanceof Thrown))
-        await showing(FALSE_SUCCESS, () => expectReturn(disturbed, [{ sku, tubs }]));
+        await withBreach(FALSE_SUCCESS, () => expectReturn(disturbed, [{ sku, tubs }]));
       file.write('DELETE FROM stock');
       await expectReturn(store.readStock(), []);
     },

@@ -1,4 +1,4 @@
-import { expectReturn, expectThrow, inACorner, settle, show, TORN } from '../../../index.ts';
+import { expectReturn, expectThrow, inEdgeCase, settle, show, TORN } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import {
   DIFFERENT_PAYLOADS,
@@ -95,7 +95,7 @@ export const repeatedEventChecks: Check[] = [
         await expectReturn(store.appendEvent('e2', { sku: 'vanilla', tubs: 3 }), 'appended');
         file.expect(LUCYS_COUNT, 'The refusal ended the transaction.', TORN);
       };
-      await inACorner(() => store.immediate(carryOn));
+      await inEdgeCase(() => store.immediate(carryOn));
       file.expect({
         stock: { vanilla: 3 },
         events: { ...LUCYS_COUNT.events, e2: { sku: 'vanilla', tubs: 3 } },
@@ -125,7 +125,7 @@ export const repeatedEventChecks: Check[] = [
           lab.note(`Event '${id}-${index}' says ${JSON.stringify(stored)}.`);
           const result = await settle(store.appendEvent(`${id}-${index}`, sent));
           await expectThrow(result);
-          await inACorner(() => expectThrow(result, 'EVENT_CONFLICT'));
+          await inEdgeCase(() => expectThrow(result, 'EVENT_CONFLICT'));
         }
         await expectReturn(store.appendEvent(id, 1), 'appended');
       });
@@ -181,7 +181,7 @@ export const repeatedEventChecks: Check[] = [
 
       await expectReturn(store.recordStock(id, sku, tubs + 1), 'duplicate');
       expectNoChange();
-      await inACorner(async () => {
+      await inEdgeCase(async () => {
         await expectReturn(store.recordStock(`${id}-theirs`, 'sold out', 4), 'duplicate');
         expectNoChange();
         for (const [otherSku, count] of [

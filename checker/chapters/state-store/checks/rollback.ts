@@ -1,10 +1,10 @@
 import {
   expectRethrow,
   expectReturn,
-  inACorner,
+  inEdgeCase,
   Remote,
   settle,
-  showing,
+  withBreach,
   Thrown,
   TORN,
 } from '../../../index.ts';
@@ -45,7 +45,7 @@ export const rollbackChecks: Check[] = [
         lab.note(
           'The transaction is still open, so the store itself may go on seeing the half change.',
         );
-        await showing(TORN, () => expectReturn(store.readStock(), stockRows(LUCYS_COUNT.stock)));
+        await withBreach(TORN, () => expectReturn(store.readStock(), stockRows(LUCYS_COUNT.stock)));
       }
       file.expectNoLock();
 
@@ -87,10 +87,10 @@ export const rollbackChecks: Check[] = [
         file.expectNoLock();
       }
       await throwInWork((await accident(lab)).thrown);
-      for (const value of oddValues) await inACorner(() => throwInWork(value));
+      for (const value of oddValues) await inEdgeCase(() => throwInWork(value));
       // Nobody throws these in ordinary use.
       for (const data of [0, null, undefined])
-        await inACorner(() => showing(undefined, () => throwInWork(new Remote({ data }))));
+        await inEdgeCase(() => withBreach(undefined, () => throwInWork(new Remote({ data }))));
     },
   },
   {

@@ -1,4 +1,4 @@
-import { ensure, expectThrow, FALSE_SUCCESS, inACorner, settle } from '../../../index.ts';
+import { ensure, expectThrow, FALSE_SUCCESS, inEdgeCase, settle } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { MANY, upTo } from '../../shared/edges.ts';
 import { expectRefused } from '../probes.ts';
@@ -20,7 +20,7 @@ async function expectRefusal(file: ShopFile, getStore: () => Promise<Store>): Pr
   }
   await ask();
   // A store that remembers having been asked might say yes the second time.
-  await inACorner(ask);
+  await inEdgeCase(ask);
 }
 
 export const upgradeChecks: Check[] = [
@@ -38,7 +38,7 @@ export const upgradeChecks: Check[] = [
       const { file } = await openShop(lab);
       file.expect({ stock: {}, events: {}, versions: { shop: 2 } });
       file.put({ stock: { vanilla: 2 } });
-      await inACorner(() => {
+      await inEdgeCase(() => {
         file.expect({ reorderLevels: { vanilla: 0 } });
         const reals = file.all("SELECT 1 FROM stock WHERE typeof(reorder_level) = 'real'");
         ensure(reals.length === 0, 'reorder_level is stored as REAL, not as INTEGER.');
@@ -121,19 +121,19 @@ export const upgradeChecks: Check[] = [
       file.expect({ versions: { shop: 2 } });
       file.write("UPDATE schema_version SET version = 3 WHERE owner = 'shop'");
       await expectRefusal(file, () => Store.construct(file, undefined, 'tomorrow'));
-      await inACorner(() => expectRefusal(file, async () => store));
+      await inEdgeCase(() => expectRefusal(file, async () => store));
 
       const raised = await openShop(lab);
       await raised.store.initialize();
       await raised.store.immediate(
         async (sql) => void (await sql('UPDATE schema_version SET version = 3')),
       );
-      await inACorner(() => expectRefusal(raised.file, async () => raised.store));
+      await inEdgeCase(() => expectRefusal(raised.file, async () => raised.store));
 
       const nextYears = await contractFile(lab, 3, 'DELETE');
       nextYears.put(LUCYS_COUNT);
       nextYears.write('DROP TRIGGER events_no_delete');
-      await inACorner(() => expectRefusal(nextYears, () => Store.construct(nextYears)));
+      await inEdgeCase(() => expectRefusal(nextYears, () => Store.construct(nextYears)));
 
       const unrecognisable = await newFile(lab);
       unrecognisable.create(
@@ -142,7 +142,7 @@ export const upgradeChecks: Check[] = [
         `${VERSION_TABLE}
         INSERT INTO schema_version VALUES ('accounts', 1), ('shop', 10); CREATE TABLE freezers (name TEXT)`,
       );
-      await inACorner(() => expectRefusal(unrecognisable, () => Store.construct(unrecognisable)));
+      await inEdgeCase(() => expectRefusal(unrecognisable, () => Store.construct(unrecognisable)));
     },
   },
 ];

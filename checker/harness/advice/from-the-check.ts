@@ -3,7 +3,7 @@ import type { FailureDetails } from '../verdicts/failures.ts';
 import { Thrown } from '../calls/remote.ts';
 
 /** For a cause that shows only to the check, which knows what it put in the file. */
-export async function explaining<T>(
+export async function withAdvice<T>(
   action: Promise<T>,
   causeOf: (seen: FailureDetails) => string | false | undefined,
 ): Promise<T> {
