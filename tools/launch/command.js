@@ -55,8 +55,7 @@ async function load(name, { source, loading, needs }) {
     return (/** @type {unknown} */ call) => main(call, installation);
   }
   (await import('tsx/esm/api')).register({ tsconfig: false });
-  // TODO: drop the fallback once grade, gradescope and submit export main().
-  return (await import(url)).main ?? (() => {});
+  return (await import(url)).main;
 }
 
 /** @param {string} name @param {Command} command @param {string[]} args */
@@ -90,7 +89,8 @@ async function listCommands(words) {
   else exitWith(`There is no command "${words.join(' ')}".\n\n${list}`, 2);
 }
 
+const typed = process.argv.slice(2);
 // The maintainers' commands have two words, as in "dev bench".
-const words = process.argv.splice(2, process.argv[2] === 'dev' ? 2 : 1);
+const words = typed.splice(0, typed[0] === 'dev' ? 2 : 1);
 const entry = ENTRIES.find(([name]) => name === words.join(' '));
-await (entry ? run(...entry, process.argv.slice(2)) : listCommands(words));
+await (entry ? run(...entry, typed) : listCommands(words));
