@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from '../../agent/text.js';
 import { passesUnitA } from './check-store.js';
-import { display, note } from './views/view.js';
+import { display, note } from './views/display.js';
 import { LEARNERS_STORE, ROOT, workspace } from './workspace.js';
 
 const SUPPLIED = 'notebooks/kit/supplied/hasty-store.ts';
@@ -18,15 +18,15 @@ function keptVersions(): Buffer[] {
   return kept;
 }
 
-/** The first line tells which store a file has grown from, whatever has been typed in it since. */
-function hasComeBack(mine: Buffer, kept: Buffer[], supplied: Buffer): boolean {
+/** Whether an editor has saved the old store over the supplied one. Their first lines differ. */
+function isOldStoreBack(mine: Buffer, kept: Buffer[], supplied: Buffer): boolean {
   const line = firstLine(mine);
   return line !== firstLine(supplied) && kept.some((old) => firstLine(old) === line);
 }
 
 /**
- * Puts a store that has most of Unit A in the learner's file, after a backup. Its cell will be run
- * again and again, so it acts a second time only if an editor has put the unfinished store back.
+ * Backs up the learner's store, and replaces it with one that has most of Unit A. The cell will be
+ * run many times, so it replaces the file again only if the unfinished store has come back.
  */
 export function catchUp(wanted: boolean): void {
   if (!wanted || !workspace.keepsJournal) return display(note('Your file is untouched.'));
@@ -34,7 +34,11 @@ export function catchUp(wanted: boolean): void {
   const [supplied, kept] = [read(SUPPLIED), keptVersions()];
   const mine = existsSync(store) ? read(LEARNERS_STORE) : Buffer.alloc(0);
 
-  if (kept.length > 0 && mine.length > 0 && (!hasComeBack(mine, kept, supplied) || passesUnitA())) {
+  if (
+    kept.length > 0 &&
+    mine.length > 0 &&
+    (!isOldStoreBack(mine, kept, supplied) || passesUnitA())
+  ) {
     return display(
       note(
         `You have caught up already, so your file is untouched. To begin again, rename ${LEARNERS_STORE} and run this cell.`,

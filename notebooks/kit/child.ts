@@ -3,12 +3,12 @@ import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { COMMAND, ROOT } from './workspace.js';
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export interface Child {
   process: ChildProcess;
   /** Resolves, once it has ended, to what it wrote on stderr. */
-  complaints: Promise<string>;
+  stderr: Promise<string>;
 }
 
 export function startChild(program: string, ...args: string[]): Child {
@@ -16,17 +16,17 @@ export function startChild(program: string, ...args: string[]): Child {
     cwd: ROOT,
     env: { ...process.env, INIT_CWD: ROOT },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-    timeout: PATIENCE_MS,
+    timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
   });
   const kill = (): boolean => child.kill('SIGKILL');
   process.prependListener('exit', kill); // Before the files that it writes are removed.
-  let stderr = '';
+  let written = '';
   child.stdout?.resume();
-  child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr += text));
-  const complaints = new Promise<string>((resolve) => {
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => (written += text));
+  const stderr = new Promise<string>((resolve) => {
     child.on('error', (error) => resolve(error.message));
-    child.on('close', () => resolve(stderr.trim()));
+    child.on('close', () => resolve(written.trim()));
   }).finally(() => process.off('exit', kill));
-  return { process: child, complaints };
+  return { process: child, stderr };
 }

@@ -4,21 +4,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { settle } from './ending.js';
 import { statementListener, newPath, withConnection } from './scratch.js';
 import type { Connection } from './scratch.js';
-import { snapshot } from './snapshot.js';
-import type { Snapshot } from './snapshot.js';
-import { tidyingUp } from './tidying.js';
+import { readTables } from './read-tables.js';
+import type { Tables } from './read-tables.js';
+import { withCleanup } from './cleanup.js';
 import { timelineView } from './views/timeline.js';
 import type { Fate, Moment } from './views/timeline.js';
-import { display } from './views/view.js';
+import { display } from './views/display.js';
 
 const MOST_STATEMENTS = 200;
 
-function afterCrash(file: string): Snapshot {
+function afterCrash(file: string): Tables {
   const copy = newPath();
   for (const suffix of ['', '-journal', '-wal']) {
     if (existsSync(file + suffix)) copyFileSync(file + suffix, copy + suffix);
   }
-  const tables = snapshot(copy);
+  const tables = readTables(copy);
   rmSync(copy);
   return tables;
 }
@@ -26,22 +26,22 @@ function afterCrash(file: string): Snapshot {
 /** Shows each statement that `action` runs, and what the file would hold after a crash there. */
 export function crashTimeline(file: string, action: (db: Connection) => unknown): void {
   const statements: { sql: string; inTransaction: boolean }[] = [];
-  const states: Snapshot[] = [];
+  const states: Tables[] = [];
   statementListener.onStatement = (sql, { inTransaction }) => {
     if (statements.push({ sql, inTransaction }) > MOST_STATEMENTS) {
       throw new Error(`A timeline holds at most ${MOST_STATEMENTS} statements.`);
     }
     states.push(afterCrash(file));
   };
-  const ending = tidyingUp(
+  const ending = withCleanup(
     () => settle(() => withConnection(file, action)),
     () => (statementListener.onStatement = undefined),
   );
   states.push(afterCrash(file));
 
-  function fateOf(state: Snapshot): Fate {
+  function fateOf(state: Tables): Fate {
     if (isDeepStrictEqual(state, states[0])) return 'before';
-    // A call that threw has no finished state: whatever it left behind is half of one.
+    // A call that threw never finished, so any change that it left behind is torn.
     return 'returned' in ending && isDeepStrictEqual(state, states.at(-1)) ? 'after' : 'torn';
   }
   const moments = states.map((state, index): Moment => ({

@@ -19,7 +19,7 @@ export function codeOf(ending: Ending): unknown {
   return 'threw' in ending ? (ending.threw as { code?: unknown } | undefined)?.code : undefined;
 }
 
-export function tell(ending: Ending): string {
+export function describeEnding(ending: Ending): string {
   if ('returned' in ending) {
     return ending.returned === undefined
       ? 'returned normally'
@@ -32,5 +32,5 @@ export function tell(ending: Ending): string {
 
 /** Runs `action`, and gives back a few words on what it returned or threw. */
 export function attempt(action: () => unknown): string {
-  return tell(settle(action));
+  return describeEnding(settle(action));
 }

@@ -7,7 +7,7 @@ import { readText, ROOT, workspace } from './workspace.js';
 const JOURNAL = 'learner/journal.json';
 const LOCK = '.cache/journal.lock';
 
-/** What an experiment gives when the learner's code can't run it yet. It is no outcome. */
+/** What an experiment returns when the learner's code can't run it yet. It is never recorded. */
 export const NOTHING_YET = 'nothing yet';
 
 export interface Entry {
@@ -25,7 +25,7 @@ export type Entries = Record<string, Entry>;
 
 const unsaved: Entries = {};
 
-/** Release 0.1 took "nothing yet" for an outcome, and so any guess after it for a late one. */
+/** Release 0.1 recorded "nothing yet" as an outcome, which made every later guess a late one. */
 function withoutEmptyOutcomes(entries: Entries): Entries {
   for (const [id, { guess, lateGuess, outcome }] of Object.entries(entries)) {
     if (outcome === NOTHING_YET || (id === 'nodes-rerun' && outcome === 'nothing'))
@@ -41,7 +41,7 @@ export function readJournal(root: string): Entries {
     const { format, entries } = JSON.parse(readText(path));
     if (format === 1 && entries?.constructor === Object) return withoutEmptyOutcomes(entries);
   } catch {
-    // Said below.
+    // The error below covers text that isn't JSON too.
   }
   throw new Error(
     `${JOURNAL} is damaged, or from a newer workbook. It has been left as it is. Rename it to start a new one.`,
@@ -58,6 +58,7 @@ export function record(id: string, change: (entry: Entry) => Entry): Entry {
   return withLock(join(ROOT, LOCK), () => {
     const entries = readJournal(ROOT);
     const entry = (entries[id] = change(entries[id] ?? {}));
+    // Not write-file-atomic: it resets the SIGINT handler, and Stop would then kill the kernel.
     const draft = join(ROOT, `${JOURNAL}.draft`);
     writeFileSync(draft, `${JSON.stringify({ format: 1, entries }, null, 2)}\n`, { flush: true });
     renameSync(draft, join(ROOT, JOURNAL));

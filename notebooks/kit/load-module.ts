@@ -1,4 +1,5 @@
-// One of the learner's files, read afresh each time it is wanted.
+// Loads one of the learner's files, as it is on disk now. tsx's require() won't do: it can't read
+// UTF-16, swap the driver, or find our packages from a folder outside the project.
 import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';

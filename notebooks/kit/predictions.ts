@@ -1,11 +1,11 @@
 import { show } from './ending.js';
 import { entryFor, NOTHING_YET, record } from './journal.js';
-import { isBelowPrediction, predictionsIn } from './positions.js';
-import type { Cell } from './positions.js';
+import { isBelowPrediction, predictionsIn } from './cell-order.js';
+import type { Cell } from './cell-order.js';
 import { predictionView } from './views/prediction.js';
-import { display, note } from './views/view.js';
+import { display, note } from './views/display.js';
 
-/** Predictions that this kernel has reached, and found blank. */
+/** The predictions whose cells this kernel has run with no guess in them. */
 const awaited = new Set<string>();
 
 const asText = (value: unknown): string => (typeof value === 'string' ? value : show(value));

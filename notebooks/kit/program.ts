@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { ROOT } from './workspace.js';
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 const PRELUDE = "const Database = require('better-sqlite3'), file = process.argv[1];";
 
 /** Runs JavaScript in a new process, with `Database` and `file` in scope. Returns what it printed. */
@@ -12,7 +12,7 @@ export function runProgram(source: string, file = ''): string {
     {
       cwd: ROOT,
       encoding: 'utf8',
-      timeout: PATIENCE_MS,
+      timeout: TIMEOUT_MS,
       env: { ...process.env, FORCE_COLOR: '0' },
     },
   );

@@ -1,9 +1,9 @@
-// Database files that last as long as the kernel, and connections whose statements can be heard.
+// Database files that last as long as the kernel, and connections that report each statement.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { tidyingUp } from './tidying.js';
+import { withCleanup } from './cleanup.js';
 
 /** A name of our own for better-sqlite3's type, because tslab can't refer to the original. */
 export interface Connection extends Database.Database {}
@@ -48,7 +48,7 @@ export function connect(file: string, options: Database.Options = {}): Connectio
 /** Closing the connection rolls back whatever `use` left open. */
 export function withConnection<T>(file: string, use: (db: Connection) => T): T {
   const db = connect(file);
-  return tidyingUp(
+  return withCleanup(
     () => use(db),
     () => db.close(),
   );

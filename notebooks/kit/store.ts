@@ -1,17 +1,15 @@
 // The learner's StateStore, read afresh from their file each time it is wanted.
 import Database from 'better-sqlite3';
-import { settle, tell } from './ending.js';
+import type { Migration } from '../../chapters/starters/state-store.js';
+import { settle, describeEnding } from './ending.js';
 import { loadModule } from './load-module.js';
 import { connect } from './scratch.js';
 import type { Connection } from './scratch.js';
-import { tidyingUp } from './tidying.js';
-import { display, note } from './views/view.js';
+import { withCleanup } from './cleanup.js';
+import { display, note } from './views/display.js';
 import { workspace } from './workspace.js';
 
-export interface Migration {
-  from: number;
-  sql: string;
-}
+export type { Migration };
 
 export interface Store {
   initialize(): void;
@@ -48,10 +46,10 @@ export function usingStore<T>(file: string, use: (store: Store) => T, options?: 
     });
     return use(new StateStore(file, options));
   }
-  return tidyingUp(openAndUse, () => opened.forEach((db) => db.close()));
+  return withCleanup(openAndUse, () => opened.forEach((db) => db.close()));
 }
 
-/** Hands `use` an initialized store. If the store isn't up to it yet, this says so and returns. */
+/** Hands `use` an initialized store. If anything throws, this shows the error and returns. */
 export function withStore(file: string, use: (store: Store) => void, options?: StoreOptions): void {
   const initializeAndUse = (store: Store): void => {
     store.initialize();
@@ -59,5 +57,5 @@ export function withStore(file: string, use: (store: Store) => void, options?: S
   };
   const ending = settle(() => usingStore(file, initializeAndUse, options));
   if ('returned' in ending) return;
-  display(note(`The store in ${workspace.storeFile} ${tell(ending)}`));
+  display(note(`The store in ${workspace.storeFile} ${describeEnding(ending)}`));
 }

@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { buildSite } from '../../tools/book/site.ts';
+import { suppliedParts } from '../../tools/dev/supplied-parts.ts';
 import { START, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
 import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
 import { follow, isExternal } from '../../tools/lessons/links.ts';
@@ -11,12 +12,19 @@ import { starterFiles } from '../../tools/lessons/starters.ts';
 const SOURCES = [...TEXTS, ...UNITS.map(({ source }) => source)];
 const unindented = (text) => text.replace(/^ +/gm, '').trim();
 
-test.for(Object.entries(starterFiles()))(
+test.for(Object.entries({ ...starterFiles(), ...suppliedParts() }))(
   '%s is up to date: run `npm run generate`',
   ([path, text]) => {
     expect(read(path)).toBe(text);
   },
 );
+
+test("the store that replaces a learner's supplies all that their starter did", () => {
+  const [supplied] = /^import [^]*(?=^export class StateStore)/m.exec(
+    read('chapters/starters/state-store.ts'),
+  );
+  expect(read('notebooks/kit/supplied/hasty-store.ts')).toContain(supplied);
+});
 
 describe.for([START, ...UNITS])('$source', (unit) => {
   const files = Object.entries(untouchedFiles(unit));

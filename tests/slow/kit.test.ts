@@ -190,6 +190,7 @@ test('after Stop, right code passes, and nothing is left locked', () =>
       (loop) => `kit.crashTimeline(file, (db) => { db.exec('BEGIN IMMEDIATE'); ${loop} });`,
     );
     await stop((loop) => `record('p', () => { ${loop} });`);
+    await stop((loop) => `${RIGHT} ${loop}`); // Writing the journal must leave Stop working.
 
     expect(
       await text(

@@ -7,9 +7,11 @@ import { checksPage } from '../lessons/checks-page.ts';
 import { learnersFiles } from '../lessons/make.ts';
 import { textWithOutputs, workedNotebook } from '../lessons/run.ts';
 import { writeSparingWork } from '../lessons/spare-work.ts';
+import { suppliedParts } from './supplied-parts.ts';
 
 export async function main(): Promise<void> {
   writeWhole(join(ROOT, 'docs/checks.md'), checksPage());
+  for (const [path, text] of Object.entries(suppliedParts())) writeWhole(join(ROOT, path), text);
   const files = learnersFiles();
   await Promise.all([
     ...TEXTS.map(async (text) => writeWhole(join(ROOT, text), await textWithOutputs(text))),

@@ -1,10 +1,10 @@
-// What both units ask of a function that runs work in a transaction.
+// Tests that Units A and B share, for a function that runs work in a transaction.
 import { codeOf, settle } from '../ending.js';
 import type { Ending } from '../ending.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { lucysShop } from '../shop.js';
-import { demand, holds } from './trial.js';
+import { demand, tableHolds } from './trial.js';
 import type { Trial } from './trial.js';
 
 export type Boundary = (db: Connection, work: (db: Connection) => unknown) => unknown;
@@ -32,7 +32,7 @@ function tryWorkThatThrows(trial: Trial, boundary: Boundary): void {
       }),
     );
     demand(
-      holds(file, 'stock', ['vanilla', 2]),
+      tableHolds(file, 'stock', ['vanilla', 2]),
       'Work threw, yet its write is in the file. On that path the transaction has to end in ROLLBACK, and never in COMMIT.',
     );
     demand(
@@ -66,7 +66,7 @@ function tryWorkThatReturns(trial: Trial, boundary: Boundary): void {
         }),
     );
     demand(
-      holds(file, 'stock', ['vanilla', 9]),
+      tableHolds(file, 'stock', ['vanilla', 9]),
       "Work returned, yet the observer can't see its write. COMMIT goes after work(db), and above the return.",
     );
     demand(locks.length === 1, 'Work has to run once. Keep what it returns, and return that.');
@@ -123,7 +123,7 @@ export function tryUnfinishedWork(trial: Trial, boundary: Boundary): void {
       boundary(db, async () => void db.exec(SET_NINE)),
     );
     demand(
-      codeOf(ending) === 'ASYNC_TRANSACTION' && holds(file, 'stock', ['vanilla', 2]),
+      codeOf(ending) === 'ASYNC_TRANSACTION' && tableHolds(file, 'stock', ['vanilla', 2]),
       'Unfinished work has to be refused and rolled back. COMMIT goes below the promise guard.',
     );
   });

@@ -1,12 +1,14 @@
-// An exercise tries the learner's code on files of its own, and believes only the observer.
+// An exercise runs the learner's code on scratch files, and judges it by what a second connection
+// (the observer) then finds in them.
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf, settle, show, tell } from '../ending.js';
+import { card, div } from '../../../checker/views/shared/html.js';
+import { codeOf, settle, show, describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
 import { entryFor, record } from '../journal.js';
-import { rowsOf, snapshot } from '../snapshot.js';
+import { rowsOf, readTables } from '../read-tables.js';
 import { beforeAndAfter } from '../views/tables.js';
-import { card, display, tag } from '../views/view.js';
-import type { View } from '../views/view.js';
+import { display } from '../views/display.js';
+import type { View } from '../views/display.js';
 
 class NotYet extends Error {}
 
@@ -14,7 +16,7 @@ export function demand(condition: boolean, whatIsMissing: string): asserts condi
   if (!condition) throw new NotYet(whatIsMissing);
 }
 
-const KNOWN_SLIPS: [RegExp, string][] = [
+const KNOWN_MISTAKES: [RegExp, string][] = [
   [/Too many parameter/, 'There are more values than question marks. A ? has no quotes around it.'],
   [/Too few parameter/, 'There are more question marks than values. Pass one for each, in order.'],
   [/datatype mismatch/, 'The values go in the same order as their question marks.'],
@@ -62,7 +64,7 @@ const KNOWN_SLIPS: [RegExp, string][] = [
 
 function adviceOn(error: string): string {
   return (
-    KNOWN_SLIPS.find(([pattern]) => pattern.test(error))?.[1] ??
+    KNOWN_MISTAKES.find(([pattern]) => pattern.test(error))?.[1] ??
     'That call should not have thrown. The hints below may help.'
   );
 }
@@ -72,14 +74,14 @@ export class Trial {
   readonly kept: View[] = [];
   latest: View | undefined;
 
-  /** Makes a call under the observer's eye. `story` says what the call is. */
+  /** Runs `action`, and draws the file's tables before and after it. `story` describes the call. */
   watch(story: string, file: string, action: () => unknown): Ending {
-    const before = snapshot(file);
+    const before = readTables(file);
     const ending = settle(action);
-    const tables = beforeAndAfter(before, snapshot(file));
-    const caption = `${story} ${tell(ending)}`;
+    const tables = beforeAndAfter(before, readTables(file));
+    const caption = `${story} ${describeEnding(ending)}`;
     this.latest = {
-      html: tag('div', '', tag('div', 'margin-bottom:4px;', caption), tables.html),
+      html: div('', div('margin-bottom:4px;', caption), tables.html),
       text: `${caption}\n${tables.text}`,
     };
     return ending;
@@ -88,29 +90,29 @@ export class Trial {
   /** The same, for a call that must not throw. */
   expectToWork(story: string, file: string, action: () => unknown): unknown {
     const ending = this.watch(story, file, action);
-    demand('returned' in ending, adviceOn(tell(ending)));
+    demand('returned' in ending, adviceOn(describeEnding(ending)));
     return ending.returned;
   }
 
   /** For a call that touches no file, and must not throw. */
   expectReturn(story: string, action: () => unknown): unknown {
     const ending = settle(action);
-    this.say(`${story} ${tell(ending)}`);
-    demand('returned' in ending, adviceOn(tell(ending)));
+    this.showLine(`${story} ${describeEnding(ending)}`);
+    demand('returned' in ending, adviceOn(describeEnding(ending)));
     return ending.returned;
   }
 
   expectRefusal(story: string, action: () => unknown, code: string, errorClass = 'RunError'): void {
     const ending = settle(action);
-    this.say(`${story} ${tell(ending)}`);
-    const how = tell(ending).includes(code)
+    this.showLine(`${story} ${describeEnding(ending)}`);
+    const how = describeEnding(ending).includes(code)
       ? 'An Error or a string has no code. Throw'
       : 'This should be refused: throw';
     demand(codeOf(ending) === code, `${how} new ${errorClass}('${code}', 'some words').`);
   }
 
-  say(text: string): void {
-    this.latest = { html: tag('div', 'overflow-wrap:anywhere;', text), text };
+  showLine(text: string): void {
+    this.latest = { html: div('overflow-wrap:anywhere;', text), text };
   }
 
   keep(view = this.latest): void {
@@ -118,17 +120,17 @@ export class Trial {
   }
 
   keepLine(text: string): void {
-    this.keep({ html: tag('div', '', text), text });
+    this.keep({ html: div('', text), text });
   }
 }
 
 const asSet = (all: unknown[][]): string[] => all.map(show).sort();
 
-export function holds(file: string, table: string, ...rows: unknown[][]): boolean {
-  return isDeepStrictEqual(asSet(rowsOf(snapshot(file), table)), asSet(rows));
+export function tableHolds(file: string, table: string, ...rows: unknown[][]): boolean {
+  return isDeepStrictEqual(asSet(rowsOf(readTables(file), table)), asSet(rows));
 }
 
-/** An exercise that builds on an unfinished one would blame code that is right. */
+/** Stops an exercise that builds on an unfinished one. It would otherwise blame the wrong code. */
 export function demandPassed(id: string, what: string): void {
   demand(
     entryFor(id).passed === true,
@@ -142,7 +144,7 @@ export function runExercise(id: string, praise: string, attempt: (trial: Trial) 
   const passed = 'returned' in ending;
   const title = passed
     ? `✓ ${praise}`
-    : `Not yet. ${ending.threw instanceof NotYet ? ending.threw.message : `Your code ${tell(ending)}. ${adviceOn(tell(ending))}`}`;
+    : `Not yet. ${ending.threw instanceof NotYet ? ending.threw.message : `Your code ${describeEnding(ending)}. ${adviceOn(describeEnding(ending))}`}`;
   const evidence = passed ? trial.kept : trial.latest ? [trial.latest] : [];
   const text = [title, ...evidence.map((view) => view.text)].join('\n\n');
   record(id, () => ({ passed, shown: text }));

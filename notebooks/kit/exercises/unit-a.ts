@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf, settle, show, tell } from '../ending.js';
+import { codeOf, settle, show, describeEnding } from '../ending.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
-import { rowsOf, snapshot } from '../snapshot.js';
+import { rowsOf, readTables } from '../read-tables.js';
 import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
 import { countTubs } from '../supplied/count-tubs.js';
 import type { CountResult } from '../supplied/count-tubs.js';
 import { tryEachPath } from './boundary.js';
 import type { Boundary } from './boundary.js';
-import { eavesdrop } from './eavesdrop.js';
-import { demand, holds, runExercise } from './trial.js';
+import { logStatements } from './statement-log.js';
+import { demand, tableHolds, runExercise } from './trial.js';
 
 type Write = (db: Connection, sku: string, tubs: number) => void;
 
@@ -22,25 +22,25 @@ export function firstRow(addProduct: Write): void {
     const statements: Set<string>[] = [];
     const add = (sku: string, tubs: number) => () =>
       withConnection(file, (db) => {
-        statements.push(eavesdrop(db).statements);
+        statements.push(logStatements(db).statements);
         return addProduct(db, sku, tubs);
       });
     trial.expectToWork("addProduct(db, 'vanilla', 2)", file, add('vanilla', 2));
     demand(
-      !holds(file, 'stock'),
+      !tableHolds(file, 'stock'),
       'The table is still empty. Prepare an INSERT, and then call run() on it.',
     );
     demand(
-      holds(file, 'stock', ['vanilla', 2]),
+      tableHolds(file, 'stock', ['vanilla', 2]),
       'The row should say vanilla and 2. Values fill the question marks from left to right.',
     );
     trial.watch(`addProduct(db, "Lucy's special", 1)`, file, add("Lucy's special", 1));
     demand(
-      !holds(file, 'stock', ["Lucy's special", 1]),
+      !tableHolds(file, 'stock', ["Lucy's special", 1]),
       'The second product wiped out the first. It takes only an INSERT, and no DELETE.',
     );
     demand(
-      holds(file, 'stock', ['vanilla', 2], ["Lucy's special", 1]),
+      tableHolds(file, 'stock', ['vanilla', 2], ["Lucy's special", 1]),
       'That worked for vanilla only. Put a ? in the SQL for each value, and hand sku and tubs to run().',
     );
     demand(
@@ -104,20 +104,20 @@ export function constraints(createTable: string): void {
       'Your CHECK refuses a good count. Any whole number from 0 up is fine, and so is 0 itself.',
     );
     demand(
-      holds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
+      tableHolds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
       'Keep the names: the table is stock, and its columns are sku and stock_tubs.',
     );
     for (const [what, values = '', cure] of BAD_ROWS) {
       const ending = trial.watch(`Offering ${what}`, file, offer(values));
       demand(
-        holds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
+        tableHolds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
         `The table accepted ${what}. ${cure}`,
       );
       demand(
         'threw' in ending,
         `The table dropped ${what}, and nobody was told. Leave out ON CONFLICT.`,
       );
-      trial.keepLine(`Offering ${what} ${tell(ending)}`);
+      trial.keepLine(`Offering ${what} ${describeEnding(ending)}`);
     }
     demand(
       'threw' in trial.watch('Offering −40 tubs', file, offer("'mango', -40")),
@@ -146,11 +146,11 @@ export function toolCount(onCount: (store: Store, result: CountResult) => void):
     function report(result: CountResult): string {
       const file = newFile();
       const opening = settle(() => usingStore(file, (store) => store.initialize()));
-      demand('returned' in opening, `This one needs your store, which ${tell(opening)}`);
+      demand('returned' in opening, `This one needs your store, which ${describeEnding(opening)}`);
       trial.expectToWork(`onCount(store, ${show(result)})`, file, () =>
         usingStore(file, (store) => onCount(store, result)),
       );
-      const tables = snapshot(file);
+      const tables = readTables(file);
       const [sku, tubs] = rowsOf(tables, 'stock')[0] ?? [];
       demand(
         sku === result.sku && tubs === result.tubs,

@@ -1,14 +1,14 @@
-import { codeOf, settle, tell } from '../ending.js';
+import { codeOf, settle, describeEnding } from '../ending.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { lucysShop, shopAtVersion, VERSION_TABLE } from '../shop.js';
-import { rowsOf, snapshot } from '../snapshot.js';
+import { rowsOf, readTables } from '../read-tables.js';
 import { usingStore } from '../store.js';
 import type { Migration, Store } from '../store.js';
 import { StateStore as HastyStore } from '../supplied/hasty-store.js';
 import { tryEachPath, tryNesting, tryRefusedCommit, tryUnfinishedWork } from './boundary.js';
 import type { Boundary } from './boundary.js';
-import { demand, holds, runExercise } from './trial.js';
+import { demand, tableHolds, runExercise } from './trial.js';
 
 const E1 = ['e1', '{"sku":"vanilla","tubs":2}'];
 
@@ -28,18 +28,18 @@ export function catchIt(work: (db: Connection) => void): void {
       }),
     );
     store.close();
-    const why = 'threw' in workEnding ? ` Your work ${tell(workEnding)}` : '';
+    const why = 'threw' in workEnding ? ` Your work ${describeEnding(workEnding)}` : '';
     const cure = /no such column: vanilla/.test(why) ? ". SQL's text goes in single quotes." : '';
     demand(
       !hasEndedIt,
       'Leave COMMIT and ROLLBACK to the store: its mistake is what we want to see.',
     );
     demand(
-      rowsOf(snapshot(file), 'stock').some(([sku, tubs]) => sku === 'vanilla' && tubs === 9),
+      rowsOf(readTables(file), 'stock').some(([sku, tubs]) => sku === 'vanilla' && tubs === 9),
       `Your work should first set vanilla to 9.${why}${cure}`,
     );
     demand(
-      holds(file, 'stock', ['vanilla', 9], ['mango', 2]),
+      tableHolds(file, 'stock', ['vanilla', 9], ['mango', 2]),
       'Mango changed too. An UPDATE changes every row, unless its WHERE picks one out by its sku.',
     );
     demand(
@@ -47,7 +47,7 @@ export function catchIt(work: (db: Connection) => void): void {
       `That error came from a slip in the SQL. Cause the failure on purpose, with throw new Error('…').${why}`,
     );
     demand(
-      'threw' in workEnding && holds(file, 'events', E1),
+      'threw' in workEnding && tableHolds(file, 'events', E1),
       'Your work should then throw, before any event is added.',
     );
     trial.keep();
@@ -81,7 +81,7 @@ export function appendOnly(triggers: string): void {
     for (const [sql = '', verb] of EDITS) {
       const ending = trial.watch(sql, file, run(sql));
       demand(
-        holds(file, 'events', E1),
+        tableHolds(file, 'events', E1),
         `That changed history. It takes a trigger BEFORE ${verb} ON events, with a name of its own.`,
       );
       demand(
@@ -90,14 +90,14 @@ export function appendOnly(triggers: string): void {
           ? 'That failed only because SQLite could not run the trigger. A DELETE has no NEW row, and this trigger needs no WHEN.'
           : 'Nothing changed, but nobody was told. Fail the statement, with RAISE(ABORT, …).',
       );
-      trial.keepLine(`${sql} ${tell(ending)}`);
+      trial.keepLine(`${sql} ${describeEnding(ending)}`);
     }
     trial.watch('Adding e2', file, run("INSERT INTO events VALUES ('e2', '{}')"));
-    demand(holds(file, 'events', E1, ['e2', '{}']), 'A new event has to be let in.');
+    demand(tableHolds(file, 'events', E1, ['e2', '{}']), 'A new event has to be let in.');
     const deleteE2 = "DELETE FROM events WHERE event_id = 'e2'";
     trial.watch(deleteE2, file, run(deleteE2));
     demand(
-      holds(file, 'events', E1, ['e2', '{}']),
+      tableHolds(file, 'events', E1, ['e2', '{}']),
       'The trigger has to guard every event, so it needs no WHEN.',
     );
   });
@@ -126,16 +126,16 @@ export function stepsDue(
       'An old file is upgraded. Refuse only a version that is greater than migrations.length.',
     );
     demand(
-      holds(file, 'rota', ['Monday']),
+      tableHolds(file, 'rota', ['Monday']),
       'At version 0 both steps are due, the one with from: 0 included. Give the sql of each to db.exec().',
     );
     demand(
-      holds(file, 'schema_version', ['rota', 2]),
+      tableHolds(file, 'schema_version', ['rota', 2]),
       "The owner's version should now be the length of the list. Leave the list as it is: slice copies, and splice cuts.",
     );
     trial.watch('At version 2, with a third step that adds Tuesday, it', file, upTo(3));
     demand(
-      holds(file, 'rota', ['Monday'], ['Tuesday']),
+      tableHolds(file, 'rota', ['Monday'], ['Tuesday']),
       'Only the third step was due. Skip the steps that the file has had.',
     );
     trial.keep();
@@ -146,7 +146,7 @@ export function stepsDue(
     );
     const ending = trial.watch('At version 3, with a list of only two steps, it', file, upTo(2));
     demand(
-      codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(file, 'schema_version', ['rota', 3]),
+      codeOf(ending) === 'UNSUPPORTED_SCHEMA' && tableHolds(file, 'schema_version', ['rota', 3]),
       'The file is newer than this list. Before writing anything, throw a StoreError: first the code UNSUPPORTED_SCHEMA, then a message.',
     );
     demand(
@@ -159,7 +159,7 @@ export function stepsDue(
     );
     trial.watch('At version 1, with a list of three steps, it', file, upTo(3));
     demand(
-      holds(file, 'rota', ['Monday'], ['Tuesday']),
+      tableHolds(file, 'rota', ['Monday'], ['Tuesday']),
       'Two steps were due. Run every step that the file has not had.',
     );
   });
@@ -178,7 +178,7 @@ export function twoFiles(): void {
       for (const [sql = ''] of EDITS) {
         trial.watch(sql, fresh, () => withConnection(fresh, (db) => void db.exec(sql)));
         demand(
-          holds(fresh, 'events', E1),
+          tableHolds(fresh, 'events', E1),
           "That changed history in your store's new file. Are all three triggers in SHOP_TABLES?",
         );
       }
@@ -189,13 +189,14 @@ export function twoFiles(): void {
         "The owner 'shop' is at version 1 in this file, so only the second step is due. Does initialize() name that owner?",
       );
       demand(
-        holds(older, 'stock', ['vanilla', 2, 0]) && holds(older, 'schema_version', ['shop', 2]),
+        tableHolds(older, 'stock', ['vanilla', 2, 0]) &&
+          tableHolds(older, 'schema_version', ['shop', 2]),
         'Your store should add reorder_level, keep vanilla at 2, and record version 2. Does initialize() call migrate()?',
       );
       trial.keep();
       const ending = trial.watch("On next year's file, your initialize()", newer, open(newer));
       demand(
-        codeOf(ending) === 'UNSUPPORTED_SCHEMA' && holds(newer, 'schema_version', ['shop', 3]),
+        codeOf(ending) === 'UNSUPPORTED_SCHEMA' && tableHolds(newer, 'schema_version', ['shop', 3]),
         'Your store should throw UNSUPPORTED_SCHEMA, and change nothing.',
       );
       trial.keep();
@@ -204,7 +205,7 @@ export function twoFiles(): void {
         usingStore(older, (store) => store.migrate('rota', failing)),
       );
       demand(
-        holds(older, 'rota'),
+        tableHolds(older, 'rota'),
         'Half of a failed upgrade is in the file. migrate() has to call upgrade inside this.immediate().',
       );
     },
@@ -220,12 +221,12 @@ export function threeFates(
       const ending = trial.watch(`Sending ${id} as ${text}`, file, () =>
         withConnection(file, (db) => appendOnce(db, id, text)),
       );
-      trial.keepLine(`Sending ${id} as ${text} ${tell(ending)}`);
+      trial.keepLine(`Sending ${id} as ${text} ${describeEnding(ending)}`);
       return String('returned' in ending ? ending.returned : codeOf(ending));
     };
     const e2 = ['e2', '{"sku":"mango","tubs":5}'] as const;
     demand(
-      send(...e2) === 'appended' && holds(file, 'events', E1, [...e2]),
+      send(...e2) === 'appended' && tableHolds(file, 'events', E1, [...e2]),
       "A new id is inserted, and the answer is 'appended'.",
     );
     demand(
@@ -240,7 +241,7 @@ export function threeFates(
       send('e1', '{"sku":"vanilla","tubs":9}') === 'EVENT_CONFLICT',
       'A known id with another payload should throw a StoreError: first the code EVENT_CONFLICT, then a message.',
     );
-    demand(holds(file, 'events', E1, [...e2]), 'Only the new event should have been written.');
+    demand(tableHolds(file, 'events', E1, [...e2]), 'Only the new event should have been written.');
     const otherFlavour = trial.watch('Sending e1 as 2 mango', file, () =>
       withConnection(file, (db) => appendOnce(db, 'e1', '{"sku":"mango","tubs":2}')),
     );
@@ -262,7 +263,7 @@ export function newGround(): void {
         () =>
           usingStore(file, (store) => store.recordStock(...args), { busyTimeoutMs: 50 });
       const shelf = (): string =>
-        rowsOf(snapshot(file), 'stock')
+        rowsOf(readTables(file), 'stock')
           .map(([sku, tubs]) => `${tubs} ${sku}`)
           .join(', ');
 
@@ -273,22 +274,25 @@ export function newGround(): void {
         count('e3', 'mango', 5),
       );
       demand(
-        tell(flavour) === "returned 'appended'" && shelf() === '9 vanilla, 5 mango',
+        describeEnding(flavour) === "returned 'appended'" && shelf() === '9 vanilla, 5 mango',
         "A new count should be stored, and return 'appended'.",
       );
-      trial.keepLine(`Another flavour: e3 ${tell(flavour)}. The shelf has ${shelf()}.`);
+      trial.keepLine(`Another flavour: e3 ${describeEnding(flavour)}. The shelf has ${shelf()}.`);
 
       const replay = trial.watch(
         'A replay: counting 2 vanilla as e1 again',
         file,
         count('e1', 'vanilla', 2),
       );
-      demand(tell(replay) === "returned 'duplicate'", "A replay should return 'duplicate'.");
+      demand(
+        describeEnding(replay) === "returned 'duplicate'",
+        "A replay should return 'duplicate'.",
+      );
       demand(
         shelf() === '9 vanilla, 5 mango',
         'The replay wound the shelf back. Return before setting the count.',
       );
-      trial.keepLine(`A replay: e1 ${tell(replay)}. The shelf has ${shelf()}.`);
+      trial.keepLine(`A replay: e1 ${describeEnding(replay)}. The shelf has ${shelf()}.`);
 
       const conflict = trial.watch('Counting 7 vanilla as e1', file, count('e1', 'vanilla', 7));
       demand(
@@ -308,7 +312,9 @@ export function newGround(): void {
         codeOf(rival) === 'SQLITE_BUSY',
         'A store that cannot get the lock should let SQLITE_BUSY out.',
       );
-      trial.keepLine(`A rival holds the lock: e4 ${tell(rival)}. The shelf has ${shelf()}.`);
+      trial.keepLine(
+        `A rival holds the lock: e4 ${describeEnding(rival)}. The shelf has ${shelf()}.`,
+      );
     },
   );
 }

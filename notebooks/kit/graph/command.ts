@@ -15,11 +15,11 @@ export async function graph(data: string, command: string): Promise<string> {
     `--data=${data}`,
     `--store=${learnersFolder()}`,
   );
-  const [printed, complaints] = await Promise.all([
+  const [printed, stderr] = await Promise.all([
     text(child.process.stdout as Readable),
-    child.complaints,
+    child.stderr,
   ]);
-  const ending = child.process.signalCode ? `(killed by ${child.process.signalCode})` : complaints;
+  const ending = child.process.signalCode ? `(killed by ${child.process.signalCode})` : stderr;
   const lines = `${printed}${ending}`
     .trim()
     .split(data + sep)

@@ -6,4 +6,4 @@ export { graph, writeSettings } from './command.js';
 export * as exercise from './exercises.js';
 export { bytesWritten, oneRowSaver, saveStep, threadsInFile } from './one-row.js';
 export type { Settings } from './retention-exercises.js';
-export { fiveDays, savedThreads, sizeOnDisk } from './samples.js';
+export { fiveDays, removeThread, savedThreads, sizeOnDisk } from './samples.js';

@@ -1,16 +1,16 @@
-// The flawed saver, and the means to watch it through a second connection.
+// The flawed saver that keeps everything in one row, and helpers that read that row.
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
 import { OneRowSaver } from '../../../agent/graph/one-row-saver.js';
 import type { Store } from '../../../agent/graph/savers.js';
 import { connect, newFile } from '../scratch.js';
-import { rowsOf, snapshot } from '../snapshot.js';
+import { rowsOf, readTables } from '../read-tables.js';
 
 /** It gets a store of its own, so that its faults show even if the learner's is unfinished. */
 export function oneRowSaver(file: string): OneRowSaver {
   const db = connect(file);
   const store: Store = {
     migrate(_owner, [step]) {
-      if (step && snapshot(file).length === 0) db.exec(step.sql);
+      if (step && readTables(file).length === 0) db.exec(step.sql);
     },
     immediate: (work) => db.transaction(() => work(db)).immediate(),
   };
@@ -40,14 +40,14 @@ export async function saveStep(
 }
 
 const theRowIn = (file: string): string =>
-  String(rowsOf(snapshot(file), 'saver')[0]?.[2] ?? '{"storage":{}}');
+  String(rowsOf(readTables(file), 'saver')[0]?.[2] ?? '{"storage":{}}');
 
 /** The threads that the observer finds in the one row. */
 export function threadsInFile(file: string): string {
   return Object.keys(JSON.parse(theRowIn(file)).storage).join(', ') || 'none';
 }
 
-/** Over a whole run of that length, as the observer measures the row after each step. */
+/** The total written in a run of that many steps: the row's size after each step, added up. */
 export async function bytesWritten(steps: number): Promise<number> {
   const file = newFile();
   const saver = oneRowSaver(file);

@@ -3,10 +3,17 @@ import { demand, demandPassed, runExercise } from '../exercises/trial.js';
 import { settle } from '../ending.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
-import { rowsOf, snapshot } from '../snapshot.js';
-import { checkpointAt, removeThread } from '../supplied/checkpoint-parts.js';
+import { rowsOf, readTables } from '../read-tables.js';
+import { checkpointAt } from '../supplied/checkpoint-parts.js';
 import type { CheckpointRow, Limits } from '../supplied/checkpoint-parts.js';
-import { bytesOnDisk, fiveDays, savedThreads, sizeOnDisk, THREAD_BYTES } from './samples.js';
+import {
+  bytesOnDisk,
+  fiveDays,
+  removeThread,
+  savedThreads,
+  sizeOnDisk,
+  THREAD_BYTES,
+} from './samples.js';
 
 export type Settings = { saver?: string; path?: string };
 
@@ -111,10 +118,10 @@ export function oneBatch(sweepBatch: (db: Connection, limits: Limits) => number)
       withFiveDays((db) => {
         const story = `sweepBatch(${JSON.stringify(limits)})`;
         const removed = trial.expectReturn(story, () => sweepBatch(db, { ...none, ...limits }));
-        const days = rowsOf(snapshot(db.name), 'threads')
+        const days = rowsOf(readTables(db.name), 'threads')
           .map(([, day]) => day)
           .sort();
-        trial.say(
+        trial.showLine(
           `${story} returned ${removed}, and the observer sees days: ${days.join(', ') || 'none'}`,
         );
         demand(days.join('') === left, advice);
@@ -135,7 +142,7 @@ export function spaceBack(shrink: (db: Connection, vacuum: boolean) => void): vo
           for (const day of [1, 2, 3]) removeThread(db, `day-${day}`);
           const ending = settle(() => shrink(db, vacuum));
           if ('threw' in ending) throw ending.threw;
-          trial.say(
+          trial.showLine(
             `After three threads are removed, and shrink(db, ${vacuum}): ${sizeOnDisk(db)}`,
           );
           const hasFreePages = db.pragma('freelist_count', { simple: true }) !== 0;

@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { connect, newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
+import { TABLE_NAMES } from '../supplied/checkpoint-parts.js';
 
 const TABLES = `
   CREATE TABLE threads (thread_id TEXT PRIMARY KEY, touched_at INTEGER);
@@ -58,4 +59,10 @@ export function bytesOnDisk({ name }: Connection): { file: number; wal: number }
 export function sizeOnDisk(db: Connection): string {
   const { file, wal } = bytesOnDisk(db);
   return `file ${Math.round(file / 1000)} kB, WAL ${Math.round(wal / 1000)} kB`;
+}
+
+/** The learner writes this one in Unit E, and Unit F builds on it. */
+export function removeThread(db: Connection, thread: string): void {
+  for (const table of TABLE_NAMES)
+    db.prepare(`DELETE FROM ${table} WHERE thread_id = ?`).run(thread);
 }

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { emptyCheckpoint } from '@langchain/langgraph-checkpoint';
 import type { ChannelVersions, Checkpoint } from '@langchain/langgraph-checkpoint';
-import { codeOf, settle, tell } from '../ending.js';
-import { eavesdrop } from '../exercises/eavesdrop.js';
+import { codeOf, settle, describeEnding } from '../ending.js';
+import { logStatements } from '../exercises/statement-log.js';
 import { demand, runExercise } from '../exercises/trial.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
-import { rowsOf, snapshot } from '../snapshot.js';
+import { rowsOf, readTables } from '../read-tables.js';
 import type { Change, CheckpointRow, WriteRow } from '../supplied/checkpoint-parts.js';
 import { savedThreads } from './samples.js';
 
@@ -83,7 +83,7 @@ export function repeatedWrite(addWrite: (db: Connection, write: WriteRow) => voi
           'returned' in ending,
           'A repeat must not throw. Put OR IGNORE or OR REPLACE after INSERT.',
         );
-        const stored = rowsOf(snapshot(file), 'writes').find((row) => row[4] === position);
+        const stored = rowsOf(readTables(file), 'writes').find((row) => row[4] === position);
         demand(stored !== undefined, 'Nothing was stored. Call run(write) on the statement.');
         return String(stored.at(-1));
       }
@@ -115,7 +115,7 @@ export function findLatest(
           `The id of latestCheckpoint(db, '${thread}', '${ns}')`,
           () => latestCheckpoint(db, thread, ns)?.id,
         );
-      const heard = eavesdrop(db);
+      const log = logStatements(db);
       const id = idIn('order-1', '');
       demand(id !== undefined, 'Return one row. get() gives that, where all() gives a list.');
       demand(
@@ -127,7 +127,7 @@ export function findLatest(
         'This thread has c0 to c3. Sort by checkpoint_id, with the highest first.',
       );
       demand(
-        heard.rows <= 1,
+        log.rows <= 1,
         'That is the right one, but the whole thread was fetched to find it. Let ORDER BY and LIMIT do the work.',
       );
       trial.keep();
@@ -150,14 +150,14 @@ export function oneThreadOnly(removeThread: (db: Connection, thread: string) => 
         withConnection(file, (db) => removeThread(db, 'order-1')),
       );
       const awkward = settle(() => withConnection(file, (db) => removeThread(db, "Lucy's")));
-      trial.say(`removeThread(db, "Lucy's") ${tell(awkward)}`);
+      trial.showLine(`removeThread(db, "Lucy's") ${describeEnding(awkward)}`);
       demand(
         'returned' in awkward,
         "Paste in only the table's name. The thread's id has to be a parameter.",
       );
-      const expected = snapshot(savedThreads(...others));
-      for (const { name, rows } of snapshot(file)) {
-        trial.say(
+      const expected = readTables(savedThreads(...others));
+      for (const { name, rows } of readTables(file)) {
+        trial.showLine(
           `Afterwards, ${name} has rows of: ${[...new Set(rows.map(([thread]) => thread))].join(', ') || 'no thread'}`,
         );
         demand(
@@ -177,7 +177,7 @@ export function oneThreadOnly(removeThread: (db: Connection, thread: string) => 
         withConnection(file, (db) => removeThread(db, 'order-10')),
       );
       demand(
-        isDeepStrictEqual(snapshot(file), snapshot(savedThreads(...others.slice(1)))),
+        isDeepStrictEqual(readTables(file), readTables(savedThreads(...others.slice(1)))),
         'That worked for order-1 only. Hand thread to run().',
       );
     },
@@ -203,7 +203,7 @@ export function ownVersions(nextVersion: (current: number | undefined) => number
       [1e3, 1e12].every((current) => nextVersion(current) > current),
       'After a large version, it gave a smaller one. Count on from current.',
     );
-    // A counter would pass those, and then start again in the next process.
+    // A counter in memory would pass the tests above, but start again in the next process.
     const gaps = thousand(2).map((version, index, all) => version - (all[index - 1] ?? version));
     demand(
       gaps.some((gap) => gap < 0),

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { AGENT_STATUSES } from '../../../agent/runs/run-store.js';
 import type { AgentStatus, Progress, Run, Step, Task } from '../../../agent/runs/run-store.js';
 import { codeOf, show } from '../ending.js';
-import { eavesdrop } from '../exercises/eavesdrop.js';
-import { demand, demandPassed, holds, runExercise } from '../exercises/trial.js';
+import { logStatements } from '../exercises/statement-log.js';
+import { demand, demandPassed, tableHolds, runExercise } from '../exercises/trial.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
-import { rowsOf, snapshot } from '../snapshot.js';
-import { addStep, existingRun, runRow } from '../supplied/run-rows.js';
-import type { RunRow } from '../supplied/run-rows.js';
-import { FIGS_COUNTED, longHistory, mondaysRun, RUNS_TABLE } from './samples.js';
+import { rowsOf, readTables } from '../read-tables.js';
+import { addStep, RUNS_TABLE } from '../supplied/run-parts.js';
+import type { RunRow } from '../supplied/run-parts.js';
+import { existingRun, FIGS_COUNTED, longHistory, mondaysRun, runRow } from './samples.js';
 
 const monday = (file: string): Run => withConnection(file, (db) => existingRun(db, 'monday'));
 const runThatIs = (status: AgentStatus): Run => monday(mondaysRun({ status }));
@@ -130,13 +130,16 @@ export function oneStep(addProgress: AddProgress): void {
       'That number is taken. The new step is stepCount + 1.',
     );
     demand('returned' in ending, 'This step is from the right shift, and should be saved.');
-    demand(rowsOf(snapshot(file), 'steps')[1]?.[1] === 2, 'Add the step, as number stepCount + 1.');
+    demand(
+      rowsOf(readTables(file), 'steps')[1]?.[1] === 2,
+      'Add the step, as number stepCount + 1.',
+    );
     demand(
       isDeepStrictEqual(monday(file), expected),
       "Return the run with its new stepCount, and the progress's state.",
     );
     demand(
-      holds(file, 'tasks', ['monday', 'fig', 'at least 6', 'done', 1]),
+      tableHolds(file, 'tasks', ['monday', 'fig', 'at least 6', 'done', 1]),
       'Count the attempt, once.',
     );
     trial.keep();
@@ -144,7 +147,7 @@ export function oneStep(addProgress: AddProgress): void {
     const failed = { ...FIGS_COUNTED, attempt: { task: 'fig', passed: false } };
     trial.expectToWork('Saving a failed attempt', file, save(file, 1, failed));
     demand(
-      holds(file, 'tasks', ['monday', 'fig', 'at least 6', 'open', 2]),
+      tableHolds(file, 'tasks', ['monday', 'fig', 'at least 6', 'open', 2]),
       'An attempt that fails counts too.',
     );
 
@@ -249,12 +252,14 @@ export function slidingWindow(
     const file = mondaysRun({ steps: 200 });
     const ask = (id: string, window: number): { steps: Step[]; rows: number } =>
       withConnection(file, (db) => {
-        const heard = eavesdrop(db);
-        return { steps: lastSteps(db, id, window), rows: heard.rows };
+        const log = logStatements(db);
+        return { steps: lastSteps(db, id, window), rows: log.rows };
       });
     const { steps, rows } = ask('monday', 3);
     demand(steps.length === 3, `Asked for 3 steps of 200, it returned ${steps.length}.`);
-    trial.say(`It returned ${show(steps.map(({ result }) => result))}, and fetched ${rows} rows.`);
+    trial.showLine(
+      `It returned ${show(steps.map(({ result }) => result))}, and fetched ${rows} rows.`,
+    );
     const expected = longHistory(200).slice(-3);
     demand(
       !isDeepStrictEqual([...steps].reverse(), expected),
@@ -284,7 +289,7 @@ export function slidingWindow(
         addStep(db, 'tuesday', number, { ...FIGS_COUNTED.step, result: number });
     });
     const tuesdays = ask('tuesday', 3).steps.map(({ result }) => result);
-    trial.say(`For Tuesday's run, which has steps 1 and 2, it returned ${show(tuesdays)}.`);
+    trial.showLine(`For Tuesday's run, which has steps 1 and 2, it returned ${show(tuesdays)}.`);
     demand(tuesdays.length === 2, "Some of those are another run's. Keep WHERE run_id = ?.");
     demand(
       isDeepStrictEqual(tuesdays, [1, 2]),

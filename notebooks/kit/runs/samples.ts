@@ -1,13 +1,11 @@
-// Files for chapter 2's experiments to start from.
-import type { Progress, Step } from '../../../agent/runs/run-store.js';
+// Files for chapter 2's experiments to start from, and a way to read their runs.
+import type { Progress, Run, Step } from '../../../agent/runs/run-store.js';
 import { newFile, withConnection } from '../scratch.js';
-import { addStep } from '../supplied/run-rows.js';
+import type { Connection } from '../scratch.js';
+import { addStep, RunError, RUNS_TABLE, TASKS_TABLE } from '../supplied/run-parts.js';
+import type { RunRow } from '../supplied/run-parts.js';
 
-export const RUNS_TABLE = `CREATE TABLE runs (run_id TEXT PRIMARY KEY, goal TEXT NOT NULL,
-  status TEXT NOT NULL, shift INTEGER NOT NULL, step_count INTEGER NOT NULL, state TEXT NOT NULL) STRICT;`;
-const OTHER_TABLES = `
-  CREATE TABLE tasks (run_id TEXT NOT NULL REFERENCES runs, name TEXT NOT NULL, criteria TEXT NOT NULL,
-    status TEXT NOT NULL, attempts INTEGER NOT NULL, PRIMARY KEY (run_id, name)) STRICT;
+const STEPS_TABLE = `
   CREATE TABLE steps (run_id TEXT NOT NULL REFERENCES runs, number INTEGER NOT NULL, action TEXT NOT NULL,
     result TEXT NOT NULL, tokens INTEGER NOT NULL, duration_ms INTEGER NOT NULL, PRIMARY KEY (run_id, number)) STRICT;`;
 
@@ -36,7 +34,7 @@ export function longHistory(length: number): Step[] {
 
 /** A new file in which the run "monday" has taken one step, or a longer history of them. */
 export function mondaysRun({ status = 'running', steps = 1 } = {}): string {
-  const file = newFile(RUNS_TABLE + OTHER_TABLES);
+  const file = newFile(RUNS_TABLE + TASKS_TABLE + STEPS_TABLE);
   withConnection(file, (db) => {
     db.exec('BEGIN');
     db.prepare(`INSERT INTO runs VALUES ('monday', 'restock', ?, 1, ?, '{"fig":2}')`).run(
@@ -49,4 +47,18 @@ export function mondaysRun({ status = 'running', steps = 1 } = {}): string {
     db.exec('COMMIT');
   });
   return file;
+}
+
+export function runRow(db: Connection, id: string): RunRow {
+  const sql = `SELECT run_id AS id, goal, status, shift, step_count AS stepCount, state
+    FROM runs WHERE run_id = ?`;
+  const row = db.prepare(sql).get(id) as RunRow | undefined;
+  if (!row) throw new RunError('UNKNOWN_RUN', `there is no run ${id}`);
+  return row;
+}
+
+/** The starter's existingRun() needs the learner's toRun(). This one doesn't check the status. */
+export function existingRun(db: Connection, id: string): Run {
+  const row = runRow(db, id);
+  return { ...row, state: JSON.parse(row.state) } as Run;
 }

@@ -8,7 +8,7 @@ import type {
   Refresh,
   Snapshot,
 } from '../../../agent/snapshots/snapshot-store.js';
-import { codeOf, settle, show, tell } from '../ending.js';
+import { codeOf, settle, show, describeEnding } from '../ending.js';
 import { demand, demandPassed, runExercise } from '../exercises/trial.js';
 import { unpack } from '../supplied/snapshot-parts.js';
 import type { SnapshotRow } from '../supplied/snapshot-parts.js';
@@ -52,7 +52,7 @@ export function convertOrRefuse(toBody: (snapshot: Snapshot) => string): void {
     );
     trial.keep();
     const outsideMemory = settle(() => toBody(at(NaN)));
-    trial.say(`toBody(a snapshot whose step is NaN) ${tell(outsideMemory)}`);
+    trial.showLine(`toBody(a snapshot whose step is NaN) ${describeEnding(outsideMemory)}`);
     demand(
       codeOf(outsideMemory) === 'UNSAVEABLE',
       'Any part of a snapshot can be lost, and not only its memory. Compare the whole copy with whole.',
@@ -215,7 +215,7 @@ export function onlyTheNews(refresh: Refresh): void {
       studied.push(name);
       return text;
     });
-    trial.say(
+    trial.showLine(
       `With menu.txt edited and copy.txt added, it studied ${studied.join(', ') || 'nothing'}.`,
     );
     demand(studied.includes('menu.txt'), 'A file whose hash has changed has to be studied again.');

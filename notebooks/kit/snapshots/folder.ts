@@ -26,7 +26,7 @@ export function menuIn(folder: string): string {
   return readFileSync(join(folder, MENU), 'utf8').trim().split('\n').join(', ');
 }
 
-/** The file is as long afterwards as it was before. */
+/** The edit keeps the file's length, so comparing sizes would miss it. */
 export function colleagueRaisesFigs(folder: string): void {
   const path = join(folder, MENU);
   writeFileSync(path, readFileSync(path, 'utf8').replace('3.50', '3.80'));
@@ -40,7 +40,7 @@ export function notesOn(folder: string): FileNote[] {
   }));
 }
 
-/** Takes the job from a snapshot, or from the start, until step `until` or the end. It asks no questions. */
+/** Takes the job from a snapshot, or from the start, until step `until` or the end. It doesn't check for drift. */
 export function workOnMenu(
   folder: string,
   { from = freshStart(), until = Infinity } = {},

@@ -2,17 +2,11 @@
 import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
 import { NOTHING_YET } from '../journal.js';
 import { labView } from '../views/lab.js';
-import { display, note } from '../views/view.js';
+import { display, note } from '../views/display.js';
 import { learnersFolder } from '../workspace.js';
 import { runLab } from './lab.js';
 
-export type {
-  Drift,
-  FileNote,
-  Loaded,
-  Snapshot,
-  Study,
-} from '../../../agent/snapshots/snapshot-store.js';
+export type { Drift, Loaded, Study } from '../../../agent/snapshots/snapshot-store.js';
 export * from '../supplied/snapshot-parts.js';
 export * as exercise from './exercises.js';
 export { colleagueRaisesFigs, lucysFolder, menuIn, workOnMenu } from './folder.js';

@@ -23,9 +23,9 @@ export type Sighting = { step?: number; studied?: string; found?: string };
 
 async function live(life: Life): Promise<Sighting[]> {
   const child = startChild('menu-process', JSON.stringify(life));
-  const [lines, complaints] = await Promise.all([
+  const [lines, stderr] = await Promise.all([
     text(child.process.stdio[3] as Readable),
-    child.complaints,
+    child.stderr,
   ]);
   const sightings = lines
     .split('\n')
@@ -34,11 +34,11 @@ async function live(life: Life): Promise<Sighting[]> {
   const isAsPlanned = life.diesAfter
     ? sightings.at(-1)?.step === life.diesAfter
     : child.process.exitCode === 0;
-  if (!isAsPlanned) throw new Error(complaints || 'The job did not finish.');
+  if (!isAsPlanned) throw new Error(stderr || 'The job did not finish.');
   return sightings;
 }
 
-/** Asked of the file, and not of the store. */
+/** Read straight from the file, so that it doesn't depend on the learner's load(). */
 function newestSnapshot(data: string): Scenario['snapshot'] {
   const sql =
     'SELECT length(CAST(body AS BLOB)) AS bytes, checksum FROM snapshots ORDER BY number DESC';

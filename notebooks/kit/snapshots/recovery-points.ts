@@ -29,7 +29,7 @@ function costOfSaving(every: number): Cost {
   });
 }
 
-/** Shows one row for each habit of saving. Returns the most steps that the last of them can lose. */
+/** Shows a row for each rule about when to save. Returns the most steps that the last rule can lose. */
 export function recoveryPoints(...intervals: number[]): number {
   const costs = intervals.map(costOfSaving);
   const rows = costs.map(({ saves, bytes, repeated }, index) => [

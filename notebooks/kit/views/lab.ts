@@ -1,6 +1,19 @@
 // The lab's three runs, side by side. Time runs down the page.
-import { card, cell, colour, columns, MONO, QUIET, row, RULE, table, tag } from './view.js';
-import type { Html, Hue, View } from './view.js';
+import {
+  BOLD,
+  BORDER,
+  card,
+  cell,
+  MONO,
+  QUIET,
+  row,
+  span,
+  table,
+  tint,
+} from '../../../checker/views/shared/html.js';
+import type { Html, Hue } from '../../../checker/views/shared/html.js';
+import { alignColumns } from '../../../checker/views/shared/text.js';
+import type { View } from './display.js';
 
 export interface Scenario {
   title: string;
@@ -18,17 +31,17 @@ type Entry = { text: string; html?: Html[] };
 function chip(text: string, hue: Hue): Html {
   const shape =
     'display:inline-block;min-width:12px;padding:1px 4px;margin:0 2px 2px 0;border-radius:4px;text-align:center;';
-  return tag('span', `${shape}background-color:${colour(hue, 0.28)};`, text);
+  return span(`${shape}${tint(hue, 0.28)}`, text);
 }
 
-function firstLife({ firstSteps }: Scenario): Entry {
+function firstProcess({ firstSteps }: Scenario): Entry {
   return {
     text: `${firstSteps.join(' ')} SIGKILL`,
     html: [...firstSteps.map((step) => chip(`${step}`, 'calm')), chip('SIGKILL', 'bad')],
   };
 }
 
-function secondLife({ firstSteps, secondSteps }: Scenario): Entry {
+function secondProcess({ firstSteps, secondSteps }: Scenario): Entry {
   const html = secondSteps.map((step) =>
     chip(`${step}`, firstSteps.includes(step) ? 'news' : 'good'),
   );
@@ -36,12 +49,12 @@ function secondLife({ firstSteps, secondSteps }: Scenario): Entry {
 }
 
 const ROWS: [string, (scenario: Scenario) => Entry | string][] = [
-  ['First process', firstLife],
+  ['First process', firstProcess],
   ['Snapshot', ({ snapshot }) => (snapshot ? `${snapshot.bytes} bytes` : 'none')],
   ['Its fingerprint', ({ snapshot }) => snapshot?.checksum.slice(0, 12) ?? 'none'],
   ['Meanwhile', ({ meanwhile }) => meanwhile],
   ['restore() says', ({ found }) => found],
-  ['Second process', secondLife],
+  ['Second process', secondProcess],
   [
     'Steps repeated',
     (run) => `${run.secondSteps.filter((step) => run.firstSteps.includes(step)).length}`,
@@ -60,12 +73,12 @@ export function labView(scenarios: Scenario[]): View {
   const titles = ['', ...scenarios.map(({ title }) => title)];
   const html = table(
     'width:100%;',
-    row(titles.map((title) => cell('font-weight:600;', title))),
+    row(titles.map((title) => cell(BOLD, title))),
     rows.map(({ label, entries }) =>
       row(
-        cell(`${QUIET}white-space:nowrap;padding-left:0;border-top:${RULE};`, label),
+        cell(`${QUIET}white-space:nowrap;padding-left:0;border-top:${BORDER};`, label),
         entries.map((entry) =>
-          cell(`${MONO}width:28%;border-top:${RULE};`, entry.html ?? entry.text),
+          cell(`${MONO}width:28%;border-top:${BORDER};`, entry.html ?? entry.text),
         ),
       ),
     ),
@@ -80,6 +93,6 @@ export function labView(scenarios: Scenario[]): View {
   });
   return {
     html: card('plain', 'Killed after step 3, three ways', html),
-    text: columns([titles, ...lines], ' │ ').join('\n'),
+    text: alignColumns([titles, ...lines], ' │ ').join('\n'),
   };
 }

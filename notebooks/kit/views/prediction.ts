@@ -1,8 +1,9 @@
+import { card, cell, MONO, QUIET, row, table } from '../../../checker/views/shared/html.js';
+import { alignColumns } from '../../../checker/views/shared/text.js';
 import type { Entry } from '../journal.js';
-import { card, cell, columns, MONO, QUIET, row, table } from './view.js';
-import type { View } from './view.js';
+import type { View } from './display.js';
 
-/** It passes no judgement: a wrong prediction is as useful as a right one. */
+/** It doesn't mark the guess right or wrong, because a wrong prediction teaches just as much. */
 export function predictionView({ guess, lateGuess, outcome = '' }: Entry): View {
   const lines = [
     ['You predicted', guess ?? '(nothing)'],
@@ -14,6 +15,6 @@ export function predictionView({ guess, lateGuess, outcome = '' }: Entry): View 
   );
   return {
     html: card('calm', 'Prediction and outcome', table('', rows)),
-    text: columns(lines).join('\n'),
+    text: alignColumns(lines).join('\n'),
   };
 }

@@ -1,13 +1,26 @@
 // The observer's tables: as they are, or before and after a call.
 import { isDeepStrictEqual } from 'node:util';
-import { show, tell } from '../ending.js';
+import {
+  BORDER,
+  card,
+  cell,
+  div,
+  MONO,
+  QUIET,
+  row,
+  table,
+  tint,
+} from '../../../checker/views/shared/html.js';
+import type { Html } from '../../../checker/views/shared/html.js';
+import { alignColumns } from '../../../checker/views/shared/text.js';
+import { show, describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
-import type { Snapshot, Table } from '../snapshot.js';
-import { card, cell, colour, columns, MONO, note, QUIET, row, RULE, table, tag } from './view.js';
-import type { Html, View } from './view.js';
+import type { Tables, Table } from '../read-tables.js';
+import { note } from './display.js';
+import type { View } from './display.js';
 
 const MOST_ROWS = 12;
-/** Wider tables go one above the other, and only if they changed: a notebook often has only half of the screen. */
+/** Before and after fit side by side up to this width. Wider tables are stacked, if they changed. */
 const MOST_COLUMNS_BESIDE = 4;
 
 export function cellText(value: unknown): string {
@@ -23,7 +36,7 @@ interface Grid {
 }
 
 /** Rows that `earlier` lacks are marked, and come first when there are too many to show. */
-function gridOf(now: Table | undefined, earlier?: Snapshot): Grid {
+function gridOf(now: Table | undefined, earlier?: Tables): Grid {
   if (!now) return { columns: [], rows: [], remark: '(no such table)' };
   const old = new Set(earlier?.find(({ name }) => name === now.name)?.rows.map(show));
   const rows = now.rows.map((values) => ({
@@ -45,27 +58,26 @@ const unbroken = (text: string): string => (text.length <= 16 ? 'white-space:pre
 
 function gridHtml({ columns: names, rows, remark }: Grid): Html {
   const tight = `${MONO}padding:2px 8px;`;
-  const marked = `background-color:${colour('news', 0.28)};font-weight:600;`;
-  return tag(
-    'div',
+  const marked = `${tint('news', 0.28)}font-weight:600;`;
+  return div(
     '',
     table(
       '',
       row(
         names.map((name) =>
-          cell(`${tight}${QUIET}white-space:nowrap;border-bottom:${RULE};`, name),
+          cell(`${tight}${QUIET}white-space:nowrap;border-bottom:${BORDER};`, name),
         ),
       ),
       rows.map(({ cells, isNew }) =>
         row(cells.map((text) => cell(tight + (isNew ? marked : '') + unbroken(text), text))),
       ),
     ),
-    remark && tag('div', `${QUIET}font-size:12.5px;padding:2px 8px;`, remark),
+    remark && div(`${QUIET}font-size:12.5px;padding:2px 8px;`, remark),
   );
 }
 
 function gridText({ columns: names, rows, remark }: Grid): string[] {
-  const lines = columns([
+  const lines = alignColumns([
     names,
     ...rows.map(({ cells, isNew }) => (isNew ? [...cells, '←'] : cells)),
   ]);
@@ -75,14 +87,14 @@ function gridText({ columns: names, rows, remark }: Grid): string[] {
 /** One line of a view: a label, and the grids that stand beside it. */
 type Section = { name: string; grids: Grid[] };
 
-const tableIn = (state: Snapshot, name: string): Table | undefined =>
+const tableIn = (state: Tables, name: string): Table | undefined =>
   state.find((each) => each.name === name);
-const namesIn = (...states: Snapshot[]): string[] => [
+const namesIn = (...states: Tables[]): string[] => [
   ...new Set(states.flat().map(({ name }) => name)),
 ];
 
 function tablesOf(sections: Section[], headings: string[] = []): View {
-  if (sections.length === 0) return { html: tag('div', QUIET, 'No tables.'), text: 'No tables.' };
+  if (sections.length === 0) return { html: div(QUIET, 'No tables.'), text: 'No tables.' };
   const html = table(
     '',
     headings.length > 0 &&
@@ -93,10 +105,10 @@ function tablesOf(sections: Section[], headings: string[] = []): View {
     sections.map(({ name, grids }) =>
       row(
         cell(
-          `${MONO}white-space:nowrap;font-weight:600;padding:6px 10px 4px 0;border-top:${RULE};`,
+          `${MONO}white-space:nowrap;font-weight:600;padding:6px 10px 4px 0;border-top:${BORDER};`,
           name,
         ),
-        grids.map((grid) => cell(`border-top:${RULE};`, gridHtml(grid))),
+        grids.map((grid) => cell(`border-top:${BORDER};`, gridHtml(grid))),
       ),
     ),
   );
@@ -110,11 +122,13 @@ function tablesOf(sections: Section[], headings: string[] = []): View {
   });
   return {
     html,
-    text: columns(headings.length > 0 ? [['', ...headings], ...lines] : lines, ' │ ').join('\n'),
+    text: alignColumns(headings.length > 0 ? [['', ...headings], ...lines] : lines, ' │ ').join(
+      '\n',
+    ),
   };
 }
 
-export function beforeAndAfter(before: Snapshot, after: Snapshot): View {
+export function beforeAndAfter(before: Tables, after: Tables): View {
   const sections = namesIn(before, after).map((name) => ({
     name,
     grids: [gridOf(tableIn(before, name)), gridOf(tableIn(after, name), before)],
@@ -133,15 +147,15 @@ export function beforeAndAfter(before: Snapshot, after: Snapshot): View {
   );
 }
 
-export function tablesView(tables: Snapshot): View {
+export function tablesView(tables: Tables): View {
   const { html, text } = tablesOf(
     tables.map((each) => ({ name: each.name, grids: [gridOf(each)] })),
   );
   return { html: card('plain', 'The observer sees', html), text };
 }
 
-export function changeView(before: Snapshot, after: Snapshot, ending: Ending): View {
+export function changeView(before: Tables, after: Tables, ending: Ending): View {
   const { html, text } = beforeAndAfter(before, after);
-  const title = `The call ${tell(ending)}`;
+  const title = `The call ${describeEnding(ending)}`;
   return { html: card('plain', title, html), text: `${title}\n${text}` };
 }

@@ -1,10 +1,24 @@
 // Statements run down the left. Beside them, each band is one state that a crash could leave.
-import { tell } from '../ending.js';
+import {
+  BOLD,
+  card,
+  CELL,
+  cell,
+  colour,
+  div,
+  MONO,
+  QUIET,
+  row,
+  table,
+  tag,
+  tint,
+} from '../../../checker/views/shared/html.js';
+import type { Html, Hue } from '../../../checker/views/shared/html.js';
+import { describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
-import type { Snapshot } from '../snapshot.js';
+import type { Tables } from '../read-tables.js';
 import { cellText } from './tables.js';
-import { card, CELL, cell, colour, MONO, QUIET, row, table, tag } from './view.js';
-import type { Html, Hue, View } from './view.js';
+import type { View } from './display.js';
 
 export type Fate = 'before' | 'torn' | 'after';
 
@@ -12,7 +26,7 @@ export type Fate = 'before' | 'torn' | 'after';
 export interface Moment {
   sql: string | undefined;
   inTransaction: boolean;
-  state: Snapshot;
+  state: Tables;
   fate: Fate;
 }
 
@@ -29,14 +43,14 @@ const FATES: Record<Fate, { hue: Hue; label: string }> = {
 };
 const START = 'the call begins';
 
-function named(values: unknown[], columns: string[]): string {
+function withColumnNames(values: unknown[], columns: string[]): string {
   const texts = values.map(cellText);
   return (texts.length > 1 ? texts.map((text, index) => `${columns[index]} ${text}`) : texts).join(
     ', ',
   );
 }
 
-function factsOf(state: Snapshot): Map<string, string> {
+function factsOf(state: Tables): Map<string, string> {
   return new Map(
     state.flatMap(({ name, columns, keyLength, rows }) => [
       [`table ${name}`, columns.join(', ')] as const,
@@ -44,7 +58,7 @@ function factsOf(state: Snapshot): Map<string, string> {
         const key = values.slice(0, keyLength).map(cellText).join(' ');
         return [
           `${name} ${key}`,
-          named(values.slice(keyLength), columns.slice(keyLength)),
+          withColumnNames(values.slice(keyLength), columns.slice(keyLength)),
         ] as const;
       }),
     ]),
@@ -71,7 +85,7 @@ function bandsOf(moments: Moment[]): Band[] {
 }
 
 /** better-sqlite3 reports the count 9 as 9.0, and cuts long text short with a comment. */
-function tidy(sql: string): string {
+function readableSql(sql: string): string {
   return sql
     .replace(/'\/\*\+\d+ bytes\*\//g, "…'")
     .replace(/('[^']*')|(?<=\d)\.0\b/g, '$1')
@@ -83,13 +97,16 @@ function bandHtml({ fate, facts, moments }: Band): Html[] {
   const { hue, label } = FATES[fate];
   const edge = `border-top:2px solid ${colour(hue, 0.55)};`;
   const state = tag(
-    `td rowspan="${moments.length}"`,
-    `${CELL}${edge}width:42%;padding:8px 12px;background-color:${colour(hue, 0.2)};`,
-    tag('div', 'font-weight:600;margin-bottom:3px;', label),
-    facts.map(({ text, isNew }) => tag('div', MONO + (isNew ? 'font-weight:600;' : QUIET), text)),
+    'td',
+    {
+      rowspan: `${moments.length}`,
+      style: `${CELL}${edge}width:42%;padding:8px 12px;${tint(hue, 0.2)}`,
+    },
+    div('font-weight:600;margin-bottom:3px;', label),
+    facts.map(({ text, isNew }) => div(MONO + (isNew ? BOLD : QUIET), text)),
   );
   return moments.map(({ sql, inTransaction, number }, index) => {
-    const line = `padding:8px 10px;background-color:${colour(hue, 0.06)};${index === 0 ? edge : ''}`;
+    const line = `padding:8px 10px;${tint(hue, 0.06)}${index === 0 ? edge : ''}`;
     const rail = inTransaction
       ? `5px solid ${colour('news')}`
       : `1px solid ${colour('plain', 0.5)}`;
@@ -98,13 +115,13 @@ function bandHtml({ fate, facts, moments }: Band): Html[] {
         `${line}${QUIET}width:18px;text-align:right;border-right:${rail};`,
         sql && String(number),
       ),
-      cell(line + (sql ? MONO : `${QUIET}font-style:italic;`), sql ? tidy(sql) : START),
+      cell(line + (sql ? MONO : `${QUIET}font-style:italic;`), sql ? readableSql(sql) : START),
       index === 0 && state,
     );
   });
 }
 
-function folded(sql: string, inTransaction: boolean): string {
+function wrapSql(sql: string, inTransaction: boolean): string {
   return sql.match(/\S.{0,83}(?= |$)|\S+/g)?.join(`\n   ${inTransaction ? '┃' : '│'}   `) ?? '';
 }
 
@@ -112,7 +129,7 @@ function bandText({ fate, facts, moments }: Band): string[] {
   return [
     ...moments.map(({ sql, inTransaction, number }) =>
       sql
-        ? `${String(number).padStart(2)} ${inTransaction ? '┃' : '│'} ${folded(tidy(sql), inTransaction)}`
+        ? `${String(number).padStart(2)} ${inTransaction ? '┃' : '│'} ${wrapSql(readableSql(sql), inTransaction)}`
         : `   │ (${START})`,
     ),
     `   ╰─▶ ${FATES[fate].label}`,
@@ -124,7 +141,7 @@ export function timelineView(moments: Moment[], ending: Ending): View {
   const bands = bandsOf(moments);
   const torn = moments.filter(({ fate }) => fate === 'torn').length;
   const title = `Crash timeline: ${torn === 0 ? 'none' : torn} of ${moments.length} moments would leave the file torn`;
-  const footer = `The call ${tell(ending)}.`;
+  const footer = `The call ${describeEnding(ending)}.`;
   const heading = row(
     cell(''),
     cell(QUIET, 'If the process dies just after…'),
@@ -137,7 +154,7 @@ export function timelineView(moments: Moment[], ending: Ending): View {
       'plain',
       title,
       table('width:100%;', heading, bands.map(bandHtml)),
-      tag('div', `${QUIET}font-size:13px;`, footer, key),
+      div(`${QUIET}font-size:13px;`, footer, key),
     ),
     text: [title, ...bands.flatMap(bandText), footer].join('\n'),
   };

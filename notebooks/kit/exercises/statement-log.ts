@@ -1,32 +1,33 @@
-// Some slips leave the right rows in the file. They show only in what was asked of SQLite.
+// Records the SQL that a connection runs. Some mistakes, such as pasting a value into the SQL,
+// leave the right rows in the file and show only here.
 import type { Connection } from '../scratch.js';
 
-export interface Heard {
+export interface StatementLog {
   /** Each statement as it was written, with its question marks still in it. */
   statements: Set<string>;
-  /** How many rows all() has handed over. */
+  /** How many rows all() has returned. */
   rows: number;
 }
 
-export function eavesdrop(db: Connection): Heard {
-  const heard: Heard = { statements: new Set(), rows: 0 };
+export function logStatements(db: Connection): StatementLog {
+  const log: StatementLog = { statements: new Set(), rows: 0 };
   const [exec, prepare] = [db.exec.bind(db), db.prepare.bind(db)];
   Object.assign(db, {
     exec(sql: string) {
-      heard.statements.add(sql);
+      log.statements.add(sql);
       return exec(sql);
     },
     prepare(sql: string) {
-      heard.statements.add(sql);
+      log.statements.add(sql);
       const statement = prepare(sql);
       const all = statement.all.bind(statement);
       statement.all = (...params: unknown[]) => {
         const rows = all(...params);
-        heard.rows += rows.length;
+        log.rows += rows.length;
         return rows;
       };
       return statement;
     },
   });
-  return heard;
+  return log;
 }

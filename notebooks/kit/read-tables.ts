@@ -9,11 +9,11 @@ export interface Table {
   rows: unknown[][];
 }
 
-export type Snapshot = Table[];
+export type Tables = Table[];
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
-export function snapshot(file: string): Snapshot {
+export function readTables(file: string): Tables {
   const observer = new Database(file, { timeout: 0, fileMustExist: true });
   try {
     const names = observer
@@ -32,6 +32,6 @@ export function snapshot(file: string): Snapshot {
   }
 }
 
-export function rowsOf(tables: Snapshot, name: string): unknown[][] {
+export function rowsOf(tables: Tables, name: string): unknown[][] {
   return tables.find((table) => table.name === name)?.rows ?? [];
 }

@@ -1,4 +1,5 @@
-// Where a cell stands. A kernel is sent one cell at a time, so this looks in the saved notebooks.
+// Whether a cell is below a prediction. A kernel is sent one cell at a time, so this reads the
+// saved notebooks to find their order.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { settle } from './ending.js';
@@ -29,13 +30,13 @@ function cellsIn(notebook: string): Cell[] {
 }
 
 export function isBelowPrediction(cell: Cell, prediction: string): boolean {
-  const isIt = ({ id, code }: Cell): boolean =>
+  const isThisCell = ({ id, code }: Cell): boolean =>
     (id !== undefined && id === cell.id) || code === cell.code;
   function isBelowIn(cells: Cell[]): boolean {
     const place = cells.findIndex(({ code }) =>
       predictionsIn(code, 'predict').includes(prediction),
     );
-    return place >= 0 && cells.findIndex(isIt) > place;
+    return place >= 0 && cells.findIndex(isThisCell) > place;
   }
   return readdirSync(NOTEBOOKS)
     .filter((name) => name.endsWith('.ipynb'))
