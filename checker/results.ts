@@ -104,6 +104,12 @@ export interface Report extends Mark {
   checks: CheckResult[];
 }
 
+/** What `check --json --html` prints: the report, and its two drawings. */
+export interface DrawnReport extends Report {
+  html: string;
+  text: string;
+}
+
 /** The check that `markOf` chose to show first, if any fell short. */
 export const checkToFixFirst = ({ checks, fixFirst }: Report): CheckResult | undefined =>
   checks.find(({ id }) => id === fixFirst);

@@ -58,6 +58,26 @@ test("--step runs that step's checks alone", async () => {
   expect(status).toBe(0);
 });
 
+test('--rules adds the checks that test only those rules', async () => {
+  const { stdout } = await check(['solutions', '--step=3', '--rules=E1,E2', '--json']);
+  const { checks } = JSON.parse(stdout);
+  expect(checks.filter(({ step }) => step === 3)).toHaveLength(3);
+  expect(checks.filter(({ step }) => step !== 3).map(({ id }) => id)).toEqual([
+    'appends-an-event',
+    'event-joins-the-transaction',
+    'append-needs-a-transaction',
+  ]);
+});
+
+const firstStep = async (...flags) => (await check(['learner', '--step=1', ...flags])).stdout;
+
+test('--html adds both drawings to the JSON, and changes nothing else', async () => {
+  const { html, text, ...report } = JSON.parse(await firstStep('--json', '--html'));
+  expect(report).toEqual(JSON.parse(await firstStep('--json')));
+  expect(`${text}\n`).toBe(await firstStep());
+  expect(html).toMatch(/^<div.*Fix this first.*Not built yet/s);
+});
+
 test('one file gets one report, and another seed draws other values', async () => {
   const cwd = scratch({ 'state-store.ts': editSolution(['run(sku, tubs)', 'run(sku, tubs + 1)']) });
   const report = async (...args) =>
@@ -86,6 +106,8 @@ test.for([
   [['--step'], '--step needs a number'],
   [['--seed', '1.5'], 'not "1.5"'],
   [['--chapter', '99'], '--chapter takes'],
+  [['--rules', 'T1,Z9'], 'no rule "Z9"'],
+  [['--rules', 'T7'], 'No check tests only T7'],
   [['--jsno'], 'no option --jsno'],
   [['--watch=yes'], 'takes no value'],
   [['nowhere'], 'nowhere does not exist'],

@@ -46,8 +46,10 @@ export const COMMANDS = /** @type {const} */ ({
 and 4 checkpointer.ts`,
       },
       step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },
+      rules: { value: 'LIST', help: 'Run the checks that test only these rules, such as T1,T2' },
       watch: { help: 'Check again on every save. It polls, so any editor and disk will do' },
       json: { help: `Print the report as JSON (add npm's --silent, before "check")` },
+      html: { help: 'With --json: add the report drawn as HTML and as text' },
       seed: { value: 'N', help: 'Draw other names, numbers and random stories. Default: 7' },
       'without-transaction': {
         help: "Commit each of the store's writes by itself, and see what tears",

@@ -8,17 +8,19 @@ const PARTS = [
   {
     starter: 'run-store.ts',
     copy: 'run-parts.ts',
-    names: 'RUNS_TABLE TASKS_TABLE RunRow expectStatus writeRun addStep toStep countAttempt',
+    names:
+      'RUNS_TABLE TASKS_TABLE RunRow StepRow expectStatus writeRun addStep toStep countAttempt',
   },
   {
     starter: 'snapshot-store.ts',
     copy: 'snapshot-parts.ts',
-    names: 'VERSION SnapshotRow SnapshotError fromBody filesIn pack',
+    names: 'VERSION SnapshotRow SnapshotError fromBody filesIn pack unpack',
   },
   {
     starter: 'checkpointer.ts',
     copy: 'checkpoint-parts.ts',
-    names: 'TABLE_NAMES WRITE_INTO WriteRow Change Limits checkpointAt oldestThreads emptyWal',
+    names:
+      'TABLE_NAMES CHECKPOINTS WRITE_INTO CheckpointRow WriteRow Change Limits prepared checkpointAt oldestThreads emptyWal',
   },
 ];
 
@@ -45,12 +47,13 @@ function statementsFor(names: string[], source: string): ts.Statement[] {
   return statements.filter((statement) => kept.has(statement));
 }
 
-/** The statement with the comment above it, and exported unless it is an import. */
-function exported(statement: ts.Statement): string {
+/** The statement with the comment above it. It is exported if it declares one of `names`. */
+function textOf(statement: ts.Statement, names: string[]): string {
   const code = statement.getText();
   if (ts.isImportDeclaration(statement)) return `${code}\n`;
-  const lead = statement.getFullText().slice(1, -code.length);
-  return `${lead}export ${code.replace(/^export /, '')}\n`;
+  const comment = statement.getFullText().slice(1, -code.length);
+  const isWanted = namesDeclaredBy(statement).some((name) => names.includes(name));
+  return `${comment}${isWanted ? code.replace(/^(export )?/, 'export ') : code}\n`;
 }
 
 /** The text of each copy, by its path. */
@@ -58,7 +61,10 @@ export function suppliedParts(): Record<string, string> {
   return Object.fromEntries(
     PARTS.map(({ starter, copy, names }) => {
       const source = `${STARTERS}/${starter}`;
-      const code = statementsFor(names.split(' '), read(source)).map(exported).join('');
+      const wanted = names.split(' ');
+      const code = statementsFor(wanted, read(source))
+        .map((each) => textOf(each, wanted))
+        .join('');
       const heading = `// Copied from ${source} by \`npm run generate\`. Edit that file.`;
       return [`notebooks/kit/supplied/${copy}`, `${heading}\n${code}`];
     }),

@@ -4,9 +4,9 @@ import type Database from 'better-sqlite3';
 export type Connection = Database.Database;
 
 /** Where a checkpoint is. `ns` is '' for a graph, and names the subgraph for a part of one. */
-export type Place = { thread: string; ns: string; id: string };
+type Place = { thread: string; ns: string; id: string };
 /** A value as the framework's serializer writes it. */
-export type Packed = { type: string; bytes: Uint8Array };
+type Packed = { type: string; bytes: Uint8Array };
 export type CheckpointRow = Place & Packed & { parent: string | null; body: string };
 export type WriteRow = Place & Packed & { task: string; position: number; path: string; channel: string };
 export type Change = { channel: string; version: string; value: unknown };
@@ -18,7 +18,7 @@ export const CHECKPOINTS = `SELECT thread_id AS thread, ns, checkpoint_id AS id,
 export const WRITE_INTO = `INTO writes
   (thread_id, ns, checkpoint_id, task_id, position, task_path, channel, type, bytes)
   VALUES (:thread, :ns, :id, :task, :position, :path, :channel, :type, :bytes)`;
-export const statements = new WeakMap<Connection, Map<string, Database.Statement>>();
+const statements = new WeakMap<Connection, Map<string, Database.Statement>>();
 
 /** The same as db.prepare(sql), but it compiles each statement only once. */
 export function prepared(db: Connection, sql: string): Database.Statement {
@@ -33,7 +33,7 @@ export function checkpointAt(db: Connection, { thread, ns, id }: Place): Checkpo
   return prepared(db, sql).get(thread, ns, id) as CheckpointRow | undefined;
 }
 
-export type ThreadRow = { thread: string; touchedAt: number; isNewest: 0 | 1 };
+type ThreadRow = { thread: string; touchedAt: number; isNewest: 0 | 1 };
 
 export function oldestThreads(db: Connection, count: number): ThreadRow[] {
   const sql = `SELECT thread_id AS thread, touched_at AS touchedAt,

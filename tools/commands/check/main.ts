@@ -6,9 +6,10 @@ import {
   locateHandIn,
   Pool,
   renderReport,
+  reportHtml,
   retried,
 } from '../../../checker/index.ts';
-import type { Report } from '../../../checker/index.ts';
+import type { DrawnReport, Report } from '../../../checker/index.ts';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import type { Call } from '../types.ts';
 import { resolveOptions } from './options.ts';
@@ -52,8 +53,13 @@ function check(
   return retried(attempt, (report) => exitStatus(report) === 2);
 }
 
-function format(report: Report, { json, watch }: Options): string {
-  if (json) return `${JSON.stringify(report, null, watch ? 0 : 2)}\n`;
+function withDrawings(report: Report): DrawnReport {
+  const text = renderReport(report, { colour: false }).trimEnd();
+  return { ...report, html: reportHtml(report).markup, text };
+}
+
+function format(report: Report, { json, html, watch }: Options): string {
+  if (json) return `${JSON.stringify(html ? withDrawings(report) : report, null, watch ? 0 : 2)}\n`;
   const colour = Boolean(stdout.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb';
   const text = renderReport(report, { colour, columns: stdout.columns });
   return watch

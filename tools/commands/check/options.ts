@@ -14,6 +14,7 @@ export interface Options {
   seed: number;
   watch: boolean;
   json: boolean;
+  html: boolean;
   withoutTransaction: boolean;
 }
 
@@ -44,6 +45,17 @@ function choosePath(args: string[], { workspace, cwd }: Installation): string {
   return path;
 }
 
+/** The checks that name no rule outside `list`. */
+function checksForRules(chapter: Assignment, list: string): NumberedCheck[] {
+  const [all, wanted] = [checksOf(chapter), list.split(',')];
+  const unknown = wanted.find((rule) => !all.some(({ rules }) => rules.includes(rule)));
+  if (unknown !== undefined)
+    throw new UsageError(`Chapter ${chapter.number} has no rule "${unknown}".`);
+  const checks = all.filter(({ rules }) => rules.every((rule) => wanted.includes(rule)));
+  if (checks.length > 0) return checks;
+  throw new UsageError(`No check tests only ${list}. docs/checks.md lists the rules of each.`);
+}
+
 export function resolveOptions(
   { options, args }: Call<'check'>,
   installation: Installation,
@@ -54,6 +66,9 @@ export function resolveOptions(
   const steps = options.step
     ?.split(',')
     .map((step) => wholeNumber('step', step, 1, chapter.steps.length));
+  const byRule = options.rules === undefined ? [] : checksForRules(chapter, options.rules);
+  const isByStep = steps !== undefined || byRule.length > 0;
+  if (options.html && !options.json) throw new UsageError('--html needs --json.');
   const withoutTransaction = options['without-transaction'] === true;
   if (withoutTransaction && !chapter.tornStateCheck) {
     throw new UsageError(
@@ -66,14 +81,16 @@ export function resolveOptions(
     // Most steps need no transaction, so --without-transaction adds the check that shows a tear.
     checks: checksOf(chapter).filter(
       (check) =>
-        steps === undefined ||
-        steps.includes(check.step) ||
+        !isByStep ||
+        steps?.includes(check.step) ||
+        byRule.some(({ id }) => id === check.id) ||
         (withoutTransaction && check.id === chapter.tornStateCheck),
     ),
-    isByStep: steps !== undefined,
+    isByStep,
     seed: wholeNumber('seed', String(options.seed ?? DEFAULT_SEED), 0, LARGEST_SEED),
     watch: options.watch === true,
     json: options.json === true,
+    html: options.html === true,
     withoutTransaction,
   };
 }
