@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from '../../agent/text.js';
 import { passesUnitA } from './check-store.js';
-import { display, note } from './views/display.js';
+import { display, note } from './views/view.js';
 import { LEARNERS_STORE, ROOT, workspace } from './workspace.js';
 
 const SUPPLIED = 'notebooks/kit/supplied/hasty-store.ts';

@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import type { CheckResult, DrawnReport } from '../../checker/results.js';
 import { NOTHING_YET, record } from './journal.js';
-import { display, note } from './views/display.js';
-import type { View } from './views/display.js';
+import { display, note } from './views/view.js';
+import type { View } from './views/view.js';
 import { COMMAND, learnersFolder, ROOT, workspace } from './workspace.js';
 
 export interface Selection {

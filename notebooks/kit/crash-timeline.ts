@@ -9,7 +9,7 @@ import type { Tables } from './read-tables.js';
 import { withCleanup } from './cleanup.js';
 import { timelineView } from './views/timeline.js';
 import type { Fate, Moment } from './views/timeline.js';
-import { display } from './views/display.js';
+import { display } from './views/view.js';
 
 const MOST_STATEMENTS = 200;
 

@@ -3,7 +3,7 @@ import { entryFor, NOTHING_YET, record } from './journal.js';
 import { isBelowPrediction, predictionsIn } from './cell-order.js';
 import type { Cell } from './cell-order.js';
 import { predictionView } from './views/prediction.js';
-import { display, note } from './views/display.js';
+import { display, note } from './views/view.js';
 
 /** The predictions whose cells this kernel has run with no guess in them. */
 const awaited = new Set<string>();

@@ -6,7 +6,7 @@ import { loadModule } from './load-module.js';
 import { connect } from './scratch.js';
 import type { Connection } from './scratch.js';
 import { withCleanup } from './cleanup.js';
-import { display, note } from './views/display.js';
+import { display, note } from './views/view.js';
 import { workspace } from './workspace.js';
 
 export type { Migration };

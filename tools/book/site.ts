@@ -77,7 +77,7 @@ export function buildSite(): Map<string, string | Buffer> {
   }
 
   const rendered: Rendered[] = [];
-  // The list grows as links to source files are met.
+  // relink() adds a page for each source file that is linked to, and this loop renders those too.
   for (const page of pages)
     rendered.push({ ...page, ...renderCells(page.cells, (link) => relink(page.paths[0], link)) });
 

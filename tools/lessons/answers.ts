@@ -1,5 +1,6 @@
 // Finds what a learner has written in a notebook. Cells get merged, split, copied and renamed, so
-// an answer is found by the text around it: it runs from its question to our next paragraph.
+// an answer is found by the text around it: it runs from its question to the
+// lesson's next paragraph.
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, answerCellId } from './cells.ts';
 import type { Cell } from './cells.ts';
 import { picturesIn } from './pictures.ts';
@@ -18,7 +19,7 @@ interface Question {
   /** The paragraph that asks it, and the first one after the answer. */
   prompt: string;
   next: string;
-  /** Our cells on either side of the answer. */
+  /** The lesson's cells on either side of the answer. */
   before: Cell;
   after: Cell;
 }
@@ -30,31 +31,36 @@ interface Piece {
   question?: Question;
 }
 
-/** Anything shorter, such as a closing brace, could be the learner's own. */
+/**
+ * A landmark is a paragraph of the lesson that marks where an answer starts or ends. A shorter one,
+ * such as a closing brace, could be the learner's own.
+ */
 const SHORTEST_LANDMARK = 12;
 
-const squeezed = (text: string): string => text.replace(/\s+/g, '');
+const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
 const paragraphsOf = ({ text }: Cell): string[] =>
   text
     .split('\n\n')
-    .map(squeezed)
+    .map(withoutSpaces)
     .filter((paragraph) => paragraph.length >= SHORTEST_LANDMARK);
 
 const linesOf = (text: string): string[] =>
   text
     .split('\n')
-    .map(squeezed)
+    .map(withoutSpaces)
     .filter((line) => /\w{5}/.test(line));
 
-/** Matches `text` however it has been wrapped or split. */
-const spacedAnyhow = (text: string): string =>
-  [...squeezed(text)].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')).join('\\s*');
+/** A pattern that matches `text` with any white space between its letters. */
+const patternFor = (text: string): string =>
+  [...withoutSpaces(text)]
+    .map((letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'))
+    .join('\\s*');
 
 /** The same, with or without its asterisks. */
-const emphasised = (text: string): RegExp =>
-  new RegExp(String.raw`\*{0,2}${spacedAnyhow(text.replaceAll('*', ''))}\*{0,2}`, 'g');
+const emphasisPattern = (text: string): RegExp =>
+  new RegExp(String.raw`\*{0,2}${patternFor(text.replaceAll('*', ''))}\*{0,2}`, 'g');
 
-const [LABEL, PLACEHOLDER] = [emphasised(ANSWER_LABEL), emphasised(ANSWER_PLACEHOLDER)];
+const [LABEL, PLACEHOLDER] = [emphasisPattern(ANSWER_LABEL), emphasisPattern(ANSWER_PLACEHOLDER)];
 
 const isLabelled = (text: string): boolean => text.search(LABEL) >= 0;
 const writingIn = (text: string): string =>
@@ -75,7 +81,7 @@ function questionsIn(shipped: Cell[]): Question[] {
 
 /** Whether these cells are that unit's notebook, or a part of it. */
 export function isCopyOf(cells: Cell[], shipped: Cell[]): boolean {
-  const whole = squeezed(cells.map(({ text }) => text).join(''));
+  const whole = withoutSpaces(cells.map(({ text }) => text).join(''));
   const paragraphs = shipped.flatMap(paragraphsOf);
   return (
     questionsIn(shipped).some(
@@ -84,21 +90,21 @@ export function isCopyOf(cells: Cell[], shipped: Cell[]): boolean {
   );
 }
 
-/** Cuts the notebook at our own text, which is left out. */
+/** Splits the notebook at each landmark, and leaves the landmarks out. */
 function piecesOf(cells: Cell[], shipped: Cell[], questions: Question[]): Piece[] {
   const neighbours = questions.flatMap(({ before, after }) => [before, after]);
-  const landmarks = new RegExp(neighbours.flatMap(paragraphsOf).map(spacedAnyhow).join('|'), 'g');
-  const ours = shipped.filter(({ id }) => !id.startsWith(answerCellId('')));
-  const paragraphs = ours.flatMap(paragraphsOf);
+  const landmarks = new RegExp(neighbours.flatMap(paragraphsOf).map(patternFor).join('|'), 'g');
+  const lessonCells = shipped.filter(({ id }) => !id.startsWith(answerCellId('')));
+  const paragraphs = lessonCells.flatMap(paragraphsOf);
 
-  /** The question that a cell begins under, when the one before it ended under `open`. */
+  /** Which question the top of `cell` belongs to. `open` is the one that the last cell ended in. */
   function questionAt(cell: Cell, open: Question | undefined): Question | undefined {
-    const text = squeezed(cell.text);
+    const text = withoutSpaces(cell.text);
     const named = questions.find(({ cellId }) => cellId === cell.id);
     const isCopy = (): boolean => cells.some((other) => other !== cell && other.id === cell.id);
     if (named) return text.includes(named.prompt) || (open && isCopy()) ? open : named;
     if (isLabelled(cell.text) && !paragraphs.some((each) => text.startsWith(each))) return open;
-    const original = ours.find(({ id }) => id === cell.id);
+    const original = lessonCells.find(({ id }) => id === cell.id);
     const endsAtLandmark =
       original && neighbours.includes(original) && text.includes(paragraphsOf(original)[0] ?? '');
     if (endsAtLandmark) return open;
@@ -116,7 +122,7 @@ function piecesOf(cells: Cell[], shipped: Cell[], questions: Question[]): Piece[
     end += cell.text.length + 1;
     for (; landmark && landmark.index < end; landmark = found.next().value) {
       pieces.push({ cell, text: whole.slice(cursor, landmark.index), question });
-      const paragraph = squeezed(landmark[0]);
+      const paragraph = withoutSpaces(landmark[0]);
       question = questions.find(({ prompt }) => prompt === paragraph);
       cursor = landmark.index + landmark[0].length;
     }
@@ -126,54 +132,58 @@ function piecesOf(cells: Cell[], shipped: Cell[], questions: Question[]): Piece[
   return pieces.filter(({ text }) => writingIn(text));
 }
 
-/** Whether a piece under no question is the learner's prose, and neither ours nor code. */
+/** Whether a piece under no question is the learner's prose, and not the lesson's text or code. */
 function isStray({ cell, text }: Piece, shipped: Cell[]): boolean {
   const original = shipped.find(({ id }) => id === cell.id);
-  // One of our cells with other words in it is an exercise, or comes from another edition.
-  if (original && paragraphsOf(original).some((each) => !squeezed(cell.text).includes(each)))
+  // A lesson cell whose text has changed is an exercise, or comes from another edition.
+  if (original && paragraphsOf(original).some((each) => !withoutSpaces(cell.text).includes(each)))
     return false;
   const rest = shipped
-    .flatMap((each) => each.text.split('\n\n').map(squeezed))
-    .reduce((left, paragraph) => left.replaceAll(paragraph, ''), squeezed(text));
+    .flatMap((each) => each.text.split('\n\n').map(withoutSpaces))
+    .reduce((left, paragraph) => left.replaceAll(paragraph, ''), withoutSpaces(text));
   return (
     (cell.type !== 'code' || /^\/[/*]/.test(rest)) &&
-    !squeezed(shipped.map((each) => each.text).join('')).includes(rest)
+    !withoutSpaces(shipped.map((each) => each.text).join('')).includes(rest)
   );
 }
 
-/** An answer, perhaps blank, to each question of the unit. `file` is what a doubt calls the notebook. */
+/** An answer, perhaps blank, to each question of the unit. `file` names the notebook in a doubt. */
 export function answersIn(cells: Cell[], shipped: Cell[], file: string): Record<string, Answer> {
   const questions = questionsIn(shipped);
   const pieces = piecesOf(cells, shipped, questions);
   const outside = pieces.filter(({ question }) => !question);
-  const whole = squeezed(cells.map(({ text }) => text).join(''));
+  const whole = withoutSpaces(cells.map(({ text }) => text).join(''));
   const placeOf = (wanted: string): number => cells.findIndex(({ id }) => id === wanted);
   const where = ({ cell }: Piece): string => `cell ${cells.indexOf(cell) + 1}`;
   const prose = new Set(
     shipped.flatMap(({ type, text }) => (type === 'code' ? [] : linesOf(text))),
   );
-  const isMuddled = questions.some(
+  const hasAnswerInParts = questions.some(
     (question) => partsOf(pieces.filter((piece) => piece.question === question)).length > 1,
   );
 
   function doubtOf(question: Question, own: Piece[]): string | false | undefined {
     const { name, cellId, prompt, next, before, after } = question;
-    // Where the question's cell has gone, the id of the answer's cell may still settle it.
-    if (!whole.includes(prompt) && (placeOf(before.id) >= 0 || placeOf(cellId) < 0 || isMuddled))
+    // If the question's whole cell was deleted, the answer can still be found by its cell's id.
+    if (
+      !whole.includes(prompt) &&
+      (placeOf(before.id) >= 0 || placeOf(cellId) < 0 || hasAnswerInParts)
+    )
       return `the question "${name}" has been changed or deleted, so some of its answer may not have been found`;
     const parts = partsOf(own);
-    const couldRunOn = isMuddled || parts.join('').includes('\n\n');
+    const couldRunOn = hasAnswerInParts || parts.join('').includes('\n\n');
     if (couldRunOn && !whole.includes(next) && placeOf(after.id) < 0)
       return `the text after the answer to "${name}" has been changed or deleted, so that answer may run on too far`;
-    const above = squeezed(cells[placeOf(cellId) - 1]?.text ?? '');
+    const above = withoutSpaces(cells[placeOf(cellId) - 1]?.text ?? '');
     if (
       own.length > 0 &&
       questions.some((each) => each !== question && above.endsWith(each.prompt))
     )
       return `the answer cell of "${name}" stands under another question`;
-    const isOnTop = ({ cell, text }: Piece): boolean =>
-      !isLabelled(text) && squeezed(cell.text).startsWith(squeezed(text) + paragraphsOf(before)[0]);
-    if (own.length === 0 && pieces.some((piece) => piece.question && isOnTop(piece)))
+    const isJustAboveQuestion = ({ cell, text }: Piece): boolean =>
+      !isLabelled(text) &&
+      withoutSpaces(cell.text).startsWith(withoutSpaces(text) + paragraphsOf(before)[0]);
+    if (own.length === 0 && pieces.some((piece) => piece.question && isJustAboveQuestion(piece)))
       return `the writing just above the question "${name}" was read as part of the answer before it`;
     const elsewhere = new Set(partsOf(pieces.filter((piece) => piece.question !== question)));
     if (parts.length > 1 && parts.some((part) => elsewhere.has(part)))

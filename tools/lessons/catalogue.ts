@@ -3,7 +3,9 @@
 export interface Unit {
   source: string;
   notebook: string;
+  /** The notebook as Markdown, for reading. */
   twin?: string;
+  /** The notebook with its solutions, and what they print. */
   worked?: string;
 }
 

@@ -47,7 +47,7 @@ function contentOf({ kind, name, text }: Block, isWorked: boolean): Omit<Cell, '
   }
 }
 
-/** A cell's id is its section and its place there, so an edit moves no id in another section. */
+/** A cell's id is its section's name and a number, so editing one section changes no id in another. */
 export function cellsOf(blocks: Block[], isWorked: boolean): Cell[] {
   const cells: Cell[] = [];
   let [section, place] = ['start', 0];
@@ -65,7 +65,8 @@ export function cellsOf(blocks: Block[], isWorked: boolean): Cell[] {
   return cells;
 }
 
-const KEPT: [RegExp, Ask['kind']][] = [
+/** The calls in a code cell that record a result in the journal. Each match is its id. */
+const RECORDING_CALLS: [RegExp, Ask['kind']][] = [
   [/(?<=\bexercise\.)\w+/g, 'exercise'],
   [/(?<=keepAs: ')\w+/g, 'check'],
 ];
@@ -75,8 +76,8 @@ export function asksOf(blocks: Block[]): Ask[] {
   return blocks.flatMap(({ kind, name, text }, index): Ask[] => {
     if (kind === 'prose') section = /^## (.*)/.exec(text)?.[1] ?? section;
     if (kind === 'code') {
-      return KEPT.flatMap(([pattern, kept]) =>
-        (text.match(pattern) ?? []).map((id) => ({ kind: kept, id, question: section })),
+      return RECORDING_CALLS.flatMap(([pattern, askKind]) =>
+        (text.match(pattern) ?? []).map((id) => ({ kind: askKind, id, question: section })),
       );
     }
     if (kind !== 'predict' && kind !== 'answer') return [];

@@ -1,4 +1,4 @@
-// docs/checks.md, drawn from the same table that the harness runs on.
+// Makes docs/checks.md from the checks themselves.
 import { basename } from 'node:path';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import type { Check, Step } from '../../checker/index.ts';
@@ -7,8 +7,8 @@ const INTRODUCTION = `# The checks
 
 <!-- Written by \`npm run generate\`. Edit the checks in checker/chapters/, not this page. -->
 
-A check is passed whole or not at all. One marked † stands for a central promise, and so can set [the ceiling of 70](check.md#points-and-ceilings).
-Any check can see harm, which sets the ceiling of 50.`;
+A check is passed whole or not at all. A check marked † tests a central promise, so failing it can [limit the mark to 70](check.md#points-and-ceilings).
+If any check sees the store do harm, the mark is limited to 50.`;
 
 function row({ id, rules, points, claim, promise }: Check): string {
   return `| \`${id}\`${promise ? ' †' : ''} | ${rules.join(', ')} | ${points} | ${claim.replace(/[_|*[\]]/g, '\\$&')} |`;

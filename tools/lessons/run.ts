@@ -22,7 +22,7 @@ export function workedNotebook({ source, worked }: Required<Unit>): Promise<stri
   });
 }
 
-/** The same text, with what each listing really prints standing under it. */
+/** The text at `source`, with each listing's real output written under it. */
 export function textWithOutputs(source: string): Promise<string> {
   return withKernel(async (execute) => {
     const parts: string[] = [];

@@ -1,5 +1,5 @@
-// learner/ is generated from these. Whoever needs a starter as it is shipped reads it here, because
-// an educator may well have worked through the course in the copy that they grade with.
+// learner/ is generated from the starters. Code that needs an untouched starter reads it here,
+// because an educator may have done the course in the learner/ of the copy that they grade with.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { filesIn } from '../files-in.ts';

@@ -1,4 +1,4 @@
-// A lesson's Markdown as a learner may see it. Doing this twice changes nothing more.
+// A lesson's Markdown as a learner may see it. Stripping it a second time changes nothing.
 import { parseLesson } from './source.ts';
 import type { Block } from './source.ts';
 
@@ -14,7 +14,7 @@ export function unitWithoutAnswers(source: string): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-/** For a chapter's text or a page of the manual. Its examples are turned to the learner's own stores. */
+/** For a chapter's text or a page of the manual. Its examples are made to use learner/. */
 export function pageWithoutAnswers(text: string): string {
   return text
     .replace(FINISHED_CODE, LEFT_OUT)

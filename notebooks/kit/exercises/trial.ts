@@ -7,8 +7,8 @@ import type { Ending } from '../ending.js';
 import { entryFor, record } from '../journal.js';
 import { rowsOf, readTables } from '../read-tables.js';
 import { beforeAndAfter } from '../views/tables.js';
-import { display } from '../views/display.js';
-import type { View } from '../views/display.js';
+import { display } from '../views/view.js';
+import type { View } from '../views/view.js';
 
 class NotYet extends Error {}
 

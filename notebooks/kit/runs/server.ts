@@ -7,7 +7,7 @@ import type { Answer } from '../../../agent/runs/client.js';
 import { handoffNote, progressLog } from '../../../agent/runs/handoff.js';
 import type { Context } from '../../../agent/runs/run-store.js';
 import { startChild } from '../child.js';
-import { display, note } from '../views/display.js';
+import { display, note } from '../views/view.js';
 import { learnersFolder } from '../workspace.js';
 
 export interface ServerOptions {

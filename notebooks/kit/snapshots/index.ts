@@ -2,7 +2,7 @@
 import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
 import { NOTHING_YET } from '../journal.js';
 import { labView } from '../views/lab.js';
-import { display, note } from '../views/display.js';
+import { display, note } from '../views/view.js';
 import { learnersFolder } from '../workspace.js';
 import { runLab } from './lab.js';
 

@@ -10,7 +10,7 @@ import { colleagueRaisesFigs, lucysFolder, menuIn } from './folder.js';
 
 const KILLED_AFTER = 3;
 
-/** What one process is told, and what it reports. */
+/** What one process is told to do. */
 export interface Life {
   stores: string;
   data: string;
@@ -19,23 +19,25 @@ export interface Life {
   diesAfter?: number;
   onDrift: DriftPolicy;
 }
+
+/** One line of what it reports. */
 export type Sighting = { step?: number; studied?: string; found?: string };
 
-async function live(life: Life): Promise<Sighting[]> {
-  const child = startChild('menu-process', JSON.stringify(life));
+async function runProcess(plan: Life): Promise<Sighting[]> {
+  const child = startChild('menu-process', JSON.stringify(plan));
   const [lines, stderr] = await Promise.all([
     text(child.process.stdio[3] as Readable),
     child.stderr,
   ]);
-  const sightings = lines
+  const events = lines
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line) as Sighting);
-  const isAsPlanned = life.diesAfter
-    ? sightings.at(-1)?.step === life.diesAfter
+  const isAsPlanned = plan.diesAfter
+    ? events.at(-1)?.step === plan.diesAfter
     : child.process.exitCode === 0;
   if (!isAsPlanned) throw new Error(stderr || 'The job did not finish.');
-  return sightings;
+  return events;
 }
 
 /** Read straight from the file, so that it doesn't depend on the learner's load(). */
@@ -48,15 +50,15 @@ function newestSnapshot(data: string): Scenario['snapshot'] {
   );
 }
 
-const stepsIn = (sightings: Sighting[]): number[] => sightings.flatMap(({ step }) => step ?? []);
+const stepsIn = (events: Sighting[]): number[] => events.flatMap(({ step }) => step ?? []);
 
 export async function runLab(stores: string, onDrift: DriftPolicy): Promise<Scenario[]> {
   async function play(title: string, saves: boolean, isEdited: boolean): Promise<Scenario> {
-    const life = { stores, data: newFolder(), folder: lucysFolder(), saves, onDrift };
-    const first = await live({ ...life, diesAfter: KILLED_AFTER });
-    const snapshot = newestSnapshot(life.data);
-    if (isEdited) colleagueRaisesFigs(life.folder);
-    const second = await live(life);
+    const plan = { stores, data: newFolder(), folder: lucysFolder(), saves, onDrift };
+    const first = await runProcess({ ...plan, diesAfter: KILLED_AFTER });
+    const snapshot = newestSnapshot(plan.data);
+    if (isEdited) colleagueRaisesFigs(plan.folder);
+    const second = await runProcess(plan);
     return {
       title,
       firstSteps: stepsIn(first),
@@ -65,7 +67,7 @@ export async function runLab(stores: string, onDrift: DriftPolicy): Promise<Scen
       found: second.find(({ found }) => found)?.found ?? '',
       studied: second.filter(({ studied }) => studied).length,
       secondSteps: stepsIn(second),
-      menu: menuIn(life.folder).split(', '),
+      menu: menuIn(plan.folder).split(', '),
     };
   }
   const plays = [

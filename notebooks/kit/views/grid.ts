@@ -1,6 +1,6 @@
 import { BORDER, card, cell, MONO, QUIET, row, table } from '../../../checker/views/shared/html.js';
 import { alignColumns } from '../../../checker/views/shared/text.js';
-import { display } from './display.js';
+import { display } from './view.js';
 
 /** A plain table of figures. */
 export function showTable(title: string, headings: string[], values: (string | number)[][]): void {

@@ -13,7 +13,7 @@ import {
 } from '../../../checker/views/shared/html.js';
 import type { Html, Hue } from '../../../checker/views/shared/html.js';
 import { alignColumns } from '../../../checker/views/shared/text.js';
-import type { View } from './display.js';
+import type { View } from './view.js';
 
 export interface Scenario {
   title: string;

@@ -1,7 +1,7 @@
 import { card, cell, MONO, QUIET, row, table } from '../../../checker/views/shared/html.js';
 import { alignColumns } from '../../../checker/views/shared/text.js';
 import type { Entry } from '../journal.js';
-import type { View } from './display.js';
+import type { View } from './view.js';
 
 /** It doesn't mark the guess right or wrong, because a wrong prediction teaches just as much. */
 export function predictionView({ guess, lateGuess, outcome = '' }: Entry): View {

@@ -16,8 +16,8 @@ import { alignColumns } from '../../../checker/views/shared/text.js';
 import { show, describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
 import type { Tables, Table } from '../read-tables.js';
-import { note } from './display.js';
-import type { View } from './display.js';
+import { note } from './view.js';
+import type { View } from './view.js';
 
 const MOST_ROWS = 12;
 /** Before and after fit side by side up to this width. Wider tables are stacked, if they changed. */

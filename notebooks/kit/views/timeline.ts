@@ -18,7 +18,7 @@ import { describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
 import type { Tables } from '../read-tables.js';
 import { cellText } from './tables.js';
-import type { View } from './display.js';
+import type { View } from './view.js';
 
 export type Fate = 'before' | 'torn' | 'after';
 
