@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode } from '../../agent/text.js';
+import { decodeText } from '../../agent/text.js';
 import { passesUnitA } from './check-store.js';
 import { display, note } from './views/view.js';
 import { LEARNERS_STORE, ROOT, workspace } from './workspace.js';
@@ -8,7 +8,7 @@ import { LEARNERS_STORE, ROOT, workspace } from './workspace.js';
 const SUPPLIED = 'notebooks/kit/supplied/hasty-store.ts';
 
 const read = (path: string): Buffer => readFileSync(join(ROOT, path));
-const firstLine = (file: Buffer): string | undefined => decode(file).split(/\r?\n/)[0];
+const firstLine = (file: Buffer): string | undefined => decodeText(file).split(/\r?\n/)[0];
 const backup = (index: number): string =>
   `learner/state-store.before-unit-b${index ? `-${index + 1}` : ''}.txt`;
 

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { decode } from '../../agent/text.js';
+import { decodeText } from '../../agent/text.js';
 
 export const ROOT = process.cwd();
 export const LEARNERS_STORE = 'learner/state-store.ts';
@@ -22,4 +22,4 @@ export function workOn(storeFile: string): void {
   Object.assign(workspace, { storeFile, keepsJournal: false });
 }
 
-export const readText = (path: string): string => decode(readFileSync(path));
+export const readText = (path: string): string => decodeText(readFileSync(path));
