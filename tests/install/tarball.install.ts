@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { handOutFiles } from '../../tools/hand-out/hand-out.ts';
 import { SOLUTION } from '../corpus/edits.ts';
@@ -8,9 +8,25 @@ import { durableState, installed, succeeds, tarball } from '../support/installs.
 import { pathsIn } from '../support/leaks.ts';
 import { expectToGrade } from './grading.ts';
 
+/** Someone's own assignment can import the package, and is held to its types. */
+async function expectTypedEntry(cwd) {
+  copyFileSync('tests/checker/bank/assignment.ts', join(cwd, 'bank.mts'));
+  const script = "import bank from './bank.mts'; console.log(bank.number, bank.title)";
+  const node = ['--import', 'tsx', '--input-type=module', '-e', script];
+  expect(await succeeds(run(node, { cwd }))).toBe('1 A bank\n');
+
+  writeFileSync(join(cwd, 'wrong.mts'), "import { show } from 'durable-state-workbook'; show();");
+  const flags =
+    '--noEmit --module nodenext --types node --allowImportingTsExtensions --skipLibCheck';
+  const tsc = [resolve('node_modules/typescript/bin/tsc'), ...flags.split(' ')];
+  const { stdout } = await run([...tsc, 'bank.mts', 'wrong.mts'], { cwd });
+  expect(stdout).toMatch(/^wrong\.mts.*Expected 1 arguments.*\n$/);
+}
+
 test('from the tarball, the command grades, says when it needs a workspace, and makes one', async () => {
   const cwd = await installed(await tarball());
   await expectToGrade(cwd);
+  await expectTypedEntry(cwd);
   expect(await succeeds(durableState(['doctor'], cwd))).toContain('Nothing is wrong');
   for (const command of ['check', 'start', 'submit']) {
     const refusal = { status: 2, stderr: expect.stringContaining('durable-state init DIR') };

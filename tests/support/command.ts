@@ -11,7 +11,9 @@ export const NPM = process.env.npm_execpath;
 export const USER_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) =>
-      !/^(npm_(?!config_(registry|nodedir))|INIT_CWD|NO_COLOR|FORCE_COLOR|VITEST)/.test(name),
+      !/^(npm_(?!config_(registry|nodedir|better_sqlite3))|INIT_CWD|NO_COLOR|FORCE_COLOR|VITEST)/.test(
+        name,
+      ),
   ),
 );
 
