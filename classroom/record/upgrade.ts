@@ -106,5 +106,7 @@ export function upgrade(folder: Folder, record: ClassRecord): void {
 
   const { chapters, ...config } = results.config;
   const base64 = Buffer.from(JSON.stringify(config)).toString('base64');
-  remember(record, GRADING, { chapters, config: { path: source, base64 } } satisfies Remembered);
+  // The config's own file isn't known, so messages get these words in place of a path.
+  const copy = { path: 'the config', base64 };
+  remember(record, GRADING, { chapters, config: copy } satisfies Remembered);
 }
