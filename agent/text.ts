@@ -17,7 +17,6 @@ export function decodeText(bytes: Uint8Array): string {
     return new TextDecoder('windows-1252').decode(bytes, { stream: true });
   }
 }
-export { decodeText as decode };
 
 /** Text from a user or a model must not break the line, or send commands to the terminal. */
 export function blankControlCharacters(text: string): string {

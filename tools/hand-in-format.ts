@@ -1,4 +1,4 @@
-// hand-in.json, which `npm run submit` writes and the grader reads. docs/notebooks.md describes it.
+// hand-in.json, which `npm run submit` writes and the grader reads. docs/handing-in.md describes it.
 import * as v from 'valibot';
 import { PICTURE } from './lessons/pictures.ts';
 

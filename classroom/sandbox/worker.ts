@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { checksOf, grade, Pool, removeScratch } from '../../checker/index.ts';
 import type { Assignment, Course, Report } from '../../checker/index.ts';
+import { onStopSignal } from '../../tools/launch/signals.js';
 import { innerWall } from './inner-wall.ts';
 import { AS_OTHER_USER, stepDown } from './other-user.ts';
 import type { FromWorker, Request } from './protocol.ts';
@@ -70,7 +71,7 @@ export async function serve(course: Course): Promise<void> {
 
 // Leaving through process.exit lets the pool clear away its processes and files.
 process.on('exit', () => removeScratch(home));
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
+onStopSignal(() => process.exit());
 process.stdin.on('end', () => process.exit());
 process.stdout.on('error', () => process.exit());
 setInterval(() => send({ alive: true }), HEARTBEAT_MS);

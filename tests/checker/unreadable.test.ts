@@ -32,20 +32,20 @@ test.for([
   [
     'another package',
     "\nimport 'fast-check';",
-    /"fast-check" can't be imported.*state-store\.ts:2/s,
+    /"fast-check"\s+can't\s+be\s+imported.*state-store\.ts:2/s,
   ],
   ['an import of a missing file', "import './gone.ts';", /no such file.*state-store\.ts:1/s],
   [
     'the solution, by its path',
     `export * from ${REAL_SOLUTION};`,
-    /can't be imported.*state-store\.ts:1/s,
+    /can't\s+be\s+imported.*state-store\.ts:1/s,
   ],
   [
     'the solution, at run time',
     `${AT_RUN_TIME}load(${REAL_SOLUTION});`,
-    /can't be imported.*state-store\.ts:3/s,
+    /can't\s+be\s+imported.*state-store\.ts:3/s,
   ],
-  ['a package, at run time', `${AT_RUN_TIME}load('esbuild');`, /"esbuild" can't be imported/],
+  ['a package, at run time', `${AT_RUN_TIME}load('esbuild');`, /"esbuild"\s+can't\s+be\s+imported/],
   ['a throw at the top level', "\nthrow new Error('oops');", /oops.*state-store\.ts:2/s],
   [
     'an exit at the top level',

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { isFinished, takeStep } from '../../agent/snapshots/menu-job.ts';
 import { pickUp } from '../../agent/snapshots/pick-up.ts';
 import type { Refresh, SnapshotStore } from '../../agent/snapshots/snapshot-store.ts';
-import type { Life, Sighting } from '../../notebooks/kit/snapshots/lab.ts';
+import type { ProcessPlan, ProgressLine } from '../../notebooks/kit/snapshots/lab.ts';
 import type { Call } from '../commands/types.ts';
 import { openStore } from './stores.ts';
 
-const report = (sighting: Sighting): void => void writeSync(3, `${JSON.stringify(sighting)}\n`);
+const report = (sighting: ProgressLine): void => void writeSync(3, `${JSON.stringify(sighting)}\n`);
 
 function study(name: string, text: string): string {
   report({ studied: name });
@@ -17,7 +17,9 @@ function study(name: string, text: string): string {
 }
 
 export function main({ args }: Call<'menu-process'>): void {
-  const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(args[0] ?? '') as Life;
+  const { stores, data, folder, saves, diesAfter, onDrift } = JSON.parse(
+    args[0] ?? '',
+  ) as ProcessPlan;
   const { made: snapshots, module } = openStore<SnapshotStore, { refresh: Refresh }>(
     stores,
     ['snapshot-store.ts', 'SnapshotStore'],

@@ -14,7 +14,9 @@ export type Files = Record<string, string | Buffer>;
 
 const CODE = ['agent', 'checker', 'notebooks/kit', 'tools', STARTERS];
 const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope))[/.]|\/\./;
-const MANUAL = ['agent.md', 'check.md', 'checks.md', 'notebooks.md'].map((name) => `docs/${name}`);
+const MANUAL = 'agent check checks handing-in notebooks troubleshooting updating'
+  .split(' ')
+  .map((name) => `docs/${name}.md`);
 const LINK = /(?<!!)\[([^\]]*)\]\(([^)#:]+)(#[^)]*)?\)/g;
 
 const README = `# Durable state: your workspace
@@ -29,7 +31,7 @@ npm run submit      # pack your work into one file
 npm run doctor      # if anything goes wrong
 \`\`\`
 
-You edit only the notebooks in \`notebooks/\` and the files in \`learner/\`. [The manual](docs/notebooks.md) has the rest.
+You edit only the notebooks in \`notebooks/\` and the files in \`learner/\`. The manual covers [the notebooks](docs/notebooks.md), [handing in](docs/handing-in.md) and [troubleshooting](docs/troubleshooting.md).
 `;
 const IGNORED = [
   'node_modules/',

@@ -11,7 +11,7 @@ import { colleagueRaisesFigs, lucysFolder, menuIn } from './folder.js';
 const KILLED_AFTER = 3;
 
 /** What one process is told to do. */
-export interface Life {
+export interface ProcessPlan {
   stores: string;
   data: string;
   folder: string;
@@ -21,9 +21,9 @@ export interface Life {
 }
 
 /** One line of what it reports. */
-export type Sighting = { step?: number; studied?: string; found?: string };
+export type ProgressLine = { step?: number; studied?: string; found?: string };
 
-async function runProcess(plan: Life): Promise<Sighting[]> {
+async function runProcess(plan: ProcessPlan): Promise<ProgressLine[]> {
   const child = startChild('menu-process', JSON.stringify(plan));
   const [lines, stderr] = await Promise.all([
     text(child.process.stdio[3] as Readable),
@@ -32,7 +32,7 @@ async function runProcess(plan: Life): Promise<Sighting[]> {
   const events = lines
     .split('\n')
     .filter(Boolean)
-    .map((line) => JSON.parse(line) as Sighting);
+    .map((line) => JSON.parse(line) as ProgressLine);
   const isAsPlanned = plan.diesAfter
     ? events.at(-1)?.step === plan.diesAfter
     : child.process.exitCode === 0;
@@ -50,7 +50,7 @@ function newestSnapshot(data: string): Scenario['snapshot'] {
   );
 }
 
-const stepsIn = (events: Sighting[]): number[] => events.flatMap(({ step }) => step ?? []);
+const stepsIn = (events: ProgressLine[]): number[] => events.flatMap(({ step }) => step ?? []);
 
 export async function runLab(stores: string, onDrift: DriftPolicy): Promise<Scenario[]> {
   async function play(title: string, saves: boolean, isEdited: boolean): Promise<Scenario> {

@@ -30,9 +30,9 @@ export async function main({ args: sizes }: Call<'dev bench'>): Promise<void> {
 
   const commands = [
     { name: 'chapter 1', target: 2.5, args: check() },
-    ...[2, 3].map((number) => ({
+    ...[2, 3, 4].map((number) => ({
       name: `chapter ${number}`,
-      target: 4,
+      target: number === 4 ? 5 : 4,
       args: check('--chapter', String(number)),
     })),
     ...EARLY_STEPS.map((step) => ({
