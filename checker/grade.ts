@@ -91,7 +91,7 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
     };
     if (verdict.status !== 'failed' || !needs || !fellShort.has(needs)) return result;
     const message = `Needs the check "${needs}" to pass.`;
-    // A check that may set the ceiling has to be able to show why, if it got far enough to see.
+    // A check that sets the ceiling keeps its evidence, so that the learner can see why.
     if (verdict.breach?.band === 'harmful') return result;
     if (verdict.breach && verdict.evidence?.comparison)
       return { ...result, status: 'blocked', message: `${message} ${verdict.message}` };

@@ -7,11 +7,11 @@ export interface Check {
   rules: string[];
   claim: string;
   points: number;
-  /** The central promise that a store lacks for as long as it doesn't pass. */
+  /** The central promise that this check tests. Until it passes, the mark is held to 70. */
   promise?: Breach;
-  /** It misuses the store, or tries a guard, so a wrong file here is not harm in ordinary use. */
+  /** The check misuses the store on purpose, so a wrong file here does not count as harm. */
   seesNoHarm?: boolean;
-  /** What a store does to pass. It is shown when the evidence names no cause, so it guesses none. */
+  /** What a store does to pass. It is shown when no cause is known, so it must not guess one. */
   hint: string;
   /** Where to read: a page of this project and a heading in it. */
   read: string;
@@ -31,7 +31,7 @@ export interface Step {
   checks: Check[];
 }
 
-/** An error that says more about its cause than a check's own hint can. */
+/** A pattern for an error's text, and the advice to give when a store throws that error. */
 export type KnownMistake = [pattern: RegExp, advice: string];
 
 export interface Assignment {

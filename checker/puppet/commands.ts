@@ -10,7 +10,7 @@ import { describe, describeThrown, recall, refer, referWithData } from './values
 // Taken now, before a hand-in has had the chance to replace it.
 const clock = process.hrtime.bigint;
 
-/** An error of the puppet's making must not point at whichever line of the hand-in is running. */
+/** With a stack, the puppet's own error would point at whichever line of the hand-in is running. */
 function withoutStack<E extends Error>(error: E): E {
   error.stack = String(error);
   return error;

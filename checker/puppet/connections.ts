@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { lastUnsent, receive, send, sendLater } from './channel.ts';
 import { weigh } from './meter.ts';
 import type { Leftovers, OpenConnection, PausePoint, Statement } from './protocol.ts';
-import { currentSite, siteOfCaller } from './sites.ts';
+import { currentSite } from './sites.ts';
 import { untraced, hookDatabase } from './sql-hook.ts';
 import { commitEarly, rememberOpener } from './without-transaction.ts';
 
@@ -42,7 +42,7 @@ export const HookedDatabase = hookDatabase({
     connections.push(db);
   },
 
-  beforeStatement(db, sql, caller) {
+  beforeStatement(db, sql, site) {
     if (tracing.withoutTransaction) rememberOpener(db, sql);
     const index = tracing.statements++;
     const paused = tracing.pauseAt === 'every' || tracing.pauseAt === index;
@@ -53,7 +53,7 @@ export const HookedDatabase = hookDatabase({
       sql,
       inTransaction: db.inTransaction,
       connection: connections.indexOf(db),
-      site: siteOfCaller(caller),
+      site: site(),
     };
     // A statement that has never been seen to finish is reported first, in case it doesn't.
     if (!paused) return (isNew(statement) ? send : sendLater)(statement);

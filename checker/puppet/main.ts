@@ -39,7 +39,7 @@ setFlagsFromString('--no-opt'); // The process is gone before the optimizing com
 Error.stackTraceLimit = 16; // Deep enough to get past the hooks to the hand-in's own line.
 process.on('unhandledRejection', () => {}); // The checks hand a rejected promise to the store.
 process.on('exit', () => send({ kind: 'exiting', site: currentSite() }));
-// A death that has not been announced is taken for the machine's.
+// If the hand-in ends its process, the harness must be told, or it would blame the machine.
 for (const name of ['kill', 'abort'] as const) {
   const original = process[name].bind(process) as (...args: unknown[]) => never;
   process[name] = (...args: unknown[]) => {

@@ -107,7 +107,7 @@ export type FromPuppet =
   /** `source` is the text that could not be compiled, and `unread` the statement in it. */
   | { kind: 'statement-failed'; code: string; source?: string; unread?: string; site?: Site }
   | { kind: 'callback'; callback: number; args: Value[] }
-  /** Nothing before this was the hand-in's doing. */
+  /** The hand-in's code is about to run for the first time. */
   | { kind: 'entering' }
   | ({ kind: 'trouble' } & Trouble)
   /** The hand-in is about to end its own process. */

@@ -1,15 +1,17 @@
 // Wraps better-sqlite3 so that the puppet is told of every connection and every statement, with no
 // test hook in the learner's code.
 import Database from 'better-sqlite3';
+import type { Site } from '../hand-in/bundle.ts';
+import { siteOfCaller } from './sites.ts';
 import { statementAfter } from './sql-text.ts';
 
 export interface SqlListener {
   opened(db: Database.Database): void;
   /**
    * Runs before each statement, those inside `exec` included. Throwing fails the statement.
-   * `caller` is the function on the stack that is nearest to the hand-in's own code.
+   * `site` finds the hand-in's line that ran it.
    */
-  beforeStatement(db: Database.Database, sql: string, caller: Function): void;
+  beforeStatement(db: Database.Database, sql: string, site: () => Site | undefined): void;
   afterWrite(db: Database.Database): void;
   prepared(statement: Database.Statement): void;
   /** `rows` counts those that it changed, or else those that it fetched. */
@@ -67,6 +69,8 @@ function unreadPart(sql: string, lastBegun: string, error: unknown): string | un
 /** Returns the class that the hand-in gets when it imports better-sqlite3. */
 export function hookDatabase(listener: SqlListener): typeof Database {
   let latest = '';
+  /** Shared by all the statements of one exec(), because a stack trace is slow. */
+  let site: Site | undefined;
 
   /** `sql` is the text that `action` is about to compile, if there is any. */
   function watch(
@@ -76,6 +80,7 @@ export function hookDatabase(listener: SqlListener): typeof Database {
     sql = '',
   ): unknown {
     latest = '';
+    site = undefined;
     try {
       const result = action();
       if (writes && db) listener.afterWrite(db);
@@ -84,6 +89,8 @@ export function hookDatabase(listener: SqlListener): typeof Database {
       const unread = unreadPart(sql, latest, error);
       listener.failed(db, error, unread && sql, unread);
       throw error;
+    } finally {
+      site = undefined;
     }
   }
 
@@ -126,7 +133,7 @@ export function hookDatabase(listener: SqlListener): typeof Database {
       if (muted) return;
       latest = sql;
       ownLogger?.(sql);
-      listener.beforeStatement(db, sql, watch);
+      listener.beforeStatement(db, sql, () => (site ??= siteOfCaller(watch)));
     };
     // Options of the wrong type go through as they are, for better-sqlite3 to refuse.
     const hooked =

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { exitStatus, retried } from '../../checker/index.ts';
 import type { FromWorker, Outcome, Request } from './protocol.ts';
 
-/** Only a machine in trouble reaches these: a store's own limits are the checker's business. */
+/** Only a failing machine reaches these limits. The checker stops a slow store much sooner. */
 export const PATIENCE = { silentSeconds: 120, totalSeconds: 900 };
 
 export class Grader {

@@ -1,4 +1,4 @@
-// Sets up the means of grading, and proves that they can both pass and fail a store.
+// Sets up the sandboxed checker, and proves that it can both pass and fail a store.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// The wall around a student's own process. It keeps that process away from the worker that judges it.
+// The inner sandbox, around a student's own process. It keeps that process away from the worker that judges it.
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// The wall around a worker. The bundler and the observer follow paths that a student has chosen,
+// The outer sandbox, around a worker. The bundler and the observer follow paths that a student has chosen,
 // so they too work where there is nothing to find: one hand-in at a time, and no solutions.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// The observer, taught the four tables.
+// Reads and writes the checkpointer's four tables, as the observer.
 import { addFact, show, WRONG_DATA } from '../../index.ts';
 import type { Connection, Facts } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
@@ -55,7 +55,7 @@ export function rowsIn(file: Reader): Row[] {
   );
 }
 
-/** `threads` first, for tables with foreign keys. The rest go in newest first, to be no guide to order. */
+/** `threads` first, for tables with foreign keys. The rest go in newest first, so a query with no ORDER BY gets them wrong. */
 export function replaceRows(db: Connection, rows: readonly Row[]): void {
   db.run(
     TABLES.map(([table]) => `DELETE FROM ${table};`)

@@ -72,7 +72,7 @@ export class Model {
     return [...this.hoursIdle].filter(([, idle]) => idle > hours).map(([thread]) => thread);
   }
 
-  /** With the highest id first. What is left out is not asked for. */
+  /** With the highest id first. A filter that is left out matches everything. */
   history(thread?: string, ns?: string): Point[] {
     return this.points
       .filter((point) => point.thread === (thread ?? point.thread) && point.ns === (ns ?? point.ns))

@@ -50,7 +50,7 @@ export class Saver {
     this.name = name;
   }
 
-  /** A new experiment. Most use the contract's tables, so that a slip in one's own costs once. */
+  /** A new experiment. Most use the contract's tables, so that a mistake in the learner's own costs only one check. */
   static async open(
     lab: Lab,
     rows: Row[] = [],

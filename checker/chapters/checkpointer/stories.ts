@@ -1,4 +1,4 @@
-// Random stories for a Checkpointer. After every move, the whole file is held against the model.
+// Random stories for a Checkpointer. After every move, the whole file is compared with the model.
 import * as fc from 'fast-check';
 import { expectReturn, withBreach } from '../../index.ts';
 import type { Lab } from '../../index.ts';
@@ -153,11 +153,11 @@ class Player {
           ([key, wanted]) => Reflect.get(metadataOf(point), key) === wanted,
         ),
       );
-    // The order between equal ids is not asked.
+    // The contract doesn't say how equal ids are ordered.
     if (new Set(points.map(({ id }) => id)).size < points.length) return;
     const expected = points.slice(0, limit).map((point) => TUPLE(this.model.tupleOf(point)));
 
-    // Nor is what follows a change, so then the listing is left open.
+    // Nor does it say what a listing yields after a change, so then we stop reading it.
     const stops = isLeftOpen || !['latest', 'named', 'reopen'].includes(meanwhile.kind);
     const config = {
       configurable: {

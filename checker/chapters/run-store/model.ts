@@ -78,7 +78,7 @@ export function outcomeOf(file: Stored[], call: Call): Outcome {
     case 'update':
       return keep({ ...known, run: changed(run, call[2]) });
     case 'saveStep':
-      // No store is asked this. It is a rival's good manners, which make the order of a race show.
+      // Only a rival meets this case. Its refusal shows which of the two calls went first.
       if (run.status === 'completed') return refuse('IMPOSSIBLE_TRANSITION');
       return call[2] === run.shift ? keep(withProgress(known, call[3])) : refuse('STALE_SHIFT');
     case 'pause':

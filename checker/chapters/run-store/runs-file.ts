@@ -1,4 +1,4 @@
-// The observer, taught the three tables.
+// Reads and writes the run store's three tables, as the observer.
 import { addFact, show, WRONG_DATA } from '../../index.ts';
 import type { Connection, Facts } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';

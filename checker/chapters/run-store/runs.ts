@@ -60,7 +60,7 @@ export class Runs {
     this.file = file;
   }
 
-  /** A new experiment. Most use the contract's tables, so that a slip in one's own costs once. */
+  /** A new experiment. Most use the contract's tables, so that a mistake in the learner's own costs only one check. */
   static async open(
     lab: Lab,
     holds: Stored[],
@@ -131,7 +131,7 @@ export class Runs {
     this.holds = after;
   }
 
-  /** Makes each call in turn, and holds its ending and the file against the model. */
+  /** Makes each call in turn, and compares its ending and the file with the model. */
   async play(...calls: Call[]): Promise<void> {
     for (const call of calls) {
       const { answer, refusal } = outcomeOf(this.holds, call);

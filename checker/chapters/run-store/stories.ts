@@ -1,4 +1,4 @@
-// Random stories for a RunStore. After every move, the whole file is held against the model.
+// Random stories for a RunStore. After every move, the whole file is compared with the model.
 import * as fc from 'fast-check';
 import type { Lab } from '../../index.ts';
 import type { Json } from '../shared/json.ts';

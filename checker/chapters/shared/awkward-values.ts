@@ -1,7 +1,7 @@
 // Values that are ordinary to the contract and awkward for a careless store.
 import type { Json } from './json.ts';
 
-/** Texts that must all stay apart, and come back exactly as they went in. */
+/** Texts that a store must not mistake for one another, and come back exactly as they went in. */
 export function awkwardTexts(word: string): string[] {
   return [
     `${word}'s best`,

@@ -1,4 +1,4 @@
-// A call that is ready to be interrupted, for the chapters whose checks speak in rows.
+// A call that is ready to be interrupted, for the chapters whose checks describe a file as a list of rows.
 import { Thrown } from '../../index.ts';
 import type { Lab, Observer, Remote, Scene, Stage } from '../../index.ts';
 

@@ -17,7 +17,7 @@ const madeBefore = new Map<string, Buffer>();
 export const NOT_AS_IT_SHOULD_BE = 'The file does not hold what it should.';
 
 export class DatabaseFile extends Observer {
-  /** Only a file made from the contract's tables has them: another's keys may be anything. */
+  /** Only a file made from the contract's tables has them, as a learner's tables may have other keys. */
   bystanders: Bystanders | undefined;
 
   /** Makes a file that the store shares with another owner, whose rows refer to these tables. */

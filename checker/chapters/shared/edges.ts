@@ -5,7 +5,7 @@ import type { Lab } from '../../index.ts';
 /** More rows than a store would plausibly fetch at once. */
 export const MANY = 1100;
 
-/** How a store gets through so many rows, and how long it pauses, is not asked. */
+/** The contracts don't say how a store gets through so many rows, or how long it may pause. */
 const ALLOWANCE = { waitMs: 8000 };
 
 export const upTo = (count: number): number[] =>

@@ -28,7 +28,7 @@ export function showPayload(stored: unknown): string {
   try {
     if (typeof stored === 'string') return respelled(stored);
   } catch {
-    // Shown below for what it is.
+    // It is not JSON, and the next line says so.
   }
   return `${show(stored)} (not JSON text)`;
 }

@@ -24,7 +24,7 @@ export function rowOf(runId: string, number: number, snapshot: object, version: 
   return rowWith(runId, number, JSON.stringify({ ...snapshot, version }));
 }
 
-/** As no store would write it, so a checksum has to be of the stored text. */
+/** Laid out as no store would write it, to catch a checksum that is not of the stored text. */
 export function spaced({ runId, number, body }: Row): Row {
   return rowWith(runId, number, JSON.stringify(JSON.parse(body), null, 1));
 }

@@ -1,4 +1,4 @@
-// The observer, taught the snapshots table.
+// Reads and writes the snapshots table, as the observer.
 import { addFact, MOST_ROWS, sameFacts, show, WRONG_DATA } from '../../index.ts';
 import type { Connection, Facts } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
@@ -83,7 +83,7 @@ export class SnapshotsFile extends DatabaseFile {
     this.expectRows(factsOf(rows), factsOf(rowsIn(this)), message, WRONG_DATA);
   }
 
-  /** After a save, which may have removed what N2 lets it. Returns the rows that are left. */
+  /** For after a save, when rule N2 lets a store remove old snapshots. Returns the rows that are left. */
   expectSaved(before: readonly Row[], runId: string, snapshot: Snapshot): Row[] {
     const [last] = newestFirst(before, runId);
     const added = rowOf(runId, (last?.number ?? 0) + 1, snapshot);

@@ -39,7 +39,7 @@ export class Snapshots {
     this.file = file;
   }
 
-  /** A new experiment. Most use the contract's table, so that a slip in one's own costs once. */
+  /** A new experiment. Most use the contract's table, so that a mistake in the learner's own costs only one check. */
   static async open(
     lab: Lab,
     rows: Row[] = [],

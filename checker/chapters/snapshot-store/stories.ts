@@ -1,4 +1,4 @@
-// Random stories for a SnapshotStore and a folder. After every move, the whole file is held against the model.
+// Random stories for a SnapshotStore and a folder. After every move, the whole file is compared with the model.
 import * as fc from 'fast-check';
 import { expectReturn, expectThrow } from '../../index.ts';
 import type { Lab, Remote } from '../../index.ts';

@@ -1,4 +1,4 @@
-// The shop as two maps in memory: the contract's rules with nothing that could go wrong.
+// The shop as two maps in memory: a model of the contract to compare a store with.
 import { canonicalJson } from '../shared/json.ts';
 import type { Json } from '../shared/json.ts';
 import type { ShopState } from './shop-state.ts';
@@ -29,7 +29,7 @@ export class Model {
     return verdict;
   }
 
-  /** Returns the way back to the present state. */
+  /** Returns a function that restores the present state. */
   checkpoint(): () => void {
     const [stock, events] = [new Map(this.stock), new Map(this.events)];
     return () => Object.assign(this, { stock, events });

@@ -1,4 +1,4 @@
-// Questions that are put to more than one kind of file.
+// Parts of checks that are used on more than one kind of file.
 import { existsSync, realpathSync } from 'node:fs';
 import { CheckFailure, ensure, NO_JOURNAL, NO_WAIT } from '../../index.ts';
 import type { Breach } from '../../index.ts';

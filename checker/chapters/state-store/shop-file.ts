@@ -1,4 +1,4 @@
-// The observer, taught the shop's tables.
+// Reads and writes the shop's tables, as the observer.
 import { sameFacts, WRONG_DATA } from '../../index.ts';
 import type { Facts, Lab, Observer } from '../../index.ts';
 import { DatabaseFile, NOT_AS_IT_SHOULD_BE } from '../shared/database-file.ts';
@@ -10,7 +10,7 @@ export const SET_TUBS = 'UPDATE stock SET stock_tubs = ? WHERE sku = ?';
 export const ADD_STOCK = 'INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)';
 export const ADD_EVENT = 'INSERT INTO events (event_id, payload) VALUES (?, ?)';
 
-/** A shop that has yet to reach version 2, or whose new column lacks its default, has harmed nothing. */
+/** The shop's version and a default reorder level are not data, so a mistake in them is not harm. */
 const isData = ([label, value]: [string, string]): boolean =>
   label !== "version of 'shop'" &&
   !(label.startsWith('reorder level') && ['0', 'null'].includes(value));

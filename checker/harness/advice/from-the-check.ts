@@ -2,7 +2,7 @@ import { CheckFailure } from '../verdicts/failures.ts';
 import type { FailureDetails } from '../verdicts/failures.ts';
 import { Thrown } from '../calls/remote.ts';
 
-/** For a cause that shows only to the check, which knows what it put in the file. */
+/** Adds advice that only the check can give, because it knows what it put in the file. */
 export async function withAdvice<T>(
   action: Promise<T>,
   causeOf: (seen: FailureDetails) => string | false | undefined,

@@ -216,7 +216,7 @@ const IN_THE_TABLES: KnownMistake[] = [
   ],
 ];
 
-/** The observer writes only what the contract's tables accept, so these are about the store's own. */
+/** The contract's tables accept all that the observer writes, so these errors come from the learner's tables. */
 const MET_BY_THE_OBSERVER: KnownMistake[] = [
   NO_PARENT_TABLE,
   BY_A_TRIGGER,

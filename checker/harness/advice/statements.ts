@@ -128,7 +128,7 @@ export function fromWrites(calls: CallRecord[], { details }: CheckFailure): stri
   return `${quoted(last.sql)} ran, and changed no row. ${why}`;
 }
 
-/** Not a cause, but a good place to start looking for one. */
+/** Describes the call's writes. That names no cause, but it is a good place to start looking. */
 export function noteOnWrites(calls: CallRecord[]): string {
   const call = calls.findLast(({ isInner }) => !isInner);
   const isIdle =

@@ -81,7 +81,7 @@ export class Puppet {
     await this.with({ waitMs: PRELOAD_MS }, () => this.request({ op: 'preload', name }));
   }
 
-  /** A process that can't even do this is of no further use, and is replaced. */
+  /** If this fails, the process is stopped, and the next check gets a new one. */
   async closeConnections(): Promise<void> {
     const { process } = this.lane;
     if (process?.alive) await this.request({ op: 'close-connections' }).catch(() => process.stop());
@@ -108,7 +108,7 @@ export class Puppet {
     });
   }
 
-  /** Makes something of the chapter's support. That is scenery, and stays out of the story. */
+  /** Makes something of the chapter's support. It is not the learner's code, so it stays out of the story. */
   async supply(name: string, args: unknown[]): Promise<Remote> {
     const { length } = this.story;
     const sent = args.map((argument) => this.toArgument(argument));

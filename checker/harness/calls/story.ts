@@ -1,4 +1,4 @@
-// Everything that happened in the current experiment, kept in case it has to be told.
+// The calls, statements and faults of the current experiment. A failure shows them.
 import type { Bundle, Site } from '../../hand-in/bundle.ts';
 import type { Leftovers } from '../../puppet/protocol.ts';
 import { asWritten } from '../../puppet/sql-text.ts';
@@ -29,7 +29,7 @@ export interface CallRecord {
 }
 
 interface Entry extends Omit<StoryLine, 'at' | 'text' | 'error'> {
-  /** Most stories are never told, so a line may put off making its text. */
+  /** Most stories are never shown, so a line's text may be made only when it is needed. */
   text: string | (() => string);
   statement?: StatementRecord;
 }

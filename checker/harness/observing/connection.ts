@@ -80,7 +80,7 @@ export class Connection {
     return this.isOpen && this.process.alive && inode === this.inode;
   }
 
-  /** It was holding a lock when the observer's process ended, through no doing of its own. */
+  /** It was holding a lock when another check's statement ended the observer's process. */
   get wasCutOff(): boolean {
     return this.inTransaction && !this.process.alive;
   }

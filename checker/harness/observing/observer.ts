@@ -1,5 +1,5 @@
-// The only witness of what is stored: the checker's own connections, out of the hand-in's reach,
-// running the checker's own SQL.
+// Finds out what is stored. It uses the checker's own connections, out of the hand-in's reach,
+// and the checker's own SQL.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Row } from '../../observer/protocol.ts';

@@ -12,7 +12,7 @@ import { CHANNEL_FD } from '../../puppet/protocol.ts';
 import { MachineFault } from '../verdicts/failures.ts';
 import type { Launcher } from './launcher.ts';
 
-/** It keeps nothing between statements, and a class has one of it for each worker. */
+/** Saves memory, as a class has one observer for each worker. */
 const SMALL_HEAP = '--max-semi-space-size=1';
 const PIPE_TRIES = 6000;
 

@@ -70,7 +70,7 @@ export class Pool {
   /** Throws unless a right store would have had all the room that it needs. */
   expectRoom(): void {
     const { bavail, bsize } = statfsSync(this.folder);
-    // What the hand-in is filling in another lane just now is room that it was given.
+    // Space that the hand-in is using in another lane counts as space that it had.
     const taken = readdirSync(this.folder, { recursive: true, encoding: 'utf8' })
       .map((name) => lstatSync(join(this.folder, name), { throwIfNoEntry: false })?.size ?? 0)
       .reduce((sum, size) => sum + size, 0);

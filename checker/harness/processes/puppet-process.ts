@@ -99,7 +99,7 @@ export class PuppetProcess {
     this.allowance = new Allowance(waitMs, cpuMs);
   }
 
-  /** Ends a call that nobody will finish. If the process was dead already, the check was misled. */
+  /** Ends a call that nobody will finish. If the process was already dying, it was killed from outside. */
   abandon(): void {
     if (this.alive && isDying(this.pid)) this.onTrouble(ENDED_FROM_OUTSIDE);
     this.stop();
@@ -134,7 +134,7 @@ export class PuppetProcess {
     this.wake?.();
   }
 
-  /** Whose doing it was that the process ended by itself. */
+  /** Decides whether the hand-in or the machine ended the process. */
   private death(code: number | null, signal: string | null): Error {
     // A wrapper passes on the signal that ended its child as 128 plus the signal's number.
     const [name] =

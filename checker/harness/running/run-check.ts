@@ -67,7 +67,7 @@ async function tryOnce(trial: Trial): Promise<Attempt & { trouble?: Trouble }> {
   return { ...attempt, trouble };
 }
 
-/** A full disk or a crash is the hand-in's doing only if it happens twice on a healthy machine. */
+/** A full disk or a crash counts against the hand-in only if it happens twice on a healthy machine. */
 export async function runCheck(trial: Trial): Promise<Attempt> {
   const { pool } = trial.lane;
   try {

@@ -1,5 +1,5 @@
-// What a failure says about whether the store can be trusted. Harm is known by its evidence,
-// in whichever check it is seen. A central promise is known by the checks that stand for it.
+// The breaches that set a ceiling on a mark. Harm is reported by the comparison that sees it, in
+// any check. A central promise is named on the checks that test it.
 import type { Breach } from '../../results.ts';
 import { CheckFailure } from './failures.ts';
 
@@ -36,7 +36,7 @@ export async function inEdgeCase(action: () => unknown): Promise<void> {
 
 export const wasInEdgeCase = (error: unknown): boolean => edgeCases.has(error as object);
 
-/** Says what a wrong answer or a wrong row in here shows, where the check knows more than the evidence. */
+/** Sets the breach of any wrong answer or wrong row that `action` finds. Undefined means no harm. */
 export async function withBreach(
   breach: Breach | undefined,
   action: () => unknown,

@@ -8,7 +8,7 @@ import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { ALL_DONE, drawPair, progress, tasksNumbered } from '../samples.ts';
 import type { Pair } from '../samples.ts';
-import { strangersRefused } from '../strangers.ts';
+import { unknownRunsRefused } from '../unknown-runs.ts';
 
 const LOOKALIKES = ['fig', 'FIG', 'fig ', 'f_g', "fig's"];
 const [SHORT, LONG] = [12, 212];
@@ -121,14 +121,14 @@ export const contextChecks: Check[] = [
       }
     },
   },
-  strangersRefused(
+  unknownRunsRefused(
     'context-needs-a-run',
     'context()',
     'context-window',
-    (id, _shift, isStranger) => [
+    (id, _shift, isUnknown) => [
       ['context', id, 3],
       // A store may take a short cut for an empty window, and so never meet the run.
-      ...(isStranger ? [['context', id, 0] satisfies Call] : []),
+      ...(isUnknown ? [['context', id, 0] satisfies Call] : []),
     ],
   ),
 ];

@@ -15,7 +15,7 @@ import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { ALL_DONE, drawPair, progress, tasksNumbered } from '../samples.ts';
 import { racing } from '../scenes.ts';
-import { strangersRefused } from '../strangers.ts';
+import { unknownRunsRefused } from '../unknown-runs.ts';
 
 async function fromEveryStatus(lab: Lab, method: 'pause' | 'resume' | 'complete'): Promise<void> {
   const { id, file } = drawPair(lab);
@@ -129,7 +129,7 @@ export const lifeChecks: Check[] = [
       });
     },
   },
-  strangersRefused(
+  unknownRunsRefused(
     'life-needs-a-run',
     'pause(), resume() and complete()',
     'resume-starts-a-shift',

@@ -8,7 +8,7 @@ import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { drawPair, progress, stepNumbered } from '../samples.ts';
 import { calling, racing } from '../scenes.ts';
-import { strangersRefused } from '../strangers.ts';
+import { unknownRunsRefused } from '../unknown-runs.ts';
 
 const FALSY_AND_TEXT = [null, 0, '', false, '{"looks":"like JSON"}', "Lucy's"];
 
@@ -125,7 +125,7 @@ export const progressChecks: Check[] = [
       }
     },
   },
-  strangersRefused('step-needs-a-run', 'saveStep()', 'step-saved', (id, shift) => [
+  unknownRunsRefused('step-needs-a-run', 'saveStep()', 'step-saved', (id, shift) => [
     ['saveStep', id, shift, progress(3)],
   ]),
 ];

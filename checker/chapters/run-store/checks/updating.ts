@@ -15,7 +15,7 @@ import { expectedFacts, observedFacts } from '../runs-file.ts';
 import { Runs } from '../runs.ts';
 import { drawPair } from '../samples.ts';
 import { racing } from '../scenes.ts';
-import { strangersRefused } from '../strangers.ts';
+import { unknownRunsRefused } from '../unknown-runs.ts';
 
 const NOT_WRITTEN =
   'The file holds the run exactly as it was read. What change returns is a new object, and that is the one to write. Either the old one was written back, or nothing was.';
@@ -103,5 +103,7 @@ export const updateChecks: Check[] = [
       await runs.play(['update', id, {}]);
     },
   },
-  strangersRefused('update-needs-a-run', 'update()', 'update-writes', (id) => [['update', id, {}]]),
+  unknownRunsRefused('update-needs-a-run', 'update()', 'update-writes', (id) => [
+    ['update', id, {}],
+  ]),
 ];

@@ -29,7 +29,7 @@ function atEveryDepth(value: unknown): unknown[] {
   return [{ kept: value }, value, { list: [1, value, { deep: value }] }];
 }
 
-/** What other programs' conversions look like, for a store whose own can't be seen. */
+/** Common ways to encode a value that JSON can't hold, in case the store's own can't be seen. */
 const LOOKALIKES = [
   { $set: ['fig'] },
   { $map: [['fig', 3]] },

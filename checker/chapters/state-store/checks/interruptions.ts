@@ -64,7 +64,7 @@ async function killInMidCall(lab: Lab): Promise<void> {
   await expectReturn(survivor.recordStock(lost.id, lost.sku, lost.tubs), 'appended');
 }
 
-/** Starved of cache, SQLite writes to the file before the commit, and only its journal can undo that. */
+/** With almost no cache, SQLite writes to the file before the commit, and only its journal can undo that. */
 async function recoverFromJournal(lab: Lab): Promise<void> {
   const { file, store, sku, tubs } = await stockedShop(lab, { journal: 'DELETE' });
   let wreck = file;

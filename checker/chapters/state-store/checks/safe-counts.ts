@@ -39,7 +39,7 @@ export const safeCountChecks: Check[] = [
         for (const sku of [first.sku, second.sku]) {
           const result = await settle(store.recordStock(second.id, sku, tubs));
           if (!(result instanceof Thrown)) {
-            // To store a bad count is to lack a guard. To store some other count, or none, is worse.
+            // Storing the bad count only shows a missing guard. Storing another count, or none, is harm.
             const [row] = file.all('SELECT stock_tubs AS tubs FROM stock WHERE sku = ?', sku);
             const isAsGiven = row?.tubs === tubs || row?.tubs === null;
             ensure(isAsGiven, `The call returned, and the file does not say ${tubs}.`, {

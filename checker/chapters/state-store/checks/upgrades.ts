@@ -19,7 +19,7 @@ async function expectRefusal(file: ShopFile, getStore: () => Promise<Store>): Pr
     await expectThrow(result, 'UNSUPPORTED_SCHEMA');
   }
   await ask();
-  // A store that remembers having been asked might say yes the second time.
+  // A store that remembers the first call might skip its version check on the second.
   await inEdgeCase(ask);
 }
 

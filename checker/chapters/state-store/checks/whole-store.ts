@@ -1,4 +1,4 @@
-// Earlier rules, put again now that the store has all its methods and meets files it didn't make.
+// Tests earlier rules again, on a finished store and on files that it didn't make.
 import { expectReturn, expectThrow, settle } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import {

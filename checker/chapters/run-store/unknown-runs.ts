@@ -4,12 +4,12 @@ import { READ } from './reading.ts';
 import { Runs } from './runs.ts';
 import { ALL_DONE, drawPair } from './samples.ts';
 
-/** The same two refusals are asked of every method that needs a run. `calls` all have to succeed. */
-export function strangersRefused(
+/** A method has to refuse a missing run and an unknown status. On a sound run, `calls` all succeed. */
+export function unknownRunsRefused(
   id: string,
   methods: string,
   needs: string,
-  calls: (id: string, shift: number, isStranger: boolean) => Call[],
+  calls: (id: string, shift: number, isUnknown: boolean) => Call[],
 ): Check {
   return {
     id,
