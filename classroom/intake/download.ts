@@ -97,7 +97,9 @@ async function listInput(input: string, skip: string[]): Promise<Entry[]> {
 }
 
 function toSubmission(student: string, own: Labelled[]): Submission {
-  const attempts = [...new Set(own.map(({ label }) => label.attempt ?? ''))].toSorted();
+  const attempts = [...new Set(own.map(({ label }) => label.attempt ?? ''))].toSorted(
+    new Intl.Collator('en', { numeric: true }).compare,
+  );
   const latest = own.filter(({ label }) => (label.attempt ?? '') === attempts.at(-1));
   const entries = latest
     .filter(({ label }) => label.file !== undefined)

@@ -64,7 +64,7 @@ async function read({ tops, entries }: Download): Promise<Labels> {
       name: people.map(({ name }) => name).join(', '),
       file: '',
       people,
-      attempt: number?.padStart(20, '0'),
+      attempt: number,
       order: Number(number),
     };
   });

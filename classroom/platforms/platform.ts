@@ -17,7 +17,7 @@ export interface Platform {
 }
 
 export interface Download {
-  /** The names of the files and folders at its top, without hidden files, a README or a gradebook. */
+  /** The names of the files and folders at its top, with no slash, and without hidden files, a README or a gradebook. */
   tops: string[];
   /** Every file and folder in it, for a platform that says whose work it is in a file. */
   entries: Entry[];
@@ -32,7 +32,7 @@ export interface Label extends Person {
    * Leave it out for a file of the platform's own, such as a receipt, which is then not read.
    */
   file?: string;
-  /** If each attempt replaces the last: only the files of the one that sorts last, as text, are graded. */
+  /** If each attempt replaces the last: its number or date. Only the latest is graded, and 10 is later than 9. */
   attempt?: string;
   /** The upload's number or time, which is greater for a later one. It stops an old download undoing a new one. */
   order?: number;

@@ -161,6 +161,17 @@ test("Gradescope's export gives a row to each person in its metadata", async () 
   ).rejects.toThrow('submission_metadata.yml could not be read');
 });
 
+test('attempt 10 is later than attempt 9', async () => {
+  const metadata = [9, 10]
+    .map((number) => `submission_${number}:\n  :submitters:\n${submitter('Ann', '7', 'a')}`)
+    .join('');
+  const names = [9, 10].map((number) => `export/submission_${number}/${number}.ts`);
+  expect(await rowsOf(names, { files: { 'export/submission_metadata.yml': metadata } })).toEqual([
+    'Gradescope',
+    like(/^7: 10.ts \| .*latest of 2 attempts/),
+  ]);
+});
+
 test("two platforms' names in one folder are refused", async () => {
   await expect(
     rowsOf(['Ann_101_assignsubmission_file/a.ts', 'roebo_101_9001_b.ts']),
