@@ -23,7 +23,7 @@ export interface Arrival {
   toRemove: string[];
 }
 
-export interface Enrolment {
+interface Enrolment {
   platform: string;
   changes: Change[];
   places: Place[];

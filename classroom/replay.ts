@@ -14,19 +14,13 @@ import type { Checker } from './sandbox/graders.ts';
 import { chaptersOf } from './shared/chapters.ts';
 import type { Coursework } from './shared/coursework.ts';
 
-export interface Replay {
+interface Replay {
   coursework: Coursework;
   folder: Folder;
   checker: Checker;
   /** Without this, every chapter that was graded. */
   chapters?: number[];
 }
-
-const shellQuoted = (text: string): string =>
-  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-
-export const replayCommand = (slug: string, folder: Folder, checker: Checker): string =>
-  `npm run grade -- --replay ${slug} --out ${shellQuoted(folder.path)}${checker.isContained ? '' : ' --no-sandbox'}`;
 
 /** `report` has the folder's weights and ceilings. */
 function disagreement({ chapter, score, checks }: Report, row: Row): string | undefined {

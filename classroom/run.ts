@@ -17,19 +17,16 @@ import { remarksOnChapters, remarksOnMarking, remarksOnStudents } from './output
 import { gradesCsv } from './outputs/sheets/grades.ts';
 import { writtenCsv } from './outputs/sheets/written.ts';
 import { uploadCsv } from './outputs/upload.ts';
-import { openRecord, recall, remember } from './record/database.ts';
+import { append, history, openRecord, recall, remember } from './record/database.ts';
 import type { ClassRecord } from './record/database.ts';
-import { append, history } from './record/hand-ins.ts';
 import type { Results } from './record/results.ts';
 import { GRADING, settingsFor } from './record/settings.ts';
 import type { Asked } from './record/settings.ts';
 import { readLog } from './record/typed.ts';
 import { lastResults, upgrade } from './record/upgrade.ts';
-import { replayCommand } from './replay.ts';
 import { inWords } from './shared/chapters.ts';
 
-export interface Run
-  extends Omit<Batch, 'scheme' | 'replayCommand'>, Asked, Partial<Omit<Arrival, 'skip'>> {
+export interface Run extends Omit<Batch, 'scheme'>, Asked, Partial<Omit<Arrival, 'skip'>> {
   /** Markers' copies of written.csv that lie outside the folder. */
   sheets?: string[];
 }
@@ -63,11 +60,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
   })();
   [`Grading ${inWords(config.chapters)}.`, ...enrolment.remarks, ...settings.remarks].forEach(say);
 
-  const { findings, reports, fresh, begun } = await gradeAll(enrolment.places, {
-    ...run,
-    scheme,
-    replayCommand: (slug) => replayCommand(slug, folder, checker),
-  });
+  const { findings, reports, fresh, begun } = await gradeAll(enrolment.places, { ...run, scheme });
 
   // A marker may have saved the sheet meanwhile. It is replaced straight after this reading.
   const read = readSheets();

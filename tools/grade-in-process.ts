@@ -22,11 +22,7 @@ export async function gradeFile(file: string, changes: Partial<Job> = {}): Promi
     seed: DEFAULT_SEED,
     withoutTransaction: false,
   };
-  try {
-    return await grade({ ...job, ...changes }, pool);
-  } finally {
-    pool.dispose();
-  }
+  return grade({ ...job, ...changes }, pool).finally(pool.dispose);
 }
 
 export async function gradeSource(

@@ -47,9 +47,7 @@ const CONFIG = v.variant(
   'must be "memory", "json" or "sqlite"',
 );
 
-export type SaverConfig = v.InferOutput<typeof CONFIG>;
-
-export function parseConfig(settings: unknown): SaverConfig {
+export function parseConfig(settings: unknown): v.InferOutput<typeof CONFIG> {
   if (typeof settings !== 'object' || settings === null || Array.isArray(settings))
     throw new Refusal('BAD_CONFIG', 'the settings must be an object');
   const result = v.safeParse(CONFIG, { saver: 'sqlite', ...settings });

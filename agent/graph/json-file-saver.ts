@@ -2,7 +2,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { RunnableConfig } from '@langchain/core/runnables';
 import { MemorySaver } from '@langchain/langgraph-checkpoint';
-import type { Checkpoint, CheckpointMetadata, PendingWrite } from '@langchain/langgraph-checkpoint';
 import * as v from 'valibot';
 import { sync as writeFileAtomic } from 'write-file-atomic';
 import { Refusal } from '../refusal.js';
@@ -22,27 +21,22 @@ const CONTENTS = v.object({
 function read(path: string): Memory {
   const text = existsSync(path) ? decodeText(readFileSync(path)).trim() : '';
   if (text === '') return fromJson('{ "storage": {}, "writes": {} }');
+  const refuse = (what: string, code = 'WRONG_KIND'): Refusal =>
+    new Refusal(code, `${path} ${what}. It has been left as it is.`);
+  if (text.startsWith('SQLite format')) throw refuse('is a SQLite database');
   let contents: Memory & Partial<typeof LABEL>;
   try {
     contents = fromJson(text);
   } catch {
-    const what = text.startsWith('SQLite format')
-      ? 'is a SQLite database'
-      : 'is damaged, or is not JSON';
-    throw new Refusal('WRONG_KIND', `${path} ${what}. It has been left as it is.`);
+    throw refuse('is damaged, or is not JSON');
   }
-  if (contents?.kind !== LABEL.kind)
-    throw new Refusal(
-      'WRONG_KIND',
-      `${path} is JSON, but holds no checkpoints. It has been left as it is.`,
-    );
+  if (contents?.kind !== LABEL.kind) throw refuse('is JSON, but holds no checkpoints');
   if (contents.version !== LABEL.version)
-    throw new Refusal(
+    throw refuse(
+      `is at version ${contents.version}, and only version 1 is known here`,
       'UNSUPPORTED_SCHEMA',
-      `${path} is at version ${contents.version}, and only version 1 is known here. It has been left as it is.`,
     );
-  if (!v.is(CONTENTS, contents))
-    throw new Refusal('WRONG_KIND', `${path} has damaged checkpoints. It has been left as it is.`);
+  if (!v.is(CONTENTS, contents)) throw refuse('has damaged checkpoints');
   return { storage: contents.storage, writes: contents.writes };
 }
 
@@ -55,23 +49,14 @@ export class JsonFileSaver extends MemorySaver {
     Object.assign(this, read(path));
   }
 
-  override async put(
-    config: RunnableConfig,
-    checkpoint: Checkpoint,
-    metadata: CheckpointMetadata,
-  ): Promise<RunnableConfig> {
-    const saved = await super.put(config, checkpoint, metadata);
+  override async put(...args: Parameters<MemorySaver['put']>): Promise<RunnableConfig> {
+    const saved = await super.put(...args);
     this.persist();
     return saved;
   }
 
-  override async putWrites(
-    config: RunnableConfig,
-    writes: PendingWrite[],
-    task: string,
-    path?: string,
-  ): Promise<void> {
-    await super.putWrites(config, writes, task, path);
+  override async putWrites(...args: Parameters<MemorySaver['putWrites']>): Promise<void> {
+    await super.putWrites(...args);
     this.persist();
   }
 

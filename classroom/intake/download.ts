@@ -6,6 +6,7 @@ import { plainLabel, recognise } from '../platforms/index.ts';
 import type { Download, Label } from '../platforms/platform.ts';
 import { fileEntry, listFolder, listZip, openZip } from '../shared/entries.ts';
 import type { Entry } from '../shared/entries.ts';
+import { groupBy } from '../shared/group-by.ts';
 import { lettersOf } from '../shared/names.ts';
 import type { Person } from '../shared/names.ts';
 import { someOf } from '../shared/words.ts';
@@ -157,36 +158,33 @@ export async function readDownload(
   }
   const { platform, labels } = await recognise(download);
   const ignored = new Set<string>();
-  // Files go together only if they have the same id and the same name.
-  const byId = new Map<string, Map<string, Labelled[]>>();
+  const files: Labelled[] = [];
   for (const entry of download.entries) {
     const [top, isFolder] = [topOf(entry), entry.kind === 'folder' || entry.path.includes('/')];
     const known = labels.get(top);
     if (known === null) continue;
-    if (!known && NOBODYS.test(top)) {
-      ignored.add(top);
-      continue;
-    }
-    const label = known ?? plainLabel(top, isFolder);
-    const byName = byId.get(label.student) ?? new Map<string, Labelled[]>();
-    const own = byName.get(lettersOf(label.name)) ?? [];
-    own.push({ label, entry, platform: known ? platform : 'plain' });
-    byId.set(label.student, byName.set(lettersOf(label.name), own));
+    if (!known && NOBODYS.test(top)) ignored.add(top);
+    else if (known) files.push({ label: known, entry, platform });
+    else files.push({ label: plainLabel(top, isFolder), entry, platform: 'plain' });
   }
 
-  const submissions = [...byId].flatMap(([id, byName]) =>
-    [...byName.values()].map((own) => {
-      const submission = toSubmission(id, own);
-      if (byName.size === 1) return submission;
-      const { name, flags } = submission;
-      const doubt = `A hand-in under another name has the id ${id} too.`;
-      return {
-        ...submission,
-        student: `${id} ${name}`.trim(),
-        aliases: [id],
-        flags: [...flags, doubt],
-      };
-    }),
+  // Files go together only if they have the same id and the same name.
+  const submissions = [...groupBy(files, ({ label }) => [label.student])].flatMap(
+    ([id, withId]) => {
+      const byName = groupBy(withId, ({ label }) => [lettersOf(label.name)]);
+      return [...byName.values()].map((own) => {
+        const submission = toSubmission(id, own);
+        if (byName.size === 1) return submission;
+        const { name, flags } = submission;
+        const doubt = `A hand-in under another name has the id ${id} too.`;
+        return {
+          ...submission,
+          student: `${id} ${name}`.trim(),
+          aliases: [id],
+          flags: [...flags, doubt],
+        };
+      });
+    },
   );
   return { platform, submissions, ignored: [...ignored] };
 }

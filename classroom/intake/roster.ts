@@ -4,6 +4,7 @@ import type { Gradebook, Member } from '../platforms/gradebook.ts';
 import { platformNamed } from '../platforms/index.ts';
 import { forStudent } from '../shared/config.ts';
 import type { Config } from '../shared/config.ts';
+import { groupBy } from '../shared/group-by.ts';
 import { lettersOf, namesAgree } from '../shared/names.ts';
 import type { Person } from '../shared/names.ts';
 import { who } from '../shared/words.ts';
@@ -28,22 +29,15 @@ const howToSettle = ({ student }: Person): string =>
 const otherNameDoubt = (handIn: Person, name: string, member: Member): string =>
   `The name on this hand-in is "${name}", but in the gradebook ${member.student} is ${member.name}. It may be a group's. ${howToSettle(handIn)}`;
 
-class Roster {
-  private readonly byId = new Map<string, Member[]>();
+/** The gradebook's rows, under each of their ids in lower case. */
+type Roster = Map<string, Member[]>;
 
-  constructor(members: Member[]) {
-    for (const member of members)
-      for (const id of [member.student, ...member.aliases].map((each) => each.toLowerCase()))
-        this.byId.set(id, [...(this.byId.get(id) ?? []), member]);
-  }
-
-  /** One student's SIS id can be another's Canvas id, so several may match. Canvas ids come first. */
-  withIdOf({ student, aliases = [] }: Person): Member[] {
-    const found = [student, ...aliases].flatMap((id) => this.byId.get(id.toLowerCase()) ?? []);
-    return [...new Map(found.map((member) => [member.student, member])).values()].toSorted(
-      (left, right) => Number(right.student === student) - Number(left.student === student),
-    );
-  }
+/** One student's SIS id can be another's Canvas id, so several may match. Canvas ids come first. */
+function withIdOf(roster: Roster, { student, aliases = [] }: Person): Member[] {
+  const found = [student, ...aliases].flatMap((id) => roster.get(id.toLowerCase()) ?? []);
+  return [...new Set(found)].toSorted(
+    (left, right) => Number(right.student === student) - Number(left.student === student),
+  );
 }
 
 const goesBy = (member: Member, name: string): boolean =>
@@ -51,7 +45,7 @@ const goesBy = (member: Member, name: string): boolean =>
 
 function claimOf(handIn: HandIn, person: Person, roster: Roster): Claim {
   const claim = { student: person.student, name: person.name, handIn, flags: [] };
-  const candidates = handIn.isAnonymous ? [] : roster.withIdOf(person);
+  const candidates = handIn.isAnonymous ? [] : withIdOf(roster, person);
   const [member, rival] = candidates.filter((each) => goesBy(each, person.name));
   if (!member) {
     const [other] = candidates;
@@ -79,7 +73,7 @@ function claimsOf(handIn: HandIn, config: Config, roster: Roster, members: Membe
   const owners = forStudent(config.owners, handIn.student);
   if (owners)
     return [...new Set(owners)].map((student) => {
-      const [member] = roster.withIdOf({ student, name: '' });
+      const [member] = withIdOf(roster, { student, name: '' });
       if (!member && members.length > 0)
         throw new Error(`The config names the owner "${student}", who is not in the gradebook.`);
       return { student, name: owners.length > 1 ? '' : handIn.name, handIn, member, flags: [] };
@@ -115,14 +109,13 @@ export function placesOf(
   absent: Person[] = [],
 ): Place[] {
   const members = [...new Map(gradebook?.members.map((each) => [each.student, each])).values()];
-  const roster = new Roster(members);
+  const roster = groupBy(members, ({ student, aliases }) =>
+    [student, ...aliases].map((id) => id.toLowerCase()),
+  );
   const claims = handIns.flatMap((handIn) => claimsOf(handIn, config, roster, members));
 
-  const byPerson = new Map<Member | string, Claim[]>();
-  for (const claim of claims.filter(({ doubt }) => !doubt)) {
-    const person = claim.member ?? claim.student;
-    byPerson.set(person, [...(byPerson.get(person) ?? []), claim]);
-  }
+  const sure = claims.filter(({ doubt }) => !doubt);
+  const byPerson = groupBy(sure, ({ member, student }) => [member ?? student]);
   const claimed = [
     ...[...byPerson.values()].flatMap(latestAmong),
     ...claims.filter(({ doubt }) => doubt),

@@ -22,6 +22,7 @@ import type { Outcome } from '../sandbox/protocol.ts';
 import { choicesFor } from '../shared/config.ts';
 import type { Coursework } from '../shared/coursework.ts';
 import { isMachineError } from '../shared/entries.ts';
+import { groupBy } from '../shared/group-by.ts';
 import { fingerprintsOf, flagCopies } from './copies.ts';
 import type { Fingerprint } from './copies.ts';
 import { chapterMark, unmarked, withScore } from './findings.ts';
@@ -35,8 +36,6 @@ export interface Batch {
   checker: Checker;
   folder: Folder;
   workers: number;
-  /** The command that runs a student's files again. */
-  replayCommand(slug: string): string;
   onProgress?(done: number, total: number): void;
 }
 
@@ -49,6 +48,13 @@ export interface Graded {
   /** A chapter's number, once for each hand-in that holds work on it. */
   begun: number[];
 }
+
+const shellQuoted = (text: string): string =>
+  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** The command that runs a student's files again. */
+const replayCommand = ({ folder, checker }: Batch, slug: string): string =>
+  `npm run grade -- --replay ${slug} --out ${shellQuoted(folder.path)}${checker.isContained ? '' : ' --no-sandbox'}`;
 
 function reportKeyOf({ checker, scheme }: Batch, chapter: Assignment, code: Code): string {
   const { version, isContained } = checker;
@@ -104,7 +110,7 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
 
     const marks = score.parts.map((part) => keep(batch, slug, part));
     const finding = withScore(unscored, score, marks);
-    if (finding.file) finding.replay = batch.replayCommand(slug);
+    if (finding.file) finding.replay = replayCommand(batch, slug);
     graded.reports.set(
       slug,
       score.parts.flatMap(({ report }) => report ?? []),
@@ -142,12 +148,9 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
     }
   }
 
-  const teams = new Map<HandIn, Place[]>();
-  for (const place of places) {
-    const { handIn } = place;
-    if (handIn) teams.set(handIn, [...(teams.get(handIn) ?? []), place]);
-    else graded.findings.push(unmarked(place, 'missing', 'Nothing was handed in.'));
-  }
+  const teams = groupBy(places, ({ handIn }) => (handIn ? [handIn] : []));
+  for (const place of places)
+    if (!place.handIn) graded.findings.push(unmarked(place, 'missing', 'Nothing was handed in.'));
   let done = 0;
   const graders = Array.from({ length: batch.workers }, () => new Grader(checker.command));
   const queue = teams.entries();

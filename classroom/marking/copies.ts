@@ -29,10 +29,6 @@ export function fingerprintsOf(finding: Finding, parts: Part[]): Fingerprint[] {
   });
 }
 
-function sameAs(others: string[]): string | undefined {
-  return others.length > 0 ? `The same file as ${someOf(others, MOST_NAMED)}.` : undefined;
-}
-
 export function flagCopies(
   prints: Fingerprint[],
   { solutions, starters }: Coursework,
@@ -44,13 +40,13 @@ export function flagCopies(
       [hashOf([starters[chapter.fileName] ?? '']), 'The untouched starter.'],
     ]);
     const own = prints.filter((print) => print.chapter === chapter);
-    const byHash = new Map(own.map(({ hash }) => [hash, [] as Finding[]]));
-    for (const { hash, finding } of own) byHash.get(hash)?.push(finding);
     for (const { hash, finding } of own) {
-      const others = (byHash.get(hash) ?? [])
-        .filter((other) => markedAs(other) !== markedAs(finding))
-        .map(({ student }) => student);
-      const flag = known.get(hash) ?? sameAs(others.toSorted());
+      const others = own
+        .filter((other) => other.hash === hash && markedAs(other.finding) !== markedAs(finding))
+        .map((other) => other.finding.student);
+      const flag =
+        known.get(hash) ??
+        (others.length > 0 && `The same file as ${someOf(others.toSorted(), MOST_NAMED)}.`);
       if (flag) finding.flags.push(about(chapters, chapter, flag));
     }
   }

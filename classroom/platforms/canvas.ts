@@ -4,6 +4,7 @@
 //   sampleada_LATE_101_9001_store.ts              name, user, attachment, file
 //   LATE_anon_aB3xZ_9001_store.ts                 an anonymous assignment
 //   sample_ada101_question_55_9001_store.ts       a quiz
+import { groupBy } from '../shared/group-by.ts';
 import { namesAgree } from '../shared/names.ts';
 import type { Person } from '../shared/names.ts';
 import { labelled } from './platform.ts';
@@ -60,13 +61,9 @@ function determines(labels: Label[], key: keyof Label, value: keyof Label): bool
 
 /** Canvas renames a second upload of one name, so repeats suggest that the number is no student's. */
 function isMostlyRepeats(labels: Label[]): boolean {
-  const seen = new Set<string>();
-  const repeating = new Set<string>();
-  for (const { student, file } of labels) {
-    if (seen.has(`${student}/${file}`)) repeating.add(student);
-    seen.add(`${student}/${file}`);
-  }
-  return 2 * repeating.size > new Set(labels.map(({ student }) => student)).size;
+  const uploads = [...groupBy(labels, ({ student }) => [student]).values()];
+  const repeating = uploads.filter((own) => new Set(own.map(({ file }) => file)).size < own.length);
+  return 2 * repeating.length > uploads.length;
 }
 
 function read({ tops, roster }: Download): Labels {

@@ -1,6 +1,7 @@
 // The class's record: every hand-in that arrived, everything that a marker typed, and how the
 // folder was last graded. Rows are only ever added. Each sheet and page is a view of them.
 import Database from 'better-sqlite3';
+import type { Change } from '../intake/hand-ins.ts';
 import type { Folder } from './folder.ts';
 
 export type ClassRecord = Database.Database;
@@ -62,4 +63,21 @@ export function remember(record: ClassRecord, name: string, value: unknown): voi
   const json = JSON.stringify(value);
   if (json !== JSON.stringify(recall(record, name)))
     record.prepare('INSERT INTO settings (name, value) VALUES (?, ?)').run(name, json);
+}
+
+export function history(record: ClassRecord): Change[] {
+  const all = record.prepare<[], { hand_in: string; is_removed: number }>(
+    'SELECT hand_in, is_removed FROM hand_ins ORDER BY id',
+  );
+  return all
+    .all()
+    .map((row) => ({ handIn: JSON.parse(row.hand_in), isRemoved: Boolean(row.is_removed) }));
+}
+
+export function append(record: ClassRecord, changes: Change[]): void {
+  const insert = record.prepare(
+    'INSERT INTO hand_ins (student, hand_in, is_removed) VALUES (?, ?, ?)',
+  );
+  for (const { handIn, isRemoved = false } of changes)
+    insert.run(handIn.student, JSON.stringify(handIn), Number(isRemoved));
 }

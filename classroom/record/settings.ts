@@ -66,15 +66,8 @@ export function settingsFor(
   const own = folder.has('config.json') ? copyOf(join(folder.path, 'config.json')) : undefined;
   const isOwnCurrent = own && (own.base64 !== last.ownConfig || own.base64 === last.config?.base64);
   const configFile = asked.configFile ? copyOf(asked.configFile) : isOwnCurrent ? own : last.config;
-  const config = parseConfig(
-    course,
-    configFile && decodeText(bytesOf(configFile)),
-    configFile?.path,
-    {
-      asked: asked.chapters,
-      lastGraded: last.chapters,
-    },
-  );
+  const text = configFile && decodeText(bytesOf(configFile));
+  const config = parseConfig(course, text, configFile?.path, asked.chapters, last.chapters);
   // While the config is unchanged, an earlier --chapters still overrides its list.
   if (!asked.chapters && !asked.configFile && configFile?.base64 === last.config?.base64)
     config.chapters = last.chapters ?? config.chapters;

@@ -5,6 +5,7 @@ import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
 import type { Response } from '../../tools/hand-in-format.ts';
 import { sha256 } from '../../tools/sha256.ts';
 import { saidIn } from '../intake/responses.ts';
+import { groupBy } from '../shared/group-by.ts';
 import type { ClassRecord } from './database.ts';
 
 export interface Typing {
@@ -34,10 +35,8 @@ export const digestOf = (response: Response | undefined): string =>
   sha256(collapseWhitespace(saidIn(response)) + (response?.pictures ?? []).join()).slice(0, 8);
 
 export function readLog(record: ClassRecord): TypedLog {
-  const log: TypedLog = new Map();
-  for (const entry of record.prepare<[], TypedEntry>('SELECT * FROM typed ORDER BY id').all())
-    log.set(entry.key, [...(log.get(entry.key) ?? []), entry]);
-  return log;
+  const entries = record.prepare<[], TypedEntry>('SELECT * FROM typed ORDER BY id').all();
+  return groupBy(entries, ({ key }) => [key]);
 }
 
 export function addTypings(record: ClassRecord, typings: Typing[]): void {

@@ -7,11 +7,10 @@ import type { Code } from '../intake/gather-code.ts';
 import type { HandIn, ReleasedWork } from '../intake/hand-ins.ts';
 import type { Part, Work } from '../intake/work.ts';
 import { FIRST_CHAPTER } from '../shared/chapters.ts';
-import { remember } from './database.ts';
+import { append, remember } from './database.ts';
 import type { ClassRecord } from './database.ts';
 import { codeName } from './folder.ts';
 import type { Folder } from './folder.ts';
-import { append } from './hand-ins.ts';
 import type { Results, Row, Typed } from './results.ts';
 import { GRADING } from './settings.ts';
 import type { Remembered } from './settings.ts';
@@ -87,7 +86,7 @@ export function upgrade(folder: Folder, record: ClassRecord): void {
   const results = lastResults(folder);
   if (!results) return;
   const source = join(folder.path, 'results.json');
-  const handIns = results.students
+  const changes = results.students
     .filter(({ status }) => status !== 'missing')
     .map((row): HandIn => ({
       student: row.student,
@@ -98,11 +97,9 @@ export function upgrade(folder: Folder, record: ClassRecord): void {
       source,
       received: 0,
       released: releasedWork(folder, row),
-    }));
-  append(
-    record,
-    handIns.map((handIn) => ({ handIn })),
-  );
+    }))
+    .map((handIn) => ({ handIn }));
+  append(record, changes);
 
   const { chapters, ...config } = results.config;
   const base64 = Buffer.from(JSON.stringify(config)).toString('base64');

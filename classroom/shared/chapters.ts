@@ -27,5 +27,3 @@ export const about = (
   { number }: Assignment,
   remark: string,
 ): string => (graded.length > 1 ? `Chapter ${number}: ${remark}` : remark);
-
-export const headingOf = ({ number, title }: Assignment): string => `Chapter ${number}: ${title}`;

@@ -98,7 +98,8 @@ export function parseConfig(
   course: Course,
   text = '{}',
   path = 'The config',
-  { asked, lastGraded }: { asked?: number[]; lastGraded?: number[] } = {},
+  asked?: number[],
+  lastGraded?: number[],
 ): Config {
   let json: unknown;
   try {
@@ -119,7 +120,7 @@ export function parseConfig(
 }
 
 export const readConfig = (course: Course, path?: string, asked?: number[]): Config =>
-  parseConfig(course, path && decodeText(readFileSync(path)), path, { asked });
+  parseConfig(course, path && decodeText(readFileSync(path)), path, asked);
 
 /** A student's id could be "constructor", which every object inherits. */
 export function forStudent<T>(settings: Record<string, T>, student: string): T | undefined {

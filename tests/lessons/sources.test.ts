@@ -5,9 +5,8 @@ import { suppliedParts } from '../../tools/dev/supplied-parts.ts';
 import { START, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
 import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
 import { follow, isExternal } from '../../tools/lessons/links.ts';
-import { blocksOf, read, untouchedFiles } from '../../tools/lessons/make.ts';
+import { blocksOf, read, starterFiles, untouchedFiles } from '../../tools/lessons/make.ts';
 import { excerptsOf, parseLesson } from '../../tools/lessons/source.ts';
-import { starterFiles } from '../../tools/lessons/starters.ts';
 
 const SOURCES = [...TEXTS, ...UNITS.map(({ source }) => source)];
 const unindented = (text) => text.replace(/^ +/gm, '').trim();

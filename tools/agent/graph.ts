@@ -13,10 +13,6 @@ import type { Call } from '../commands/types.ts';
 import { UsageError } from '../launch/arguments.js';
 import { dataFolder, openStore, storeFolder } from './stores.ts';
 
-const ARGUMENT_COUNTS = new Map(
-  Object.entries({ start: 1, resume: 1, answer: 2, history: 1, replay: 2, sweep: 0 }),
-);
-
 function readSettings(path: string): unknown {
   try {
     return existsSync(path) ? JSON.parse(decodeText(readFileSync(path))) : {};
@@ -61,8 +57,10 @@ async function sweepOnce({ sweep }: OpenedSaver): Promise<string[]> {
 }
 
 export async function main({ options, args }: Call<'graph'>): Promise<void> {
-  if (ARGUMENT_COUNTS.get(args[0] ?? '') !== args.length - 1 || args[1] === '')
-    throw new UsageError(`Give one of: ${Object.keys(COMMANDS.graph.arguments).join(', ')}.`);
+  const forms = Object.keys(COMMANDS.graph.arguments);
+  const words = forms.map((form) => form.split(' ')).find(([command]) => command === args[0]);
+  if (words?.length !== args.length || args[1] === '')
+    throw new UsageError(`Give one of: ${forms.join(', ')}.`);
   const folder = storeFolder(options.store);
   const data = dataFolder(options.data);
   const openSqlite: OpenSqlite = (path) => {

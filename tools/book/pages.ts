@@ -16,13 +16,8 @@ export interface Page {
   cells: Cell[];
 }
 
-function textPage(part: string, path: string, file = path): Page {
-  return {
-    part,
-    paths: [path],
-    file: htmlName(file),
-    cells: [{ id: 'text', type: 'markdown', text: read(path) }],
-  };
+function textPage(part: string, path: string, file = htmlName(path), text = read(path)): Page {
+  return { part, paths: [path], file, cells: [{ id: 'text', type: 'markdown', text }] };
 }
 
 function htmlName(path: string): string {
@@ -35,7 +30,7 @@ function htmlName(path: string): string {
 export function bookPages(): Page[] {
   const manual = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
   return [
-    textPage('The course', 'README.md', 'index.md'),
+    textPage('The course', 'README.md', 'index.html'),
     ...TEXTS.map((path) => textPage('The course', path)),
     // Made from the source, as the notebook may hold the learner's work.
     ...UNITS.map(({ source, notebook, twin }): Page => ({
@@ -60,10 +55,5 @@ export function bookPages(): Page[] {
 export function listingPage(path: string): Page {
   const language = /\.(\w+)$/.exec(path)?.[1] ?? 'text';
   const text = `# \`${path}\`\n\n\`\`\`\`${language}\n${read(path)}\`\`\`\``;
-  return {
-    part: '',
-    paths: [path],
-    file: `source-${path.replaceAll('/', '-')}.html`,
-    cells: [{ id: 'text', type: 'markdown', text }],
-  };
+  return textPage('', path, `source-${path.replaceAll('/', '-')}.html`, text);
 }

@@ -29,7 +29,7 @@ export const COMMANDS = /** @type {const} */ ({
     },
     notes: 'Every option goes on to JupyterLab, which lists its own under --help-all.',
     passesArgumentsOn: true,
-    source: 'tools/commands/start.ts',
+    source: 'tools/jupyter/launch.ts',
     needs: 'workspace',
     failureStatus: 1,
   },
@@ -81,7 +81,7 @@ fault in the checker. Colour is used only on a terminal, and never if NO_COLOR i
       name: { value: '"Your Name"', help: 'Default: the name in your last hand-in' },
       out: { value: 'FILE', help: 'Where to write it. Default: hand-in.json' },
     },
-    source: 'tools/commands/submit.ts',
+    source: 'tools/submit/pack.ts',
     needs: 'workspace',
     cleansUpOnExit: true,
   },
@@ -203,7 +203,7 @@ fault in the checker. Colour is used only on a terminal, and never if NO_COLOR i
     // Release 0.1 documented --from, so it is still accepted.
     options: { from: { value: 'SOURCE' } },
     notes: 'It never overwrites a file, so in a hand-out "init ." puts back whatever is missing.',
-    source: 'tools/commands/init.ts',
+    source: 'tools/hand-out/write.ts',
   },
   grade: {
     audience: 'educators',

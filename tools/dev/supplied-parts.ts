@@ -1,8 +1,8 @@
 // Cells use some of the helpers that a starter supplies. A starter is one file and keeps its
 // helpers private, so they are copied from it into the kit, along with whatever they refer to.
 import ts from 'typescript';
+import { STARTERS } from '../lessons/catalogue.ts';
 import { read } from '../lessons/make.ts';
-import { STARTERS } from '../lessons/starters.ts';
 
 const PARTS = [
   {

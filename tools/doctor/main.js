@@ -1,17 +1,18 @@
 // `npm run doctor`. It changes nothing. It has to run when nothing is installed, so its first
 // examinations are plain JavaScript, and it loads the rest only if those pass.
-import { spawnSync } from 'node:child_process';
-import { HAS_WORKSPACE, ROOT } from '../launch/places.js';
-import { expectSupportedNode, packagesMatchTheLock } from '../launch/install.js';
+import { HAS_WORKSPACE } from '../launch/places.js';
+import {
+  expectSupportedNode,
+  OPEN_SQLITE,
+  packagesMatchTheLock,
+  tryAddon,
+} from '../launch/install.js';
 
 /** @typedef {{ name: string, examine(): string | Promise<string>, cure: string }} Examination */
 
-/** In a process of its own, because an addon built for another Node can crash it. @param {string} code */
+/** @param {string} code */
 function expectToRun(code) {
-  const { status, signal, stderr } = spawnSync(process.execPath, ['-e', code], {
-    cwd: ROOT,
-    encoding: 'utf8',
-  });
+  const { status, signal, stderr } = tryAddon(code);
   if (status === 0) return 'loads';
   if (/NODE_MODULE_VERSION|did not self-register/.test(stderr))
     throw new Error('It was built for another version of Node.');
@@ -39,7 +40,7 @@ const BASICS = [
   },
   {
     name: 'better-sqlite3',
-    examine: () => expectToRun("new (require('better-sqlite3'))(':memory:')"),
+    examine: () => expectToRun(OPEN_SQLITE),
     cure: 'Run: npm rebuild better-sqlite3',
   },
   {

@@ -4,9 +4,8 @@ import { join, posix } from 'node:path';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { filesIn } from '../files-in.ts';
 import { ROOT } from '../launch/places.js';
-import { START, TEXTS, UNITS } from '../lessons/catalogue.ts';
+import { START, STARTERS, TEXTS, UNITS } from '../lessons/catalogue.ts';
 import { learnersFiles, read } from '../lessons/make.ts';
-import { STARTERS } from '../lessons/starters.ts';
 import { pageWithoutAnswers, unitWithoutAnswers } from '../lessons/without-answers.ts';
 import { packageFiles } from './packages.ts';
 

@@ -1,7 +1,9 @@
-// Writes a hand-out into a folder, and overwrites nothing that is there.
+// `npm run init` writes a hand-out into a folder, and overwrites nothing that is there.
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ROOT } from '../launch/places.js';
+import type { Call } from '../commands/types.ts';
+import { UsageError } from '../launch/arguments.js';
+import { fromUser, ROOT } from '../launch/places.js';
 import { handOutFiles } from './hand-out.ts';
 import type { Files } from './hand-out.ts';
 import { LOCK } from './packages.ts';
@@ -22,7 +24,10 @@ function writeMissing(folder: string, files: Files): string[] {
   return kept;
 }
 
-export function writeHandOut(folder: string): void {
+export function main({ options, args: [given, ...extra] }: Call<'init'>): void {
+  if (!given || extra.length > 0) throw new UsageError('Give one DIR.');
+  if (options.from) console.log('--from is ignored: the folder needs nothing from the workbook.');
+  const folder = fromUser(given);
   if (folder === ROOT && existsSync(join(ROOT, 'solutions')))
     throw new Error(`${folder} is the workbook itself. Name another folder.`);
   if (lstatSync(folder, { throwIfNoEntry: false })?.isFile())

@@ -1,13 +1,27 @@
+// `npm start`.
 import { spawn } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
+import type { Call } from '../commands/types.ts';
 import { writeWhole } from '../launch/write-whole.js';
 import { ROOT, WORKSPACE } from '../launch/places.js';
 import { onStopSignal } from '../launch/signals.js';
 import { START } from '../lessons/catalogue.ts';
-import { JUPYTER_HOME } from './find.ts';
-import type { Jupyter } from './find.ts';
+import { findJupyter, JUPYTER_HOME } from './find.ts';
+import { setUpJupyter } from './set-up.ts';
 
-export function launchJupyter({ command, path }: Jupyter, extraArgs: string[]): void {
+/** Cells look for packages from the workspace, which may not have been through npm install. */
+function expectPackages(): void {
+  try {
+    createRequire(join(WORKSPACE, 'package.json')).resolve('better-sqlite3');
+  } catch {
+    throw new Error(`This workspace has no packages yet. In ${WORKSPACE}, run: npm install`);
+  }
+}
+
+export function main({ args: extraArgs }: Call<'start'>): void {
+  expectPackages();
+  const { command, path } = findJupyter() ?? setUpJupyter();
   const args = [
     '--ServerApp.ip=127.0.0.1',
     '--log-level=WARN',

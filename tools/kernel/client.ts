@@ -13,12 +13,10 @@ export type Output =
   | { output_type: 'stream'; name: string; text: string }
   | { output_type: 'display_data'; data: Record<string, string>; metadata: object };
 
-export interface Execution {
-  ok: boolean;
-  outputs: Output[];
-}
-
-export type Execute = (code: string, cellId?: string) => Promise<Execution>;
+export type Execute = (
+  code: string,
+  cellId?: string,
+) => Promise<{ ok: boolean; outputs: Output[] }>;
 
 interface Message {
   type: string;

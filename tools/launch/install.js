@@ -7,6 +7,7 @@ import { isFresh, markFresh } from './cache.js';
 import { IS_A_DEPENDENCY, ROOT } from './places.js';
 
 const SQLITE_ADDON = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
+export const OPEN_SQLITE = "new (require('better-sqlite3'))(':memory:')";
 const HOW_LONG = 'This happens once. If SQLite has to be compiled, it can take several minutes.';
 
 /** @param {string} path */
@@ -32,11 +33,11 @@ export function packagesMatchTheLock() {
   );
 }
 
-/** Tried in a process of its own, because an addon built for another Node can crash it. */
-function sqliteWorks() {
-  const attempt = "new (require('better-sqlite3'))(':memory:')";
-  return spawnSync(process.execPath, ['-e', attempt], { cwd: ROOT, stdio: 'ignore' }).status === 0;
-}
+/** Runs `code` in a process of its own, because an addon built for another Node can crash it. @param {string} code */
+export const tryAddon = (code) =>
+  spawnSync(process.execPath, ['-e', code], { cwd: ROOT, encoding: 'utf8' });
+
+const sqliteWorks = () => tryAddon(OPEN_SQLITE).status === 0;
 
 /** @param {string[]} args */
 function npm(...args) {

@@ -1,17 +1,12 @@
 // Finds what a learner has written in a notebook. Cells get merged, split, copied and renamed, so
 // an answer is found by the text around it: it runs from its question to the
 // lesson's next paragraph.
+import type { Response } from '../hand-in-format.ts';
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, answerCellId } from './cells.ts';
 import type { Cell } from './cells.ts';
 import { picturesIn } from './pictures.ts';
 
-export interface Answer {
-  answer: string;
-  /** As data URLs. */
-  pictures?: string[];
-  /** Why this may not be the whole answer, or the right one. It names the file. */
-  doubt?: string;
-}
+export type Answer = Response & { answer: string };
 
 interface Question {
   name: string;

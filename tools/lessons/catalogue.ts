@@ -35,3 +35,9 @@ export const UNITS: (Required<Unit> & { chapter: number })[] = CHAPTERS.flatMap(
 /** Texts whose listings are run, with what they print written back under them. */
 export const TEXTS = CHAPTERS.map(({ folder }) => `${folder}/chapter.md`);
 export const GUIDES = CHAPTERS.map(({ folder }) => `${folder}/guide.md`);
+
+/**
+ * learner/ is generated from this folder. Read an untouched starter here, because an educator may
+ * have done the course in the learner/ of the copy that they grade with.
+ */
+export const STARTERS = 'chapters/starters';

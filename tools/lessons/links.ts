@@ -16,14 +16,10 @@ export function follow(from: string, link: string): { path: string; anchor: stri
   return { path: target ? posix.join(posix.dirname(from), target) : from, anchor };
 }
 
-function linkTo(path: string, anchor: string, from: string): string {
-  return posix.relative(`/${posix.dirname(from)}`, `/${path}`) + (anchor && `#${anchor}`);
-}
-
 /** Keeps the links of some Markdown working when it moves from one file to another. */
 export function moveLinks(text: string, from: string, to: string): string {
   return text.replace(/(?<=\]\()[\w./-]+\.\w+(#[\w-]+)?(?=\))/g, (link) => {
     const { path, anchor } = follow(from, link);
-    return linkTo(path, anchor, to);
+    return posix.relative(`/${posix.dirname(to)}`, `/${path}`) + (anchor && `#${anchor}`);
   });
 }

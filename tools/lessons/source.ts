@@ -10,11 +10,6 @@ export interface Block {
   raw: string;
 }
 
-export interface Excerpt {
-  file: string;
-  text: string;
-}
-
 const KINDS: [RegExp, Block['kind']][] = [
   [/^ts$/, 'code'],
   [/^ts solution$/, 'solution'],
@@ -54,7 +49,7 @@ export function parseLesson(source: string): Block[] {
 }
 
 /** The listings that quote a file, in place of being run as a cell. */
-export function excerptsOf(source: string): Excerpt[] {
+export function excerptsOf(source: string): { file: string; text: string }[] {
   return markdown
     .parse(source, {})
     .filter(({ type, info }) => type === 'fence' && info.startsWith('ts from '))

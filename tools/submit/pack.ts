@@ -1,13 +1,14 @@
-// Writes hand-in.json, the one file that a learner hands in.
+// `npm run submit` writes hand-in.json, the one file that a learner hands in.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { decodeText, exitStatus, retried } from '../../checker/index.ts';
 import type { Report } from '../../checker/index.ts';
+import type { Call } from '../commands/types.ts';
 import { gradeFile } from '../grade-in-process.ts';
 import { HAND_IN_KIND, looksLikeHandIn } from '../hand-in-format.ts';
 import type { HandInFile } from '../hand-in-format.ts';
-import { WORKSPACE } from '../launch/places.js';
+import { fromUser, WORKSPACE } from '../launch/places.js';
 import { writeWhole } from '../launch/write-whole.js';
 import { gatherFiles, gatherItems } from './gather.ts';
 import { printProgress } from './progress.ts';
@@ -30,9 +31,10 @@ function nameIn(path: string): string | undefined {
   }
 }
 
-export async function packHandIn(givenName: string | undefined, path = USUAL_PATH): Promise<void> {
+export async function main({ options }: Call<'submit'>): Promise<void> {
+  const path = options.out ? fromUser(options.out) : USUAL_PATH;
   expectReplaceable(path);
-  const name = givenName ?? nameIn(path) ?? nameIn(USUAL_PATH);
+  const name = options.name ?? nameIn(path) ?? nameIn(USUAL_PATH);
   const leftOut: string[] = [];
   const warn = (message: string): unknown => leftOut.push(message);
   const [files, items] = [gatherFiles(warn), gatherItems(warn)];

@@ -6,7 +6,7 @@ import { notHandedIn } from '../../intake/work.ts';
 import type { Scheme } from '../../marking/scheme.ts';
 import { heldIn } from '../../record/results.ts';
 import type { ChapterMark, Results, Row, Wait } from '../../record/results.ts';
-import { FIRST_CHAPTER, headingOf } from '../../shared/chapters.ts';
+import { FIRST_CHAPTER } from '../../shared/chapters.ts';
 import { page, plain, quiet } from './page.ts';
 
 const NO_MARK = {
@@ -63,7 +63,7 @@ function chapterPart(chapter: Assignment, { chapters = [] }: Row, reports: Repor
     : mark &&
       !mark.file &&
       card('bad', `${chapter.fileName}: 0/${mark.maxScore}`, notHandedIn(chapter));
-  return body && [plain('h2', headingOf(chapter)), body];
+  return body && [plain('h2', `Chapter ${chapter.number}: ${chapter.title}`), body];
 }
 
 function provenance(

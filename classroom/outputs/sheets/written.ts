@@ -8,6 +8,7 @@ import { cellOf, digestOf, keyOf, markingOf, standing } from '../../record/typed
 import type { TypedEntry, TypedLog } from '../../record/typed.ts';
 import type { Question } from '../../shared/coursework.ts';
 import { BOM, toCsv } from '../../shared/csv.ts';
+import { groupBy } from '../../shared/group-by.ts';
 
 function flagOf({ responses }: Row, id: string, entries: TypedEntry[]): string {
   const response = responses[id];
@@ -46,9 +47,7 @@ export function writtenCsv(
     return headings.map((name) => fixed.get(name) ?? cellOf(entries, name, answer));
   }
 
-  const byHandIn = new Map<string, Row[]>();
-  for (const row of students.filter(({ status }) => status !== 'missing'))
-    byHandIn.set(markedAs(row), [...(byHandIn.get(markedAs(row)) ?? []), row]);
+  const byHandIn = groupBy(students, (row) => (row.status === 'missing' ? [] : [markedAs(row)]));
   const namesOf = (slug: string): Record<string, string> => {
     const rows = byHandIn.get(slug) ?? [];
     return {

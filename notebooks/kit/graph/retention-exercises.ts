@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { demand, demandPassed, runExercise } from '../exercises/trial.js';
-import { settle } from '../ending.js';
+import { withCleanup } from '../cleanup.js';
 import { withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { rowsOf, readTables } from '../read-tables.js';
@@ -19,11 +19,10 @@ export type Settings = { saver?: string; path?: string };
 
 function withFiveDays<T>(use: (db: Connection) => T): T {
   const db = fiveDays();
-  try {
-    return use(db);
-  } finally {
-    db.close();
-  }
+  return withCleanup(
+    () => use(db),
+    () => db.close(),
+  );
 }
 
 export function chooseFile(
@@ -46,21 +45,15 @@ export function chooseFile(
         name ? `That should be ${name}, in the data folder.` : 'Memory has no file.',
       );
     }
+    function expectRefusal(settings: Settings): void {
+      const story = `fileFor(${JSON.stringify(settings)})`;
+      trial.expectRefusal(story, () => fileFor(settings, data), 'BAD_CONFIG', 'Refusal');
+    }
     for (const settings of [{ saver: 'memory', path: 'runs.db' }, { saver: 'sqllite' }]) {
-      trial.expectRefusal(
-        `fileFor(${JSON.stringify(settings)})`,
-        () => fileFor(settings, data),
-        'BAD_CONFIG',
-        'Refusal',
-      );
+      expectRefusal(settings);
       trial.keep();
     }
-    trial.expectRefusal(
-      'fileFor({"saver":"sql"})',
-      () => fileFor({ saver: 'sql' }, data),
-      'BAD_CONFIG',
-      'Refusal',
-    );
+    expectRefusal({ saver: 'sql' });
   });
 }
 
@@ -140,8 +133,7 @@ export function spaceBack(shrink: (db: Connection, vacuum: boolean) => void): vo
       for (const vacuum of [false, true]) {
         withFiveDays((db) => {
           for (const day of [1, 2, 3]) removeThread(db, `day-${day}`);
-          const ending = settle(() => shrink(db, vacuum));
-          if ('threw' in ending) throw ending.threw;
+          shrink(db, vacuum);
           trial.showLine(
             `After three threads are removed, and shrink(db, ${vacuum}): ${sizeOnDisk(db)}`,
           );

@@ -230,17 +230,13 @@ export function transitions(
         );
       }
       const mint: Task = { name: 'mint', criteria: 'at least 5', status: 'open', attempts: 1 };
-      trial.expectRefusal(
-        'completed(a running run, mint still open)',
-        () => completed(runThatIs('running'), [mint]),
-        'TASKS_OPEN',
-      );
+      function expectRefusalWith(...open: Task[]): void {
+        const story = `completed(a running run, ${open.map(({ name }) => name).join(' and ')} still open)`;
+        trial.expectRefusal(story, () => completed(runThatIs('running'), open), 'TASKS_OPEN');
+      }
+      expectRefusalWith(mint);
       trial.keep();
-      trial.expectRefusal(
-        'completed(a running run, fig and mint still open)',
-        () => completed(runThatIs('running'), [{ ...mint, name: 'fig' }, mint]),
-        'TASKS_OPEN',
-      );
+      expectRefusalWith({ ...mint, name: 'fig' }, mint);
     },
   );
 }

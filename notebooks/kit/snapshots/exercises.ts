@@ -41,15 +41,10 @@ export function convertOrRefuse(toBody: (snapshot: Snapshot) => string): void {
       { due: new Date(0) },
       { note: undefined },
       { sold: BigInt(7) },
+      { $set: [] },
     ]) {
       trial.expectRefusal(saving(memory), () => toBody(at(1, memory)), 'UNSAVEABLE', ERROR);
     }
-    trial.expectRefusal(
-      saving({ $set: [] }),
-      () => toBody(at(1, { $set: [] })),
-      'UNSAVEABLE',
-      ERROR,
-    );
     trial.keep();
     const outsideMemory = settle(() => toBody(at(NaN)));
     trial.showLine(`toBody(a snapshot whose step is NaN) ${describeEnding(outsideMemory)}`);

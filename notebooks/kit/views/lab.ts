@@ -13,6 +13,7 @@ import {
 } from '../../../checker/views/shared/html.js';
 import type { Html, Hue } from '../../../checker/views/shared/html.js';
 import { alignColumns } from '../../../checker/views/shared/text.js';
+import { rowsOfLines } from './view.js';
 import type { View } from './view.js';
 
 export interface Scenario {
@@ -85,11 +86,7 @@ export function labView(scenarios: Scenario[]): View {
   );
   const lines = rows.flatMap(({ label, entries }) => {
     const texts = entries.map(({ text }) => text.split('\n'));
-    const height = Math.max(...texts.map(({ length }) => length));
-    return Array.from({ length: height }, (_, line) => [
-      line === 0 ? label : '',
-      ...texts.map((text) => text[line] ?? ''),
-    ]);
+    return rowsOfLines(label, texts);
   });
   return {
     html: card('plain', 'Killed after step 3, three ways', html),

@@ -16,7 +16,7 @@ import { alignColumns } from '../../../checker/views/shared/text.js';
 import { show, describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
 import type { Tables, Table } from '../read-tables.js';
-import { note } from './view.js';
+import { note, rowsOfLines } from './view.js';
 import type { View } from './view.js';
 
 const MOST_ROWS = 12;
@@ -112,20 +112,9 @@ function tablesOf(sections: Section[], headings: string[] = []): View {
       ),
     ),
   );
-  const lines = sections.flatMap(({ name, grids }) => {
-    const texts = grids.map(gridText);
-    const height = Math.max(...texts.map(({ length }) => length));
-    return Array.from({ length: height }, (_, line) => [
-      line === 0 ? name : '',
-      ...texts.map((text) => text[line] ?? ''),
-    ]);
-  });
-  return {
-    html,
-    text: alignColumns(headings.length > 0 ? [['', ...headings], ...lines] : lines, ' │ ').join(
-      '\n',
-    ),
-  };
+  const lines = sections.flatMap(({ name, grids }) => rowsOfLines(name, grids.map(gridText)));
+  if (headings.length > 0) lines.unshift(['', ...headings]);
+  return { html, text: alignColumns(lines, ' │ ').join('\n') };
 }
 
 export function beforeAndAfter(before: Tables, after: Tables): View {

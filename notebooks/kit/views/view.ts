@@ -14,6 +14,15 @@ export function note(text: string): View {
   return { html: tag('div', { class: NO_MATHJAX, style }, text), text };
 }
 
+/** A table's row whose cells are several lines high, as one row for each line. */
+export function rowsOfLines(label: string, cells: string[][]): string[][] {
+  const height = Math.max(...cells.map(({ length }) => length));
+  return Array.from({ length: height }, (_, line) => [
+    line === 0 ? label : '',
+    ...cells.map((lines) => lines[line] ?? ''),
+  ]);
+}
+
 /** `result` is attached to the output, so that a test can tell which exercises passed. */
 export function display({ html, text }: View, result?: { id: string; passed: boolean }): void {
   const plain = escapeControlCharacters(text);

@@ -2,20 +2,15 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import { checksOf, DEFAULT_SEED, LARGEST_SEED } from '../../../checker/index.ts';
-import type { Assignment, NumberedCheck } from '../../../checker/index.ts';
+import type { Assignment, Job, NumberedCheck } from '../../../checker/index.ts';
 import { swallowedByNpm, UsageError, wholeNumber } from '../../launch/arguments.js';
 import type { Call } from '../types.ts';
 
-export interface Options {
+export interface Options
+  extends
+    Omit<Job, 'file' | 'root' | 'cwd'>,
+    Pick<Call<'check'>['options'], 'watch' | 'json' | 'html'> {
   path: string;
-  chapter: Assignment;
-  checks: NumberedCheck[];
-  isByStep: boolean;
-  seed: number;
-  watch: boolean;
-  json: boolean;
-  html: boolean;
-  withoutTransaction: boolean;
 }
 
 export interface Installation {
@@ -76,6 +71,7 @@ export function resolveOptions(
     );
   }
   return {
+    ...options,
     path: choosePath(args, installation),
     chapter,
     // Most steps need no transaction, so --without-transaction adds the check that shows a tear.
@@ -88,9 +84,6 @@ export function resolveOptions(
     ),
     isByStep,
     seed: wholeNumber('seed', String(options.seed ?? DEFAULT_SEED), 0, LARGEST_SEED),
-    watch: options.watch === true,
-    json: options.json === true,
-    html: options.html === true,
     withoutTransaction,
   };
 }

@@ -3,11 +3,10 @@ import { posix } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import type { Coursework, Notebooks, Question } from '../../../classroom/shared/coursework.ts';
 import { answersIn, isCopyOf } from '../../lessons/answers.ts';
-import { GUIDES, START, UNITS } from '../../lessons/catalogue.ts';
+import { GUIDES, START, STARTERS, UNITS } from '../../lessons/catalogue.ts';
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, asksOf } from '../../lessons/cells.ts';
 import { fromNotebook } from '../../lessons/formats.ts';
 import { blocksOf, cellsFor, read } from '../../lessons/make.ts';
-import { STARTERS } from '../../lessons/starters.ts';
 
 type Rubric = Pick<Question, 'rubric' | 'max'>;
 
