@@ -53,10 +53,6 @@ export class Folder {
     return existsSync(join(this.path, name));
   }
 
-  read(name: string): Buffer {
-    return readFileSync(join(this.path, name));
-  }
-
   write(name: string, contents: string | Buffer): void {
     const path = join(this.path, name);
     try {
@@ -98,7 +94,7 @@ export class Folder {
 
   readJson<T>(name: string): T | undefined {
     try {
-      return JSON.parse(this.read(name).toString()) as T;
+      return JSON.parse(readFileSync(join(this.path, name), 'utf8')) as T;
     } catch {
       return undefined;
     }
