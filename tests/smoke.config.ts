@@ -7,11 +7,8 @@ export default defineConfig({
     ...slow.test,
     include: [
       'tests/launch.test.ts',
-      'tests/agent/*.test.ts',
-      'tests/checker/command.test.ts',
-      'tests/classroom/*.test.ts',
-      'tests/lessons/worked.test.ts',
-      'tests/slow/{gradescope,kernel,kit-children,runaways,sandbox,term}.test.ts',
+      'tests/checker/unreadable.test.ts',
+      'tests/slow/{chapters,kernel,runaways,sandbox}.test.ts',
     ],
   },
 });

@@ -25,6 +25,7 @@ export async function gradeFile(file: string, changes: Partial<Job> = {}): Promi
   return grade({ ...job, ...changes }, pool).finally(pool.dispose);
 }
 
+/** Its callers grade many stores at once, so more lanes would only start more processes. */
 export async function gradeSource(
   source: string | Buffer,
   changes: Partial<Job> = {},
@@ -33,7 +34,7 @@ export async function gradeSource(
   try {
     const file = join(folder, (changes.chapter ?? stateStoreChapter).fileName);
     writeFileSync(file, source);
-    return await gradeFile(file, { cwd: folder, ...changes });
+    return await gradeFile(file, { cwd: folder, mostLanes: 2, ...changes });
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -18,7 +18,7 @@ import { copyOfProject } from '../support/project.ts';
 const NEED_A_STORE = ['no-transaction', 'two-fingerprints', 'nodes-rerun', 'import-again'];
 
 test.for([START, ...UNITS])(
-  '$notebook shows nothing below a blank prediction, runs to the end, and passes nothing',
+  '$notebook shows nothing below a blank prediction, prints the same when a cell is run twice, and passes nothing',
   async (unit) => {
     const [root, cells, outputs] = [copyOfProject(), codeCellsOf(unit), []];
     await withKernel(async (execute) => {
@@ -34,7 +34,9 @@ test.for([START, ...UNITS])(
             expect(await printed(below.text)).toMatch(waiting);
           expect(readJournal(root)).toEqual(before);
         }
-        outputs.push(...(await runCleanly(execute, guessed(text))));
+        const first = await runCleanly(execute, guessed(text));
+        expect(await runCleanly(execute, guessed(text)), 'the cell, run again').toEqual(first);
+        outputs.push(...first);
       }
     }, root);
 
