@@ -6,26 +6,15 @@ import { solutionOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { named, shortfalls } from '../support/reports.ts';
 
-const later = CORPUS.slice(1).flatMap(({ chapter, right }) =>
-  [{ name: 'the solution', file: `solutions/${chapter.fileName}` }, ...right].map((store) => ({
-    ...store,
-    chapter,
-  })),
-);
-
-test.for(later)('chapter $chapter.number: $name gets 100', async ({ file, chapter }) => {
+test.for(CORPUS.slice(1))('chapter $chapter.number: the solution gets 100', async ({ chapter }) => {
+  const file = `solutions/${chapter.fileName}`;
   const report = await gradeFile(file, { chapter, seed: file.length });
   expect(shortfalls(report)).toEqual([]);
   expect(report).toMatchObject({ score: 100, control: { caught: true } });
 });
 
+// tests/slow/right-stores.test.ts puts each of these through its whole chapter.
 describe.for(CORPUS[0].right)('$name', ({ file }) => {
-  test('gets 100', async () => {
-    const report = await gradeFile(file);
-    expect(shortfalls(report)).toEqual([]);
-    expect(report.score).toBe(100);
-  });
-
   test('tears once its transaction is taken away', async () => {
     const checks = named('rollback-on-throw');
     const report = await gradeFile(file, { checks, withoutTransaction: true });
