@@ -1,4 +1,4 @@
-// What may differ from one Node to the next: processes, signals, limits, the kernel and the sandbox.
+// What may differ between Nodes: processes, signals, limits, encodings, the kernel and the sandbox.
 import { defineConfig } from 'vitest/config';
 import slow from './slow/vitest.config.ts';
 
@@ -7,7 +7,7 @@ export default defineConfig({
     ...slow.test,
     include: [
       'tests/launch.test.ts',
-      'tests/checker/unreadable.test.ts',
+      'tests/classroom/gradebook.test.ts',
       'tests/slow/{chapters,kernel,runaways,sandbox}.test.ts',
     ],
   },
