@@ -31,7 +31,10 @@ export class Lab {
     this.seed = seed;
   }
 
-  /** Starts over, with a new story and a hand-in that remembers nothing. */
+  /**
+   * Starts over, with a new story and a hand-in that remembers nothing. Use new files after this,
+   * because the observer may still be closing the old ones. To keep a file, use `restart`.
+   */
   async newExperiment(): Promise<void> {
     this.release({ waits: false });
     this.story.clear();

@@ -19,7 +19,7 @@ export interface Verdict {
 }
 
 /** Undefined when the error is not the hand-in's doing. */
-export function asFailure(error: unknown): CheckFailure | undefined {
+function asFailure(error: unknown): CheckFailure | undefined {
   if (error instanceof Stopped) {
     return new CheckFailure(`${error.method ?? 'Your code'} ${error.message}.`, error.details);
   }
