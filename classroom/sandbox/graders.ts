@@ -7,9 +7,10 @@ import { judgeControl, supportOf } from '../../checker/index.ts';
 import type { Assignment, Course, Report } from '../../checker/index.ts';
 import { ensureBuilt } from '../../tools/launch/build.js';
 import { ROOT } from '../../tools/launch/places.js';
+import type { Code } from '../intake/gather-code.ts';
 import { Grader } from './grader.ts';
 import { containedWorker, whyNoSandbox } from './outer-wall.ts';
-import type { Code, Request } from './protocol.ts';
+import type { Request } from './protocol.ts';
 
 export const NOT_CONTAINED =
   "Without it, students' code runs as you: it can use the network, and read or change any of your files, the solutions, other hand-ins and the marks among them.";

@@ -2,8 +2,6 @@
 import type { Report } from '../../checker/index.ts';
 import type { Code } from '../intake/gather-code.ts';
 
-export type { Code };
-
 export interface Request {
   code: Code;
   chapter: number;
