@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
+import { build } from 'esbuild';
 import { judgeControl, supportOf } from '../../checker/index.ts';
 import type { Assignment, Course, Report } from '../../checker/index.ts';
 import { ensureBuilt } from '../../tools/launch/build.js';
@@ -56,7 +56,7 @@ export async function expectControlCaught(
   seed: number,
 ): Promise<void> {
   const { control } = chapter;
-  const { outputFiles } = buildSync({
+  const { outputFiles } = await build({
     entryPoints: [join(ROOT, control.file)],
     bundle: true,
     packages: 'external',

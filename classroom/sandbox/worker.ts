@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { checksOf, grade, Pool, removeScratch } from '../../checker/index.ts';
 import type { Assignment, Course, Report } from '../../checker/index.ts';
 import { onStopSignal } from '../../tools/launch/signals.js';
+import { keepHeapSmall } from '../shared/small-heap.ts';
 import { innerWall } from './inner-wall.ts';
 import { AS_OTHER_USER, stepDown } from './other-user.ts';
 import type { FromWorker, Request } from './protocol.ts';
@@ -59,6 +60,7 @@ async function gradeOne(course: Course, request: Request): Promise<Report> {
 
 /** The build pairs this with a course, to make the worker's program. */
 export async function serve(course: Course): Promise<void> {
+  keepHeapSmall();
   for await (const line of createInterface(process.stdin)) {
     send(
       await gradeOne(course, JSON.parse(line)).then(

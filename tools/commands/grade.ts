@@ -6,6 +6,7 @@ import { replay } from '../../classroom/replay.ts';
 import { gradeClass } from '../../classroom/run.ts';
 import { NOT_CONTAINED, prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { parseChapters } from '../../classroom/shared/chapters.ts';
+import { keepHeapSmall } from '../../classroom/shared/small-heap.ts';
 import { UsageError } from '../launch/arguments.js';
 import { fromUser } from '../launch/places.js';
 import { wholeCoursework } from './grade/coursework.ts';
@@ -21,6 +22,7 @@ export async function main({ options, args }: Call<'grade'>): Promise<number> {
   const needed = input || folder.path;
   if (!existsSync(needed)) throw new Error(`${needed} does not exist.`);
 
+  keepHeapSmall();
   const coursework = wholeCoursework();
   const chapters = parseChapters(coursework.course, options.chapters ?? options.chapter);
   const checker = await prepareChecker(coursework.course, !options['no-sandbox']);
