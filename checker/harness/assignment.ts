@@ -46,8 +46,6 @@ export interface Assignment {
   support?: string;
   /** What the hand-in may import, beyond the usual. The first is loaded before any of its code runs. */
   packages?: string[];
-  /** What the checks themselves import, so that a sandbox can be given it. */
-  ownPackages?: string[];
   steps: Step[];
   /** Tried before the mistakes that every chapter shares. */
   mistakes?: KnownMistake[];

@@ -30,17 +30,15 @@ function packageFolder(name: string): string {
   return realpathSync(folders.map((folder) => join(folder, name)).find(existsSync) ?? name);
 }
 
-/** The chapters' packages, and all that those need. One names vitest and yargs for its own command, which we don't run. */
+/** The chapters' packages, and all that those need. */
 function chapterPackages(course: Course): string[] {
-  const names = new Set(
-    course.flatMap(({ packages = [], ownPackages = [] }) => [...packages, ...ownPackages]),
-  );
+  const names = new Set(course.flatMap(({ packages = [] }) => packages));
   for (const name of names) {
     const manifest = JSON.parse(readFileSync(join(packageFolder(name), 'package.json'), 'utf8'));
     const optional = Object.keys(manifest.peerDependenciesMeta ?? {});
     for (const needed of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
       const isNested = existsSync(join(packageFolder(name), 'node_modules', needed));
-      if (!isNested && !['vitest', 'yargs', ...optional].includes(needed)) names.add(needed);
+      if (!isNested && !optional.includes(needed)) names.add(needed);
     }
   }
   return [...names];

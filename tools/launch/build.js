@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { COMMANDS } from '../commands/table.js';
 import { CACHE, isFresh, markFresh } from './cache.js';
+import { loadLangChainLate, useJoinedPackages } from './large-packages.js';
 import { ROOT } from './places.js';
 
 /** @type {[string, import('../commands/types.ts').Command][]} */
@@ -68,6 +69,7 @@ export async function ensureBuilt() {
     target: 'node20',
     // CommonJS starts sooner, and loads a package only when the code that needs it runs.
     format: 'cjs',
+    supported: { 'dynamic-import': false },
     tsconfigRaw: {},
     write: false,
     metafile: true,
@@ -86,8 +88,16 @@ export async function ensureBuilt() {
       }),
       define: { 'import.meta.url': '__filename' },
       packages: 'external',
+      external: ['./packages.cjs'],
+      plugins: [useJoinedPackages],
     }),
-    build({ ...common, entryPoints: [PACKAGES], minifyWhitespace: true, keepNames: true }),
+    build({
+      ...common,
+      entryPoints: [PACKAGES],
+      plugins: [loadLangChainLate],
+      minifyWhitespace: true,
+      keepNames: true,
+    }),
   ]);
   const outputFiles = [...programs.outputFiles, ...packages.outputFiles];
   for (const file of outputFiles) {
@@ -96,6 +106,7 @@ export async function ensureBuilt() {
   }
   markFresh('build', [
     'tools/launch/build.js',
+    'tools/launch/large-packages.js',
     'tools/commands/table.js',
     'node_modules/.package-lock.json',
     PACKAGES,

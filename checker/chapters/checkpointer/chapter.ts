@@ -16,7 +16,6 @@ export const checkpointerChapter = defineAssignment({
   exportName: 'Checkpointer',
   support: 'checker/chapters/checkpointer/support.ts',
   packages: ['@langchain/langgraph-checkpoint', '@langchain/langgraph'],
-  ownPackages: ['@langchain/langgraph-checkpoint-validation', '@vitest/expect'],
   steps: [
     { title: 'Rows for checkpoints, values and writes', checks: savingChecks },
     { title: 'Reading and deleting', checks: readingChecks },
