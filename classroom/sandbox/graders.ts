@@ -28,7 +28,8 @@ export async function prepareChecker(course: Course, isContained: boolean): Prom
   if (obstacle) throw new Error(`${obstacle}\n${NOT_CONTAINED}\nTo accept that, add --no-sandbox.`);
   const built = await ensureBuilt();
   const hash = createHash('sha256');
-  for (const part of [built.worker, built.puppet, built.observer]) hash.update(readFileSync(part));
+  for (const part of [built.worker, built.puppet, built.observer, built.packages])
+    hash.update(readFileSync(part));
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const supports: Checker['supports'] = new Map();
   for (const chapter of course) supports.set(chapter, await supportOf(chapter, ROOT));
