@@ -15,6 +15,7 @@ export interface Store {
   initialize(): void;
   migrate(owner: string, migrations: readonly Migration[]): void;
   immediate<T>(work: (db: Connection) => T): T;
+  read<T>(work: (db: Connection) => T): T;
   appendEvent(eventId: string, payload: unknown): string;
   recordStock(eventId: string, sku: string, tubs: number): string;
   readStock(): { sku: string; tubs: number }[];

@@ -3,7 +3,7 @@ import { CEILINGS, markOf } from '../../checker/mark.ts';
 import { reportHtml } from '../../checker/views/html.ts';
 import { renderReport } from '../../checker/views/terminal.ts';
 import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
-import { edited, solutionOf } from '../corpus/edits.ts';
+import { baseOf, edited } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { check } from '../support/command.ts';
 import { named } from '../support/reports.ts';
@@ -65,7 +65,7 @@ test("chapter 1's honest progress only ever raises the mark", async () => {
 });
 
 test('a saver that has yet to learn retention has done no harm', async () => {
-  const source = edited(solutionOf('checkpointer.ts'), [
+  const source = edited(baseOf('checkpointer.ts'), [
     ['let removed = 0;', "throw new Error('Not built yet'); let removed = 0;"],
     ['return parent !== null &&', 'return false &&'],
   ]);
@@ -76,7 +76,7 @@ test('a saver that has yet to learn retention has done no harm', async () => {
 });
 
 test('a snapshot store with no transaction lacks a central promise', async () => {
-  const source = edited(solutionOf('snapshot-store.ts'), [
+  const source = edited(baseOf('snapshot-store.ts'), [
     [
       'this.store = store;',
       'const db = store.immediate((it) => it); this.store = { immediate: (work) => work(db) };',

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { checksOf } from '../../checker/harness/assignment.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
-import { solutionOf } from '../corpus/edits.ts';
+import { baseOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { named, shortfalls } from '../support/reports.ts';
 
@@ -35,7 +35,7 @@ test.for([
   [4, 'put putWrites deleteThread'],
 ])('chapter %i: a race is not lost over what %s return', async ([number, methods]) => {
   const { chapter } = CORPUS[number - 1];
-  const source = `${solutionOf(chapter.fileName)}
+  const source = `${baseOf(chapter.fileName)}
     const proto = ${chapter.exportName}.prototype;
     for (const name of '${methods}'.split(' ')) {
       const method = proto[name];

@@ -10,7 +10,7 @@ export type Edit = readonly [find: string, replacement: string];
  */
 export type Band = 'harmful' | 'unguarded' | 'slight';
 
-/** A solution with one realistic defect, which breaks `rule` of its contract. */
+/** A right store with one realistic defect, which breaks `rule` of its contract. */
 export interface WrongStore {
   name: string;
   rule: string;
@@ -32,6 +32,12 @@ export function outOfBand(band: Band, { score, brokenPromise }: Report): string 
 
 export function solutionOf(fileName: string): string {
   return readFileSync(new URL(`../../solutions/${fileName}`, import.meta.url), 'utf8');
+}
+
+/** The right store that a chapter's wrong stores and mutants are edits of. */
+export function baseOf(fileName: string): string {
+  if (fileName === 'state-store.ts') return solutionOf(fileName);
+  return readFileSync(new URL(fileName.replace('.ts', '/right/base.ts'), import.meta.url), 'utf8');
 }
 
 /** Throws when an edit no longer fits, so a changed solution can't quietly undo a defect. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { WRONG_CHECKPOINTERS } from './checkpointer/wrong/index.ts';
-import { edited, solutionOf } from './edits.ts';
+import { edited, baseOf } from './edits.ts';
 import type { WrongStore } from './edits.ts';
 import { WRONG_RUN_STORES } from './run-store/wrong/index.ts';
 import { WRONG_SNAPSHOT_STORES } from './snapshot-store/wrong/index.ts';
@@ -23,7 +23,7 @@ const WRONG: (readonly WrongStore[])[] = [
 export const CORPUS = CHAPTERS.map((chapter, index) => {
   const { fileName } = chapter;
   const folder = fileURLToPath(new URL(`${fileName.replace('.ts', '')}/right`, import.meta.url));
-  const solution = solutionOf(fileName);
+  const base = baseOf(fileName);
   return {
     chapter,
     right: readdirSync(folder).map((name) => ({
@@ -32,7 +32,7 @@ export const CORPUS = CHAPTERS.map((chapter, index) => {
     })),
     wrong: (WRONG[index] ?? []).map(({ edits, ...store }) => ({
       ...store,
-      source: edited(solution, edits),
+      source: edited(base, edits),
     })),
   };
 });

@@ -1,5 +1,5 @@
 // Runs each exercise's cell in this process, with wrong answers and with other right ones.
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,25 +11,10 @@ import { workOn } from '../../notebooks/kit/workspace.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { blocksOf } from '../../tools/lessons/make.ts';
-import { UNIT_A } from '../corpus/answers/unit-a.ts';
-import { UNIT_B, UNIT_B_STORES } from '../corpus/answers/unit-b.ts';
-import { UNIT_C } from '../corpus/answers/unit-c.ts';
-import { UNIT_D } from '../corpus/answers/unit-d.ts';
-import { UNIT_E } from '../corpus/answers/unit-e.ts';
-import { UNIT_F } from '../corpus/answers/unit-f.ts';
-import { SOLUTION } from '../corpus/edits.ts';
+import { solutionOf } from '../corpus/edits.ts';
 
-const ANSWERS = {
-  ...UNIT_A,
-  ...UNIT_B,
-  ...UNIT_B_STORES,
-  ...UNIT_C,
-  ...UNIT_D,
-  ...UNIT_E,
-  ...UNIT_F,
-};
-/** Later exercises call these functions, and so need them to be right. */
-const BUILT_ON = /^function (changeRun|sha256|bytesInUse)/;
+const TABLES = import.meta.glob('../corpus/answers/unit-*.ts', { eager: true });
+const ANSWERS = Object.assign({}, ...Object.values(TABLES).flatMap((file) => Object.values(file)));
 
 // The exercises commit thousands of times. On a disk held in memory, none of them has to wait.
 const folder = mkdtempSync(join(existsSync('/dev/shm') ? '/dev/shm' : tmpdir(), 'answers-'));
@@ -38,38 +23,41 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 const require = createRequire(import.meta.url);
 const idIn = ({ kind, text }) =>
-  /^(code|solution)$/.test(kind) && /^exercise\.(\w+)/m.exec(text)?.[1];
+  /^(code|solution)$/.test(kind) && /^(?:await )?exercise\.(\w+)/m.exec(text)?.[1];
 
 /** Each exercise's worked cell, and the cells that have to run before it. */
 const EXERCISES = UNITS.flatMap(({ source }) => {
   const blocks = blocksOf(source);
   const imports = blocks.find(({ kind }) => kind === 'code').text;
   const cells = [...new Map(blocks.filter(idIn).map((block) => [idIn(block), block.text]))];
-  return cells.map(([id, cell], index) => {
-    const earlier = cells.slice(0, index).map(([, text]) => text);
-    return { id, cell, before: [imports, ...earlier.filter((text) => BUILT_ON.test(text))] };
+  return cells.map(([id, cell]) => {
+    const needed = cells.filter(([other]) => ANSWERS[id]?.needs?.includes(other));
+    return { id, cell, before: [imports, ...needed.map(([, text]) => text)] };
   });
 });
 
 async function runCells(cells) {
-  const { code } = transformSync(cells.join('\n'), { loader: 'ts', format: 'cjs' });
+  // esbuild won't put a top-level await in CommonJS, so it is hidden from esbuild.
+  const source = cells.join('\n').replace(/^await /gm, 'AWAIT, ');
+  const { code } = transformSync(source, { loader: 'ts', format: 'cjs' });
   const modules = {};
   for (const [, path] of code.matchAll(/require\("(\.\/.*)"\)/g))
     modules[path] = await import(join(ROOT, `${path}.ts`));
-  compileFunction(code, ['require'])((path) => modules[path] ?? require(path));
+  const body = `return (async () => {${code.replace(/^AWAIT, /gm, 'await ')}})()`;
+  await compileFunction(body, ['require'])((path) => modules[path] ?? require(path));
 }
 
 async function resultOf({ id, cell, before }, find = '', replacement = '') {
-  const isOfTheStore = id in UNIT_B_STORES;
-  const worked = isOfTheStore ? SOLUTION : cell;
+  const { file } = ANSWERS[id] ?? {};
+  const worked = file ? solutionOf(file) : cell;
   const answer = worked.replace(find, replacement);
   if (find) expect(answer, `${find} is not in the worked answer`).not.toBe(worked);
-  const store = join(folder, 'state-store.ts');
-  writeFileSync(store, isOfTheStore ? answer : SOLUTION);
-  workOn(store);
+  for (const name of readdirSync(join(ROOT, 'solutions')).filter((each) => each.endsWith('.ts')))
+    writeFileSync(join(folder, name), name === file ? answer : solutionOf(name));
+  workOn(join(folder, 'state-store.ts'));
   record(id, () => ({}));
   vi.spyOn(console, 'log').mockImplementation(() => {});
-  await runCells([...before, isOfTheStore ? cell : answer]);
+  await runCells([...before, file ? cell : answer]);
   const { passed, shown } = entryFor(id);
   return { passed, told: shown.split('\n')[0] };
 }

@@ -1,7 +1,6 @@
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { buildSite } from '../../tools/book/site.ts';
-import { suppliedParts } from '../../tools/dev/supplied-parts.ts';
 import { START, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
 import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
 import { follow, isExternal } from '../../tools/lessons/links.ts';
@@ -11,7 +10,7 @@ import { excerptsOf, parseLesson } from '../../tools/lessons/source.ts';
 const SOURCES = [...TEXTS, ...UNITS.map(({ source }) => source)];
 const unindented = (text) => text.replace(/^ +/gm, '').trim();
 
-test.for(Object.entries({ ...starterFiles(), ...suppliedParts() }))(
+test.for(Object.entries(starterFiles()))(
   '%s is up to date: run `npm run generate`',
   ([path, text]) => {
     expect(read(path)).toBe(text);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
-import { edited, solutionOf } from '../corpus/edits.ts';
+import { baseOf, edited } from '../corpus/edits.ts';
 import { SLIPS } from '../corpus/slips.ts';
 
 const control = { caught: true, message: 'not run' };
@@ -10,7 +10,7 @@ test.for(SLIPS)(
   '$name: the first advice leads to the cause',
   async ({ chapter: number, edits, advice }) => {
     const chapter = CHAPTERS[number - 1];
-    const source = edited(solutionOf(chapter.fileName), edits);
+    const source = edited(baseOf(chapter.fileName), edits);
     const { checks, fixFirst } = await gradeSource(source, { chapter, control });
     expect(checks.find(({ id }) => id === fixFirst).evidence.advice).toMatch(advice);
   },

@@ -40,6 +40,10 @@ export function openStore<Made, Exports = unknown>(
     const { StateStore } = loadModule(join(folder, 'state-store.ts'), 'StateStore');
     const module = loadModule(join(folder, fileName), className);
     const store = new (StateStore as Construct<Store, string>)(path);
+    // Chapter 1 doesn't ask for read(), so a finished store may lack it.
+    store.read ??= () => {
+      throw new Error('Your StateStore has no read() yet. Unit C adds it to state-store.ts.');
+    };
     const made = new (module[className] as Construct<Made, Store>)(store);
     return { made, store, module: module as Exports };
   } catch (cause) {

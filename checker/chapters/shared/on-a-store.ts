@@ -26,19 +26,19 @@ export const MISTAKES_ON_A_STORE: KnownMistake[] = [
   ],
   [
     /\[NESTED_TRANSACTION\]/,
-    'A method that opens a transaction was called inside another. Inside immediate(), call the functions that take db.',
+    'A method that opens a transaction was called inside another. Inside immediate() or read(), call the functions that take db.',
   ],
   [
     /: db is not defined/,
-    'The connection is what immediate() hands to its work. Pass it on to the function that needs it.',
+    'The connection is what immediate() or read() hands to its work. Pass it on to the function that needs it.',
   ],
   [
-    /of undefined \(reading '(immediate|migrate)'\)/,
+    /of undefined \(reading '(immediate|migrate|read)'\)/,
     'The store was never kept. In the constructor: this.store = store.',
   ],
   [
     /\.(appendEvent|recordStock|readStock) is not a function/,
-    "$1() is the shop's. This chapter's class may use only the store's migrate() and immediate().",
+    "$1() is the shop's. This chapter's class may use only the store's migrate(), immediate() and read().",
   ],
   [
     /already exists/,

@@ -24,6 +24,14 @@ export class StateStore {
   }
 
   immediate<T>(work: Work<T>): T {
+    return this.transact('immediate', work);
+  }
+
+  read<T>(work: Work<T>): T {
+    return this.transact('deferred', work);
+  }
+
+  private transact<T>(kind: 'immediate' | 'deferred', work: Work<T>): T {
     if (this.db.inTransaction) refuse('NESTED_TRANSACTION', 'a transaction is already open');
     const transaction = this.db.transaction((): [T] => {
       const result = work(this.db);
@@ -31,7 +39,7 @@ export class StateStore {
         refuse('ASYNC_TRANSACTION', 'work must finish before it returns');
       return [result]; // Unwrapped, anything with a then() would be taken for a promise.
     });
-    return transaction.immediate()[0];
+    return transaction[kind]()[0];
   }
 
   migrate(owner: string, migrations: readonly { sql: string }[]): void {

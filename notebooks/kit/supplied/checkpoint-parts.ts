@@ -1,4 +1,3 @@
-// Copied from chapters/starters/checkpointer.ts by `npm run generate`. Edit that file.
 import type Database from 'better-sqlite3';
 
 export type Connection = Database.Database;
@@ -8,7 +7,8 @@ type Place = { thread: string; ns: string; id: string };
 /** A value as the framework's serializer writes it. */
 type Packed = { type: string; bytes: Uint8Array };
 export type CheckpointRow = Place & Packed & { parent: string | null; body: string };
-export type WriteRow = Place & Packed & { task: string; position: number; path: string; channel: string };
+export type WriteRow = Place &
+  Packed & { task: string; position: number; path: string; channel: string };
 export type Change = { channel: string; version: string; value: unknown };
 export type Limits = { cutoff: number; maxBytes: number; batchSize: number };
 

@@ -1,4 +1,3 @@
-// Copied from chapters/starters/run-store.ts by `npm run generate`. Edit that file.
 import type Database from 'better-sqlite3';
 
 export type Connection = Database.Database;

@@ -1,4 +1,3 @@
-// Copied from chapters/starters/snapshot-store.ts by `npm run generate`. Edit that file.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 

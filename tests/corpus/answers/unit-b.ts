@@ -427,6 +427,7 @@ export const UNIT_B: Answers = {
 /** These two try the learner's file, so their answers are edits of solutions/state-store.ts. */
 export const UNIT_B_STORES: Answers = {
   twoFiles: {
+    file: 'state-store.ts',
     wrong: [
       [
         'still only makes the tables',
@@ -463,6 +464,7 @@ export const UNIT_B_STORES: Answers = {
     right: [['writes the version every time', 'if (version === migrations.length) return;', '']],
   },
   newGround: {
+    file: 'state-store.ts',
     wrong: [
       [
         'sets the count after a duplicate',

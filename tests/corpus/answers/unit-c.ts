@@ -154,6 +154,7 @@ export const UNIT_C: Answers = {
     right: [['reads the result back', 'return changed', 'return existingRun(db, id)']],
   },
   oneStep: {
+    needs: ['readChangeWrite'],
     wrong: [
       [
         'sets the status too',

@@ -90,6 +90,7 @@ export const UNIT_D: Answers = {
     ],
   },
   twoQuestions: {
+    needs: ['fingerprint'],
     wrong: [
       ['compares with !=', 'version !== VERSION', 'version != VERSION', 'UNSUPPORTED_SNAPSHOT'],
       ['breaks at a damaged row', 'continue', 'break', "only if sha256(row.body) is not the row's"],
@@ -154,6 +155,7 @@ export const UNIT_D: Answers = {
     ],
   },
   whatDrifted: {
+    needs: ['fingerprint'],
     wrong: [
       [
         'keeps only the last changed file',
@@ -233,6 +235,7 @@ export const UNIT_D: Answers = {
     ],
   },
   onlyTheNews: {
+    needs: ['fingerprint'],
     wrong: [
       [
         'finds the old note by its hash',

@@ -82,6 +82,7 @@ export const UNIT_F: Answers = {
     ],
   },
   oneBatch: {
+    needs: ['pagesInUse'],
     wrong: [
       ['needs both reasons', '!isTooOld &&', '!isTooOld ||', 'Either reason is enough'],
       [

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { checksOf, exitStatus } from '../../../checker/index.ts';
 import type { Assignment, Report } from '../../../checker/index.ts';
-import { outOfBand, solutionOf } from '../../../tests/corpus/edits.ts';
+import { outOfBand, baseOf } from '../../../tests/corpus/edits.ts';
 import type { Band } from '../../../tests/corpus/edits.ts';
 import { CORPUS } from '../../../tests/corpus/index.ts';
 import type { Call } from '../../commands/types.ts';
@@ -68,7 +68,7 @@ async function survives(chapter: Assignment, name: string, source: string): Prom
 }
 
 async function mutants({ chapter }: Corpus): Promise<string> {
-  const all = mutantsOf(solutionOf(chapter.fileName));
+  const all = mutantsOf(baseOf(chapter.fileName));
   const harmless = HARMLESS[chapter.number] ?? [];
   const survivors: string[] = [];
   for (const { name, source } of all) {

@@ -24,6 +24,10 @@ const STATE_STORE: Reasons = [
     /WAL'\); → ;|= WAL → = (DELETE|OFF)/,
     'It leaves a rollback journal, which is allowed. better-sqlite3 ignores OFF.',
   ],
+  [
+    /\.deferred\(|transaction\(\[work/,
+    "read() belongs to chapter 2, and chapter 1's mark doesn't depend on it.",
+  ],
   [/fullfsync/, 'fullfsync matters only on macOS, and the contract does not ask for it.'],
   [/keys = ON'\); → ;/, 'better-sqlite3 enforces foreign keys by default.'],
   [/→ EXCLUSIVE/, 'In WAL mode, EXCLUSIVE takes the same lock as IMMEDIATE.'],

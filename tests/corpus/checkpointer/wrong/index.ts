@@ -6,7 +6,7 @@ import { retention } from './retention.ts';
 import { saving } from './saving.ts';
 import { subtle } from './subtle.ts';
 
-/** Model-written edits to solutions/checkpointer.ts. Each breaks a rule of docs/contract-4.md. */
+/** Model-written edits to ../right/base.ts. Each breaks a rule of docs/contract-4.md. */
 export const WRONG_CHECKPOINTERS: WrongStore[] = [
   ...saving,
   ...reading,

@@ -1,4 +1,4 @@
-// Text of solutions/run-store.ts that edits in more than one file look for.
+// Text of ../right/base.ts that edits in more than one file look for.
 export const FIELD = 'private readonly store: Store;';
 export const GET = 'return this.store.immediate((db) => readRun(db, id));';
 export const ADD_TASKS = 'for (const task of tasks) addTask(db, run.id, task);';

@@ -5,7 +5,7 @@ import { progress } from './progress.ts';
 import { runs } from './runs.ts';
 import { subtle } from './subtle.ts';
 
-/** Model-written edits to solutions/run-store.ts. Each breaks a rule of docs/contract-2.md. */
+/** Model-written edits to ../right/base.ts. Each breaks a rule of docs/contract-2.md. */
 export const WRONG_RUN_STORES: WrongStore[] = [
   ...runs,
   ...progress,

@@ -3,7 +3,7 @@ import { COMPLETE, CONTEXT, FIELD, GET, RESUME, SAVE_STEP } from './anchors.ts';
 
 const NEW_STATE = 'state: progress.state';
 const CHECK_SHIFT = 'if (run.shift !== shift)';
-const LAST_STEPS = 'return (findSteps.all(id, window) as StepRow[]).map(toStep).reverse();';
+const LAST_STEPS = 'return (findSteps.all(id, window) as StepRow[]).map(toStep).toReversed();';
 const ANY_OPEN = 'if (open.length > 0)';
 
 /** Rules P1 to P4, L1 to L3, C1 and C2. */

@@ -210,7 +210,7 @@ export const subtle: WrongStore[] = [
     edits: [
       ['ORDER BY number DESC LIMIT ?`', 'ORDER BY number DESC LIMIT ? OFFSET ?`'],
       [
-        'return (findSteps.all(id, window) as StepRow[]).map(toStep).reverse();',
+        'return (findSteps.all(id, window) as StepRow[]).map(toStep).toReversed();',
         'const steps: Step[] = [];\n  while (steps.length < window) {\n    const size = Math.min(200, window - steps.length);\n    const page = findSteps.all(id, size, steps.length) as StepRow[];\n    steps.push(...page.map(toStep).reverse());\n    if (page.length < size) break;\n  }\n  return steps;',
       ],
     ],
