@@ -55,7 +55,10 @@ export const opening: WrongStore[] = [
     defect: 'close() makes the methods throw but leaves the connection open.',
     edits: [
       [CLOSE, 'this.closed = true;'],
-      ['=> T): T {', "=> T): T {\nif (this.closed) throw new Error('the store is closed');"],
+      [
+        '=> T): T {\n    if',
+        "=> T): T {\nif (this.closed) throw new Error('the store is closed');\nif",
+      ],
       [
         'const listStock =',
         "if (this.closed) throw new Error('the store is closed');\nconst listStock =",

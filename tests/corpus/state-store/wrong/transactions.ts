@@ -275,7 +275,7 @@ export const transactions: WrongStore[] = [
     defect: 'When a reader blocks the commit, the whole transaction is tried again, work included.',
     edits: [
       ROLLBACK_JOURNAL,
-      ['=> T): T {', '=> T, retries = 1): T {'],
+      ['=> T): T {\n    if', '=> T, retries = 1): T {\n    if'],
       [
         COMMIT,
         `try { ${COMMIT} } catch (error) {
