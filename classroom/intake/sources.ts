@@ -2,6 +2,7 @@
 import { decodeText, MOST_SOURCE_BYTES } from '../../checker/index.ts';
 import type { Assignment, Course } from '../../checker/index.ts';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
+import { sha256 } from '../../tools/sha256.ts';
 import type { Coursework } from '../shared/coursework.ts';
 import { readEntry } from '../shared/entries.ts';
 import type { Entry } from '../shared/entries.ts';
@@ -32,9 +33,15 @@ const CODE = /\.([cm]?[jt]sx?|txt)$/i;
 export const isPacked = ({ path }: Entry, packed: Contents['packed']): boolean =>
   path.startsWith(`${packed?.path}/`);
 
-/** Whether `text`, with its white space collapsed, is neither empty nor the starter. */
-export const isWork = ({ starters }: Coursework, { fileName }: Assignment, text: string): boolean =>
-  text !== '' && text !== collapseWhitespace(starters[fileName] ?? '');
+/** Whether `text`, with its white space collapsed, is neither empty nor a starter. */
+export const isWork = (
+  { starters, earlier }: Coursework,
+  { fileName }: Assignment,
+  text: string,
+): boolean =>
+  text !== '' &&
+  text !== collapseWhitespace(starters[fileName] ?? '') &&
+  !earlier?.starters.includes(sha256(text));
 
 /** A pattern for the file's name without its extension, however its words are joined. */
 export const stemOf = ({ fileName }: Assignment): string =>

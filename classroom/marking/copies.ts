@@ -31,21 +31,20 @@ export function fingerprintsOf(finding: Finding, parts: Part[]): Fingerprint[] {
 
 export function flagCopies(
   prints: Fingerprint[],
-  { solutions, starters }: Coursework,
+  { solutions, starters, earlier }: Coursework,
   chapters: Assignment[],
 ): void {
   for (const chapter of chapters) {
-    const known = new Map([
-      [hashOf([solutions[chapter.fileName] ?? '']), 'The same file as the public solution.'],
-      [hashOf([starters[chapter.fileName] ?? '']), 'The untouched starter.'],
-    ]);
+    const solution = [hashOf([solutions[chapter.fileName] ?? '']), ...(earlier?.solutions ?? [])];
+    const starter = [hashOf([starters[chapter.fileName] ?? '']), ...(earlier?.starters ?? [])];
     const own = prints.filter((print) => print.chapter === chapter);
     for (const { hash, finding } of own) {
       const others = own
         .filter((other) => other.hash === hash && markedAs(other.finding) !== markedAs(finding))
         .map((other) => other.finding.student);
       const flag =
-        known.get(hash) ??
+        (starter.includes(hash) && 'The untouched starter.') ||
+        (solution.includes(hash) && 'The same file as the public solution.') ||
         (others.length > 0 && `The same file as ${someOf(others.toSorted(), MOST_NAMED)}.`);
       if (flag) finding.flags.push(about(chapters, chapter, flag));
     }

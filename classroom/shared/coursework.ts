@@ -8,6 +8,8 @@ export interface Coursework {
   starters: Record<string, string>;
   /** Likewise each public solution, so that a copy of it can be flagged. */
   solutions: Record<string, string>;
+  /** The starters and solutions of earlier editions: the SHA-256 of each, with its white space collapsed. */
+  earlier?: { starters: string[]; solutions: string[] };
   questions: Question[];
   /** A course that has no notebooks leaves this out. */
   notebooks?: Notebooks;

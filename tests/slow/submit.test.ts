@@ -6,6 +6,7 @@ import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
 import { read } from '../../tools/lessons/make.ts';
 import { SOLUTION } from '../corpus/edits.ts';
+import { unzipped } from '../support/classes.ts';
 import { npm } from '../support/command.ts';
 import { copyOfProject } from '../support/project.ts';
 
@@ -81,4 +82,24 @@ test('it says what is blank and what the check gives, and packs all that it can 
     status: 2,
     stderr: expect.stringContaining('not an earlier hand-in'),
   });
+});
+
+test("it packs the answers in the first edition's notebooks, under their own names or others", async () => {
+  const cwd = copyOfProject();
+  const first = await unzipped('tests/lessons/fixtures/first-edition.zip');
+  for (const [unit, name] of Object.entries({ a: 'unit-a', c: 'unit-c', e: 'unit-e-old' })) {
+    const answered = String(first[`notebooks/unit-${unit}.ipynb`]);
+    writeFileSync(
+      join(cwd, `notebooks/${name}.ipynb`),
+      answered.replaceAll(ANSWER_PLACEHOLDER, name),
+    );
+  }
+  expect((await npm(['run', 'submit'], { cwd })).status).toBe(0);
+  const { items } = JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8'));
+  expect(items.flatMap(({ answer }) => answer || [])).toEqual([
+    'unit-a',
+    'unit-a',
+    'unit-c',
+    'unit-e-old',
+  ]);
 });

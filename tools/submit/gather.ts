@@ -7,11 +7,11 @@ import { readText } from '../../notebooks/kit/workspace.ts';
 import { whyDamaged } from '../hand-in-format.ts';
 import type { HandInFile, Item as StoredItem } from '../hand-in-format.ts';
 import { WORKSPACE } from '../launch/places.js';
-import { answersIn, isCopyOf } from '../lessons/answers.ts';
 import type { Answer } from '../lessons/answers.ts';
 import { START, UNITS } from '../lessons/catalogue.ts';
 import { asksOf } from '../lessons/cells.ts';
 import type { Ask, Cell } from '../lessons/cells.ts';
+import { answersTo, unitsCopiedIn } from '../lessons/editions.ts';
 import { fromNotebook } from '../lessons/formats.ts';
 import { blocksOf, cellsFor } from '../lessons/make.ts';
 
@@ -79,14 +79,21 @@ function workIn(
   }
 }
 
-/** Notebooks under names of the learner's own, such as Jupyter's unit-a-Copy1.ipynb. */
-function otherNotebooks(warn: Warn): { name: string; cells: Cell[] }[] {
+/**
+ * The answers in each notebook of the workspace. One may be a copy, such as Jupyter's
+ * unit-a-Copy1.ipynb, or come from an edition that asked a question in another unit.
+ */
+function everyNotebook(warn: Warn): { name: string; found: Record<string, Answer> }[] {
   return orWarn(() => readdirSync(join(WORKSPACE, 'notebooks')), [], warn)
     .map((name) => `notebooks/${name}`)
     .filter((name) => name.endsWith('.ipynb'))
-    .filter((name) => ![START, ...UNITS].some(({ notebook }) => notebook === name))
     .toSorted()
-    .map((name) => ({ name, cells: orWarn(() => readNotebook(name), [], warn) }));
+    .map((name) => {
+      // A unit's own notebook that can't be read is reported beside its questions.
+      const isOurs = [START, ...UNITS].some(({ notebook }) => notebook === name);
+      const cells = orWarn(() => readNotebook(name), [], isOurs ? () => {} : warn);
+      return { name, found: answersTo(unitsCopiedIn(cells), cells, name) };
+    });
 }
 
 /** An answer in a copy of the notebook is used only if the original has none. Either way, the marker is told. */
@@ -100,13 +107,14 @@ function withCopy(item: Partial<Item>, id: string, name: string, copy?: Answer):
 
 export function gatherItems(warn: Warn): Item[] {
   const journal = workIn(() => readJournal(WORKSPACE));
-  const others = otherNotebooks(warn);
+  const notebooks = everyNotebook(warn);
   return UNITS.flatMap(({ chapter, source, notebook }) => {
-    const shipped = cellsFor(source, notebook);
-    const answers = workIn(() => answersIn(readNotebook(notebook), shipped, notebook));
-    const copies = others
-      .filter(({ cells }) => isCopyOf(cells, shipped))
-      .map(({ name, cells }) => ({ name, found: answersIn(cells, shipped, name) }));
+    const answers = workIn(() => {
+      const cells = readNotebook(notebook);
+      const units = unitsCopiedIn(cells);
+      return answersTo(units.length > 0 ? units : [cellsFor(source, notebook)], cells, notebook);
+    });
+    const copies = notebooks.filter(({ name }) => name !== notebook);
     const answerTo = (id: string): Partial<Item> =>
       copies.reduce<Partial<Item>>((item, { name, found }) => withCopy(item, id, name, found[id]), {
         answer: '',

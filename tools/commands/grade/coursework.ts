@@ -2,11 +2,11 @@
 import { posix } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import type { Coursework, Notebooks, Question } from '../../../classroom/shared/coursework.ts';
-import { answersIn, isCopyOf } from '../../lessons/answers.ts';
-import { GUIDES, START, STARTERS, UNITS } from '../../lessons/catalogue.ts';
+import { GUIDES, STARTERS, UNITS } from '../../lessons/catalogue.ts';
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, asksOf } from '../../lessons/cells.ts';
+import { answersTo, FIRST_EDITION, unitsCopiedIn } from '../../lessons/editions.ts';
 import { fromNotebook } from '../../lessons/formats.ts';
-import { blocksOf, cellsFor, read } from '../../lessons/make.ts';
+import { blocksOf, read } from '../../lessons/make.ts';
 
 type Rubric = Pick<Question, 'rubric' | 'max'>;
 
@@ -37,13 +37,12 @@ function questionsWith(guides: string): Question[] {
 }
 
 function notebooks(): Notebooks {
-  const shipped = [START, ...UNITS].map(({ source, notebook }) => cellsFor(source, notebook));
   return {
     answersIn(json, path) {
       const cells = fromNotebook(json);
-      const units = shipped.filter((unit) => isCopyOf(cells, unit));
+      const units = unitsCopiedIn(cells);
       if (units.length === 0 && cells.some(({ text }) => text.trim())) return undefined;
-      return Object.assign({}, ...units.map((unit) => answersIn(cells, unit, path)));
+      return answersTo(units, cells, path);
     },
     readingCopies: UNITS.map(({ twin }) => posix.basename(twin)),
     isTypedIn(markdown) {
@@ -64,6 +63,7 @@ export function handedOutCoursework(): Coursework {
     solutions: {},
     questions: questionsWith(''),
     notebooks: notebooks(),
+    earlier: FIRST_EDITION,
   };
 }
 
