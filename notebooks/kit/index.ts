@@ -5,6 +5,7 @@ export { crashTimeline } from './crash-timeline.js';
 export { attempt } from './ending.js';
 export * as exercise from './exercises/index.js';
 export { observe } from './observe.js';
+export { powerCut } from './power-cut/index.js';
 export { predict, reveal } from './predictions.js';
 export { runProgram } from './program.js';
 export { connect, newFile, newFolder } from './scratch.js';

@@ -85,7 +85,7 @@ function bandsOf(moments: Moment[]): Band[] {
 }
 
 /** better-sqlite3 reports the count 9 as 9.0, and cuts long text short with a comment. */
-function readableSql(sql: string): string {
+export function readableSql(sql: string): string {
   return sql
     .replace(/'\/\*\+\d+ bytes\*\//g, "…'")
     .replace(/('[^']*')|(?<=\d)\.0\b/g, '$1')
@@ -121,7 +121,7 @@ function bandHtml({ fate, facts, moments }: Band): Html[] {
   });
 }
 
-function wrapSql(sql: string, inTransaction: boolean): string {
+export function wrapSql(sql: string, inTransaction: boolean): string {
   return sql.match(/\S.{0,83}(?= |$)|\S+/g)?.join(`\n   ${inTransaction ? '┃' : '│'}   `) ?? '';
 }
 
