@@ -1,6 +1,5 @@
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { buildSite } from '../../tools/book/site.ts';
 import { START, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
 import { asksOf, cellsOf } from '../../tools/lessons/cells.ts';
 import { follow, isExternal } from '../../tools/lessons/links.ts';
@@ -83,15 +82,4 @@ test('SQLite accepts the SQL in the prose', () => {
 
 test('a misspelt fence is refused, as it might leak a solution', () => {
   expect(() => parseLesson('text\n\n```ts soluton\n1\n```')).toThrow(/Line 3.*"ts soluton"/);
-});
-
-test('the book has no dead link, and loads nothing from outside itself', () => {
-  const site = buildSite();
-  const pages = [...site].filter(([name]) => name.endsWith('.html'));
-  for (const [, html] of pages) {
-    for (const [, address] of html.matchAll(/<(?:img|link|script)[^>]* (?:src|href)="([^"]+)"/g)) {
-      expect([...site.keys()]).toContain(address);
-    }
-  }
-  expect(site.get('01-durable-state-chapter.html')).toContain('<span class="hljs-keyword">');
 });

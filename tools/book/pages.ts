@@ -6,9 +6,19 @@ import { GUIDES, TEXTS, UNITS } from '../lessons/catalogue.ts';
 import type { Cell } from '../lessons/cells.ts';
 import { fromNotebook } from '../lessons/formats.ts';
 import { cellsFor, read } from '../lessons/make.ts';
+import { contractAt } from './rules.ts';
+
+export const GLOSSARY = 'docs/glossary.md';
+
+/** The search lists its results in this order. */
+const RANK = { chapter: 0, unit: 1, manual: 2, guide: 3, worked: 4 };
 
 export interface Page {
+  /** Where the contents list it. A page with no part is neither listed nor searched. */
   part: string;
+  rank: number;
+  /** The chapter whose rules it speaks of. */
+  chapter?: number;
   /** Its links are relative to the first of these. A link to any of them leads to this page. */
   paths: [string, ...string[]];
   file: string;
@@ -16,8 +26,9 @@ export interface Page {
   cells: Cell[];
 }
 
-function textPage(part: string, path: string, file = htmlName(path), text = read(path)): Page {
-  return { part, paths: [path], file, cells: [{ id: 'text', type: 'markdown', text }] };
+function textPage(part: string, rank: number, path: string, text = read(path)): Page {
+  const cells: Cell[] = [{ id: 'text', type: 'markdown', text }];
+  return { part, rank, paths: [path], file: htmlName(path), cells };
 }
 
 function htmlName(path: string): string {
@@ -28,26 +39,42 @@ function htmlName(path: string): string {
 }
 
 export function bookPages(): Page[] {
-  const manual = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+  const manual = readdirSync(join(ROOT, 'docs'))
+    .map((name) => `docs/${name}`)
+    .filter((path) => path.endsWith('.md') && path !== GLOSSARY);
   return [
-    textPage('The course', 'README.md', 'index.html'),
-    ...TEXTS.map((path) => textPage('The course', path)),
+    { ...textPage('The course', RANK.manual, 'README.md'), file: 'index.html' },
+    ...TEXTS.map((path, index) => ({
+      ...textPage('The course', RANK.chapter, path),
+      chapter: index + 1,
+    })),
     // Made from the source, as the notebook may hold the learner's work.
-    ...UNITS.map(({ source, notebook, twin }): Page => ({
+    ...UNITS.map(({ chapter, source, notebook, twin }): Page => ({
       part: 'The course',
+      rank: RANK.unit,
+      chapter,
       paths: [source, notebook, twin],
       file: htmlName(source),
       cells: cellsFor(source, source),
     })),
-    ...GUIDES.map((path) => textPage('For educators', path)),
-    ...UNITS.map(({ worked }): Page => ({
+    textPage('The course', RANK.chapter, GLOSSARY),
+    ...GUIDES.map((path, index) => ({
+      ...textPage('For educators', RANK.guide, path),
+      chapter: index + 1,
+    })),
+    ...UNITS.map(({ chapter, worked }): Page => ({
       part: 'For educators',
+      rank: RANK.worked,
+      chapter,
       paths: [worked],
       file: htmlName(worked),
       titleSuffix: ' (worked)',
       cells: fromNotebook(read(worked)),
     })),
-    ...manual.map((name) => textPage('The manual', `docs/${name}`)),
+    ...manual.map((path) => ({
+      ...textPage('The manual', RANK.manual, path),
+      chapter: contractAt(path)?.chapter,
+    })),
   ];
 }
 
@@ -55,5 +82,8 @@ export function bookPages(): Page[] {
 export function listingPage(path: string): Page {
   const language = /\.(\w+)$/.exec(path)?.[1] ?? 'text';
   const text = `# \`${path}\`\n\n\`\`\`\`${language}\n${read(path)}\`\`\`\``;
-  return textPage('', path, `source-${path.replaceAll('/', '-')}.html`, text);
+  return {
+    ...textPage('', RANK.manual, path, text),
+    file: `source-${path.replaceAll('/', '-')}.html`,
+  };
 }

@@ -1,9 +1,12 @@
-// A page's cells as HTML, with highlighted code and an anchor on each heading.
+// A page's cells as HTML, with highlighted code, and an anchor on each heading, rule and term.
 import hljs from 'highlight.js/lib/common';
 import MarkdownIt from 'markdown-it';
 import type { Output } from '../kernel/client.ts';
-import type { Cell } from '../lessons/cells.ts';
 import { slug } from '../lessons/links.ts';
+import { GLOSSARY } from './pages.ts';
+import type { Page } from './pages.ts';
+import { contractAt } from './rules.ts';
+import type { RuleLinks } from './rules.ts';
 
 export interface Heading {
   level: number;
@@ -12,12 +15,19 @@ export interface Heading {
   anchor: string;
 }
 
-const markdown = new MarkdownIt({ html: true, typographer: true });
-export const { escapeHtml } = markdown.utils;
+export interface Rendered extends Page {
+  title: string;
+  html: string;
+  headings: Heading[];
+}
 
-function listing(code: string, info: string): string {
+const markdown = new MarkdownIt({ html: true, typographer: true });
+export const { escapeHtml, unescapeAll } = markdown.utils;
+type Token = ReturnType<typeof markdown.parse>[number];
+
+function listing(code: string, info: string, rules: RuleLinks): string {
   const [language = '', role, file] = info.split(' ');
-  if (role === 'output') return `<pre class="output">${escapeHtml(code)}</pre>\n`;
+  if (role === 'output') return `<pre class="output">${rules.inOutput(escapeHtml(code))}</pre>\n`;
   // An excerpt may be all SQL, from inside one of the file's strings.
   const shownAs = code.startsWith('CREATE') ? 'sql' : language;
   const body = hljs.getLanguage(shownAs)
@@ -27,42 +37,84 @@ function listing(code: string, info: string): string {
   return `<div class="listing">${origin}<pre><code>${body}</code></pre></div>\n`;
 }
 
-markdown.renderer.rules.fence = (tokens, index) =>
-  listing(tokens[index]?.content ?? '', tokens[index]?.info ?? '');
-
-function renderOutput(output: Output): string {
+function renderOutput(output: Output, rules: RuleLinks): string {
   return 'text' in output
-    ? listing(output.text, 'text output')
-    : `<div class="shown">${output.data['text/html']}</div>\n`;
+    ? listing(output.text, 'text output', rules)
+    : `<div class="shown">${rules.inOutput(output.data['text/html'] ?? '')}</div>\n`;
+}
+
+function replaceWithHtml(token: Token, html: string): void {
+  token.type = 'html_inline';
+  token.content = html;
+}
+
+function relinkAll(inline: Token, relink: (link: string) => string): void {
+  for (const child of inline.children ?? []) {
+    for (const name of ['href', 'src']) {
+      const link = child.attrGet(name);
+      if (link) child.attrSet(name, relink(String(link)));
+    }
+  }
+}
+
+function linkRules(inline: Token, rules: RuleLinks): void {
+  let isInLink = false;
+  for (const child of inline.children ?? []) {
+    if (child.type.startsWith('link_')) isInLink = child.type === 'link_open';
+    if (child.type === 'text' && !isInLink)
+      replaceWithHtml(child, rules.inProse(escapeHtml(child.content), inline.content));
+  }
+}
+
+/** A table's row has an anchor if it states a rule or defines a term. */
+function rowAnchor(path: string, firstCell: string): string | undefined {
+  if (path === GLOSSARY) return `term-${slug(firstCell)}`;
+  return contractAt(path)?.codes.has(firstCell) ? firstCell : undefined;
+}
+
+/** A repeated title is numbered, as GitHub does it. */
+function headingAfter(earlier: Heading[], level: number, title: string): Heading {
+  const repeats = earlier.filter(({ text }) => slug(text) === slug(title)).length;
+  return {
+    level,
+    html: markdown.renderInline(title),
+    text: title.replaceAll('`', ''),
+    anchor: repeats ? `${slug(title)}-${repeats}` : slug(title),
+  };
 }
 
 /** `relink` turns each link, and each image's address, into one that works in the book. */
-export function renderCells(
-  cells: Cell[],
+export function renderPage(
+  page: Page,
   relink: (link: string) => string,
-): { html: string; headings: Heading[] } {
+  rules: RuleLinks,
+): Rendered {
   const headings: Heading[] = [];
-  const parts = cells.map(({ type, text, outputs = [] }) => {
-    if (type === 'code') return listing(text, 'ts') + outputs.map(renderOutput).join('');
+
+  function renderMarkdown(text: string): string {
     const tokens = markdown.parse(text, {});
     for (const [index, token] of tokens.entries()) {
-      for (const child of token.children ?? []) {
-        for (const name of ['href', 'src']) {
-          const link = child.attrGet(name);
-          if (link) child.attrSet(name, relink(String(link)));
-        }
-      }
-      if (token.type !== 'heading_open') continue;
-      const title = tokens[index + 1]?.content ?? '';
-      token.attrSet('id', slug(title));
-      headings.push({
-        level: Number(token.tag[1]),
-        html: markdown.renderInline(title),
-        text: title.replaceAll('`', ''),
-        anchor: slug(title),
-      });
+      if (token.type === 'fence') replaceWithHtml(token, listing(token.content, token.info, rules));
+      if (token.type !== 'inline') continue;
+      relinkAll(token, relink);
+      const [parent, grandparent] = [tokens[index - 1], tokens[index - 2]];
+      const startsRow = parent?.type === 'td_open' && grandparent?.type === 'tr_open';
+      const anchor = startsRow && rowAnchor(page.paths[0], token.content);
+      if (anchor) grandparent.attrSet('id', anchor);
+      else if (parent?.type === 'heading_open') {
+        const heading = headingAfter(headings, Number(parent.tag[1]), token.content);
+        parent.attrSet('id', heading.anchor);
+        headings.push(heading);
+      } else linkRules(token, rules);
     }
     return markdown.renderer.render(tokens, markdown.options, {});
-  });
-  return { html: parts.join(''), headings };
+  }
+
+  const parts = page.cells.map(({ type, text, outputs = [] }) =>
+    type === 'code'
+      ? listing(text, 'ts', rules) + outputs.map((output) => renderOutput(output, rules)).join('')
+      : renderMarkdown(text),
+  );
+  const title = (headings[0]?.text ?? '') + (page.titleSuffix ?? '');
+  return { ...page, title, html: parts.join(''), headings };
 }
