@@ -21,6 +21,7 @@ const render = (page) => renderPage(page, unchanged, ruleLinks(page.chapter, unc
 const words = (phrase) => ` ${phrase.toLowerCase().replace(/\W+/g, ' ').trim()}`;
 const linksIn = (html) =>
   [...html.matchAll(/class="rule" href="docs.(.+?)"/g)].map(([, address]) => address);
+const linked = (cells, chapter) => linksIn(render({ ...pageOf(cells), chapter }).html);
 
 test('every link, image and script in the book leads to a file or an anchor in the book', () => {
   for (const [name, html] of htmlFiles) {
@@ -74,8 +75,6 @@ describe('the glossary', () => {
 });
 
 describe('rule codes', () => {
-  const linked = (cells, chapter) => linksIn(render({ ...pageOf(cells), chapter }).html);
-
   test('no two contracts share one, so a page of the manual can name any rule', () => {
     const codes = CHAPTERS.flatMap(({ contract }) => [...contractAt(contract).codes]);
     expect(codes).toContain('Z3');
