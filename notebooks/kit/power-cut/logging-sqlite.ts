@@ -23,8 +23,10 @@ const isNamed = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
 
 export async function openLoggingSqlite(start: Disk): Promise<LoggingSqlite> {
-  // An import would make tslab read the package's types, in every notebook.
-  const { capi, wasm, vfs, oo1 } = await requireFromPackage('@sqlite.org/sqlite-wasm').default();
+  // Each simulation gets a SQLite of its own, so one that was stopped leaves nothing behind.
+  const sqlite = await requireFromPackage('@sqlite.org/sqlite-wasm').default();
+  const { capi, wasm, vfs, oo1 } = sqlite;
+  sqlite.config.warn = () => {}; // It would print each error that it also throws.
   let disk = start;
   let fileCount = start.contents.size;
   const log: Operation[] = [];

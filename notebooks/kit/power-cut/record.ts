@@ -6,8 +6,8 @@ import { newPath, statementListener } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
+import type { Settings } from './index.js';
 import { pragmasFor, settingsOf } from './settings.js';
-import type { Settings } from './settings.js';
 
 export interface Statement {
   /** With its values filled in, and the long ones cut short. */
@@ -102,6 +102,7 @@ export function record(overrides: Settings): Recording {
     db.exec(pragmasFor(overrides));
     const file = db.serialize();
     const earlierCall = count(store, EARLIER_COUNT);
+    db.exec(pragmasFor(overrides)); // In case recordStock makes settings of its own.
     const settings = settingsOf(db);
     const others = OTHER_PRAGMAS.map(
       (name) => `PRAGMA ${name} = ${db.pragma(name, { simple: true })};`,

@@ -1,11 +1,7 @@
 // The two settings that decide what survives a power cut.
 import { show } from '../ending.js';
 import type { Connection } from '../scratch.js';
-
-export interface Settings {
-  journalMode?: string;
-  synchronous?: string;
-}
+import type { Settings } from './index.js';
 
 /** In the order of the numbers that `PRAGMA synchronous` answers with. */
 const SYNCHRONOUS = ['OFF', 'NORMAL', 'FULL', 'EXTRA'];

@@ -1,14 +1,13 @@
 // Runs the recorded statements again on the logging file system, and cuts the power in each of them.
 import { diskHolding, disksAfterCut, isCoveredBy, withChanges } from './disk.js';
 import type { Change, Disk, Operation } from './disk.js';
+import type { Finding, Settings } from './index.js';
 import { openLoggingSqlite } from './logging-sqlite.js';
 import type { Recording, Statement } from './record.js';
 import { fingerprintOf, rowsOn } from './reopen.js';
-import type { Settings } from './settings.js';
 
 /** The worst comes first. */
-export const FINDINGS = ['corrupt', 'loses a commit', 'half a change', 'safe'] as const;
-export type Finding = (typeof FINDINGS)[number];
+export const FINDINGS: Finding[] = ['corrupt', 'loses a commit', 'half a change', 'safe'];
 
 /** A statement, or something else that happens, with the disks that a cut there could leave. */
 export interface Moment {

@@ -15,9 +15,9 @@ import {
   tint,
 } from '../../../checker/views/shared/html.js';
 import type { Html, Hue } from '../../../checker/views/shared/html.js';
-import type { Settings } from '../power-cut/settings.js';
+import type { Finding, Settings } from '../power-cut/index.js';
 import { FINDINGS, worstOf } from '../power-cut/simulate.js';
-import type { Finding, Moment } from '../power-cut/simulate.js';
+import type { Moment } from '../power-cut/simulate.js';
 import { readableSql, wrapSql } from './timeline.js';
 import type { View } from './view.js';
 
