@@ -28,6 +28,10 @@ export interface StoreOptions {
 
 type StoreClass = new (file: string, options?: StoreOptions) => Store;
 
+const SECOND_BEGIN = 'cannot start a transaction within a transaction';
+const SECOND_BEGIN_ADVICE =
+  'A connection has one transaction at a time. Look for a BEGIN inside another, or an earlier call that ended with no COMMIT or ROLLBACK.';
+
 /** The store is handed a better-sqlite3 that opens its connections through `open`. */
 function loadStore(storeFile: string, open: typeof connect): StoreClass {
   const driver = new Proxy(Database, {
@@ -58,5 +62,6 @@ export function withStore(file: string, use: (store: Store) => void, options?: S
   };
   const ending = settle(() => usingStore(file, initializeAndUse, options));
   if ('returned' in ending) return;
-  display(note(`The store in ${workspace.storeFile} ${describeEnding(ending)}`));
+  const what = `The store in ${workspace.storeFile} ${describeEnding(ending)}`;
+  display(note(what.endsWith(SECOND_BEGIN) ? `${what}\n${SECOND_BEGIN_ADVICE}` : what));
 }

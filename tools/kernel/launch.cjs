@@ -3,6 +3,8 @@
 const { createRequire } = require('node:module');
 const { Worker } = require('node:worker_threads');
 const { ROOT, WORKSPACE } = require('../launch/places.js');
+const { adviceOnMissingNames } = require('./missing-names.cjs');
+const transactions = require('./open-transactions.cjs');
 
 const fromTslab = createRequire(require.resolve('tslab'));
 
@@ -43,9 +45,9 @@ function bindBeforeAnswering() {
   };
 }
 
-/** Frames inside tslab, Node and this file say nothing about the learner's code. */
+/** Frames inside tslab, Node and this folder say nothing about the learner's code. */
 const FOREIGN_FRAME =
-  /\n {4}at .*?(node_modules|launch\.cjs|node:|evalmachine|<anonymous>).*?(?= \{$|$)/gm;
+  /\n {4}at .*?(node_modules|kernel.[\w-]+\.cjs|node:|evalmachine|<anonymous>).*?(?= \{$|$)/gm;
 const FOREIGN_SOURCE = /^.*(node_modules|node:|evalmachine).*:\d+\n.*\n\s*\^+\n+/gm;
 
 /** @param {string} text */
@@ -80,6 +82,37 @@ function printInBatches() {
   };
 }
 
+/** @type {{ code: string, id?: string }[]} */
+const cellsThatRan = [];
+
+/**
+ * Runs a cell. If it fails because of what other cells have or haven't done, this says what to do.
+ * @param {{ execute(code: string): Promise<boolean>, locals: Record<string, unknown> }} executor
+ * @param {{ code: string, id?: string }} cell
+ */
+async function executeAndAdvise(executor, cell) {
+  transactions.forgetClosedConnections();
+  const earlier = transactions.connections();
+  let errors = '';
+  const { write } = process.stderr; // tslab replaces this for each cell.
+  process.stderr.write = (text) => {
+    errors += text;
+    return write.call(process.stderr, text);
+  };
+  const succeeded = await executor.execute(cell.code);
+  process.stderr.write = write;
+  if (succeeded) cellsThatRan.push(cell);
+  else {
+    const ts = fromTslab('@tslab/typescript-for-tslab');
+    const advice = [
+      ...adviceOnMissingNames(ts, cell, errors, cellsThatRan),
+      ...transactions.settleTransactions(errors, executor.locals, earlier),
+    ];
+    if (advice.length > 0) console.log(advice.join('\n'));
+  }
+  return succeeded;
+}
+
 /** The kit may hold a cell back, while a prediction waits for its guess. See kit/predictions.ts. */
 function askKitBeforeEachCell() {
   const { JupyterHandlerImpl, ZmqServer } = fromTslab('./jupyter');
@@ -90,12 +123,12 @@ function askKitBeforeEachCell() {
     return handleExecute.call(this, socket, message);
   };
   const { handleExecuteImpl } = JupyterHandlerImpl.prototype;
-  /** @param {object} cell @param {unknown[]} rest */
+  /** @param {{ code: string, id?: string }} cell @param {unknown[]} rest */
   JupyterHandlerImpl.prototype.handleExecuteImpl = function (cell, ...rest) {
     // tslab calls execute() at once, when it has pointed the output at this cell.
     const { executor } = this;
-    /** @param {string} code */
-    const execute = (code) => Reflect.get(globalThis, 'holdCell')?.(cell) || executor.execute(code);
+    const execute = () =>
+      Reflect.get(globalThis, 'holdCell')?.(cell) || executeAndAdvise(executor, cell);
     this.executor = { execute };
     const executing = handleExecuteImpl.call(this, cell, ...rest);
     this.executor = executor;
@@ -179,4 +212,5 @@ sendInTurn();
 bindBeforeAnswering();
 printInBatches();
 askKitBeforeEachCell();
+transactions.watchConnections();
 fromTslab('./main').startKernel({ configPath: process.argv[2], enableFindLocal: false });
