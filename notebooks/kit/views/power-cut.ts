@@ -116,7 +116,10 @@ export function powerCutView(
   const bands = bandsOf(moments);
   const title = `Simulated power cut: journal_mode = ${journalMode}, synchronous = ${synchronous}`;
   const { verdict } = LOOKS[worstOf(moments)];
-  const heading = row(cell(QUIET, 'If the power fails here…'), cell(QUIET, '…the file could be'));
+  const heading = row(
+    cell(QUIET, 'If the power fails here…'),
+    cell(QUIET, '…these disks could be left'),
+  );
   return {
     html: card(
       'plain',
