@@ -1,16 +1,12 @@
 // Lucy's folder, a colleague who edits it, and the menu job run in this process.
-import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freshStart, isFinished, MENU, takeStep } from '../../../agent/snapshots/menu-job.js';
 import type { FileNote, Snapshot } from '../../../agent/snapshots/snapshot-store.js';
+import { filesIn, sha256 } from '../../../chapters/starters/snapshot-store.js';
 import { newFolder } from '../scratch.js';
-import { filesIn } from '../supplied/snapshot-parts.js';
 
 const DAYS = ['1-mon', '2-tue', '3-wed', '4-thu', '5-fri', '6-sat', '7-sun'];
-
-export const hashOf = (contents: string | Uint8Array): string =>
-  createHash('sha256').update(contents).digest('hex');
 
 /** A new folder, with a menu and a week of sales. */
 export function lucysFolder(): string {
@@ -35,7 +31,7 @@ export function colleagueRaisesFigs(folder: string): void {
 export function notesOn(folder: string): FileNote[] {
   return [...filesIn(folder)].map(([name, bytes]) => ({
     name,
-    hash: hashOf(bytes),
+    hash: sha256(bytes),
     notes: String(bytes),
   }));
 }

@@ -1,4 +1,4 @@
-// What Unit D imports, beside the kit that all units share.
+// What both parts of Unit D import, beside the kit that all units share.
 import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
 import { NOTHING_YET } from '../journal.js';
 import { labView } from '../views/lab.js';
@@ -6,9 +6,8 @@ import { display, note } from '../views/view.js';
 import { learnersFolder } from '../workspace.js';
 import { runLab } from './lab.js';
 
-export type { Drift, Loaded, Study } from '../../../agent/snapshots/snapshot-store.js';
-export * from '../supplied/snapshot-parts.js';
-export * as exercise from './exercises.js';
+export { filesIn, sha256 } from '../../../chapters/starters/snapshot-store.js';
+export * as exercise from './exercises/index.js';
 export { colleagueRaisesFigs, lucysFolder, menuIn, workOnMenu } from './folder.js';
 export { recoveryPoints } from './recovery-points.js';
 

@@ -1,284 +1,139 @@
 import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
+const FILE = 'snapshot-store.ts';
+const SAVING = /this\.store\.immediate\(\(db\) => \{.*?\n {4}\}\);/s;
+const HIGHEST =
+  "db.prepare('SELECT max(number) FROM snapshots WHERE run_id = ?').pluck().get(runId)";
+
+const inTwoTransactions = (first: string, verb: string): string => `
+  const highest = this.store.${first}((db) => ${HIGHEST});
+  this.store.immediate((db) => db.prepare('${verb} INTO snapshots VALUES (?, ?, ?, ?)')
+    .run(runId, highest + 1, body, checksum));`;
+
+const LOADING = /const rows = this\.store\.read\((.*?\n {4}\})\);/s;
+const LOOKING = /return store\.immediate\(\(db\) => \{\n\s+const rows = (.*?) as Row\[\];/s;
+const SECOND_LOOK = /const theirs = .*\n.*\n/;
+
 export const UNIT_D: Answers = {
-  convertOrRefuse: {
+  twoSavers: {
+    file: FILE,
     wrong: [
-      ['loads without unpack', 'body, unpack', 'body', 'Is the copy made with unpack'],
-      [
-        'compares with the snapshot',
-        'unpack), whole',
-        'unpack), snapshot',
-        'Is the copy made with unpack',
-      ],
-      [
-        'compares with ===',
-        'isDeepStrictEqual(JSON.parse(body, unpack), whole)',
-        'JSON.parse(body, unpack) === whole',
-        'Is the copy made with unpack',
-      ],
-      [
-        'compares two texts',
-        'isDeepStrictEqual(JSON.parse(body, unpack), whole)',
-        'JSON.stringify(JSON.parse(body, unpack), pack) === body',
-        'UNSAVEABLE',
-      ],
-      ['ignores the answer', /if \((isDeep.*)\) return/, '$1; return', 'UNSAVEABLE'],
-      [
-        'compares only the memory',
-        'unpack), whole',
-        'unpack).memory, whole.memory',
-        'Compare the whole copy with whole',
-      ],
-      [
-        'has the test the wrong way round',
-        'if (isDeep',
-        'if (!isDeep',
-        'Is the copy made with unpack',
-      ],
-      [
-        'returns the copy',
-        'return body',
-        'return JSON.parse(body, unpack)',
-        'Return its body, with the version in it',
-      ],
+      ['finds the number in read()', SAVING, inTwoTransactions('read', 'INSERT'), 'took the number'],
+      ['takes the lock twice', SAVING, inTwoTransactions('immediate', 'INSERT'), 'took the number'],
+      ['replaces', SAVING, inTwoTransactions('read', 'REPLACE'), 'is not in the file'],
+      ['ignores', SAVING, inTwoTransactions('read', 'INSERT OR IGNORE'), 'is not in the file'],
+      ['writes in read()', 'this.store.immediate(', 'this.store.read(', 'without the write lock'],
+      ['numbers from 0', 'highest + 1', 'highest', 'checker step 1'],
     ],
     right: [
       [
-        'throws into the catch',
-        /if \((isDeep.*)\) return/,
-        "if (!$1) throw new Error('lost'); return",
+        'numbers the row in its INSERT',
+        SAVING,
+        `this.store.immediate((db) => db.prepare(\`INSERT INTO snapshots
+          SELECT ?, coalesce(max(number), 0) + 1, ?, ? FROM snapshots WHERE run_id = ?\`)
+          .run(runId, body, checksum, runId));`,
       ],
     ],
   },
-  fingerprint: {
+  loadBesideWriter: {
+    file: FILE,
     wrong: [
-      ['gives bytes', "digest('hex')", 'digest()', "Start with createHash('sha256')"],
-      ['gives base64', "'hex'", "'base64'", "Start with createHash('sha256')"],
-      ['uses MD5', "'sha256'", "'md5'", "Start with createHash('sha256')"],
+      ['takes the write lock', 'this.store.read(', 'this.store.immediate(', 'nothing to write'],
       [
-        'hashes the word "contents"',
-        'update(contents)',
-        "update('contents')",
-        'Give update() the contents as they are',
+        'takes a busy file for an empty one',
+        LOADING,
+        'let rows = []; try { rows = this.store.immediate($1); } catch {}',
+        'must not change the answer',
+      ],
+      ['gives the oldest', 'number DESC', 'number', 'did not return it'],
+      ['returns the bare snapshot', '{ snapshot: deserialize(body), skipped }', 'deserialize(body)', 'checker step 2'],
+    ],
+    right: [['sorts in TypeScript', /number DESC(.*\n.*all\(runId\))/, 'number$1.reverse()']],
+  },
+  moveToArchive: {
+    wrong: [
+      ['only deletes', /for \(const row of old\).*/, '', 'in archive and nowhere else'],
+      ['only copies', /db\.prepare\('DELETE.*/, '', 'in archive and nowhere else'],
+      ['keeps two', '[2]', '[1]', '3 to 5 where they were'],
+      ["deletes other runs' rows", 'run_id = ? AND', '? IS NOT NULL AND', "other run's rows"],
+      ['subtracts from the highest', /const third = .*/, 'const third = { number: rows[0].number - 2 };', 'can have gaps'],
+      ['counts damaged rows', /rows\.filter.*\[2\]/, 'rows[2]', 'third-newest undamaged'],
+      ['mends the checksum', 'row.body, row.checksum)', 'row.body, sha256(row.body))', 'checksum stays'],
+      ['makes do with two', /(rows\.filter.*)\[2\]/, '$1.slice(0, 3).at(-1)', 'nothing should move'],
+      ['counts every row', 'return old.length', 'return rows.length', 'how many rows it moved'],
+      [
+        'deletes in a second transaction',
+        /return (store\.immediate.*)(db\.prepare\('DELETE.*?;)\s+return old\.length;\s+\}\);/s,
+        `const done = $1 return { third, old }; });
+        if (!done) return 0;
+        const { third, old } = done;
+        store.immediate((db) => { $2 });
+        return old.length;`,
+        'half made',
       ],
       [
-        'makes bytes into text first',
-        'update(contents)',
-        'update(contents.toString())',
-        "Don't turn bytes into text first",
+        'swallows an error',
+        /(return store\.immediate.*\}\);)\n\}/s,
+        "try { $1 } catch { return 0; }\n}",
+        'was not told',
       ],
+      ['does it all in read()', 'store.immediate', 'store.read', 'without the write lock'],
       [
-        'hashes JSON',
-        'update(contents)',
-        'update(JSON.stringify(contents))',
-        'Give update() the contents as they are',
-      ],
-      [
-        'shares one hash between calls',
-        /^(.*)createHash\('sha256'\)/s,
-        "const hash = createHash('sha256'); $1hash",
-        'Call createHash inside the function',
+        'looks before it locks',
+        LOOKING,
+        'const rows = store.read((db) => $1); return store.immediate((db) => {',
+        'acted on what it had seen',
       ],
     ],
     right: [
       [
-        'takes three lines',
+        'finds the third in read(), and lets SQL move whatever is still older',
         BODY,
-        "const hash = createHash('sha256'); hash.update(contents); return hash.digest().toString('hex');",
+        `const third = store
+          .read((db) => db.prepare('SELECT * FROM snapshots WHERE run_id = ? ORDER BY number').all(runId))
+          .filter((row) => sha256(row.body) === row.checksum).at(-3);
+        const old = 'FROM snapshots WHERE run_id = ? AND number < ?';
+        return third ? store.immediate((db) => {
+          db.prepare('INSERT INTO archive SELECT * ' + old).run(runId, third.number);
+          return db.prepare('DELETE ' + old).run(runId, third.number).changes;
+        }) : 0;`,
       ],
     ],
   },
-  twoQuestions: {
-    needs: ['fingerprint'],
+  studyOnce: {
     wrong: [
-      ['compares with !=', 'version !== VERSION', 'version != VERSION', 'UNSUPPORTED_SNAPSHOT'],
-      ['breaks at a damaged row', 'continue', 'break', "only if sha256(row.body) is not the row's"],
+      ['stores nothing', /db\.prepare\('INSERT.*/, '', 'should be stored'],
+      ['hashes the path', 'sha256(bytes)', 'sha256(path)', "hash of the file's bytes"],
+      ['hashes the text', 'sha256(bytes)', 'sha256(bytes.toString())', 'turned into text'],
+      ['reads the file again', 'run(hash,', 'run(sha256(readFileSync(path)),', 'hash of the old bytes'],
+      ['always studies', 'if (known !== undefined) return known;', '', 'studied again'],
+      ['takes empty notes for none', 'known !== undefined', 'known', 'studied again'],
+      ['looks under the write lock', 'store.read', 'store.immediate', 'needed the write lock'],
       [
-        'returns nothing at a damaged row',
-        'continue',
-        'return undefined',
-        "That should be step 1's snapshot",
+        'studies under the write lock',
+        /(const mine = .*)\n(.*\n)/,
+        '$2$1\n',
+        'for as long as study ran',
       ],
+      ['never looks again', SECOND_LOOK, '', 'had some by the time it wrote'],
+      ['replaces', /const theirs = .*?INSERT/s, "db.prepare('REPLACE", 'should have stayed'],
+      ['ignores', /const theirs = .*?INSERT/s, "db.prepare('INSERT OR IGNORE", 'was not given them'],
+      ['writes in read()', 'store.immediate', 'store.read', 'without the write lock'],
       [
-        'skips the good rows',
-        '!== row.checksum',
-        '=== row.checksum',
-        "only if sha256(row.body) is not the row's",
-      ],
-      [
-        'compares the body itself',
-        'sha256(row.body)',
-        'row.body',
-        "only if sha256(row.body) is not the row's",
-      ],
-      [
-        'falls back from an unknown version',
-        /throw new SnapshotError\('UNSUP.*/,
-        'continue;',
-        'UNSUPPORTED_SNAPSHOT',
-      ],
-      [
-        'refuses only a newer version',
-        'version !== VERSION',
-        'version > VERSION',
-        'UNSUPPORTED_SNAPSHOT',
-      ],
-      [
-        'asks about the version first',
-        /(if \(sha256.*)\n(.*\n.*)/,
-        '$2 $1',
-        'Test the checksum before you parse',
-      ],
-      [
-        'parses before it asks',
-        /(if \(sha256.*)\n(.*)/,
-        '$2 $1',
-        'Test the checksum before you parse',
-      ],
-      [
-        'returns nothing when all are damaged',
-        /throw new SnapshotError\('DAM.*/,
-        'return undefined;',
-        'DAMAGED_SNAPSHOT',
-      ],
-      ['refuses a run with no rows', /if \(newestFirst.length.*/, '', 'Return undefined'],
-      [
-        'never counts what it skipped',
-        'body), skipped',
-        'body), skipped: 0',
-        "That should be step 1's snapshot",
-      ],
-    ],
-    right: [
-      ['nests its ifs', /!== row.checksum\) continue;(.*skipped \};)/s, '=== row.checksum) {$1}'],
-    ],
-  },
-  whatDrifted: {
-    needs: ['fingerprint'],
-    wrong: [
-      [
-        'keeps only the last changed file',
-        'changed.push(name)',
-        'changed = [name]',
-        'More than one file',
-      ],
-      [
-        'stops at the first removed file',
-        'found.removed.push(name);',
-        '{ found.removed.push(name); break; }',
-        'More than one file',
-      ],
-      ['hashes text', 'sha256(bytes)', 'sha256(bytes.toString())', 'not a text made from them'],
-      ['calls a new file changed too', 'else if', 'if', 'Use else if'],
-      [
-        'compares the hash with the bytes',
-        'sha256(bytes)',
-        'bytes',
-        'A file has changed if known.get(name) !==',
-      ],
-      [
-        'hashes the name',
-        'sha256(bytes)',
-        'sha256(name)',
-        'A file has changed if known.get(name) !==',
-      ],
-      [
-        'lists the unchanged files',
-        '!== sha256',
-        '=== sha256',
-        'A file has changed if known.get(name) !==',
-      ],
-      [
-        'finds no removed file',
-        /if \(!now.has.*/,
-        '',
-        'removed should list the noted names that are',
-      ],
-      [
-        'lists the files that are still there',
-        '!now.has',
-        'now.has',
-        'removed should list the noted names that are',
-      ],
-      [
-        'loops over the hashes',
-        'known.keys()',
-        'known.values()',
-        'removed should list the noted names that are',
-      ],
-      [
-        'puts the second loop inside the first',
-        /\n  \}(\n  for .*?\n  \})/s,
-        '$1}',
-        'Put the second loop after the first',
-      ],
-      [
-        'looks for the hash under any name',
-        'known.get(name) !== sha256(bytes)',
-        '![...known.values()].includes(sha256(bytes))',
-        'Compare it with its own note, by name',
-      ],
-      [
-        'looks for removals only when there are fewer files',
-        '!now.has(name)',
-        'now.size < known.size && !now.has(name)',
-        'removed should list the noted names that are',
+        'looks again before it locks',
+        /(return store\.immediate.*\n)\s+const theirs = (.*);\n(.*\n)/,
+        'const theirs = store.read((db) => $2);\n$3$1',
+        'had some by the time it wrote',
       ],
     ],
     right: [
       [
-        'filters the notes',
-        /for \(const name of known.*?\n  \}/s,
-        'found.removed = files.map(({ name }) => name).filter((name) => !now.has(name));',
+        'inserts if it can, and returns what is there',
+        /const theirs = .*return mine;/s,
+        `db.prepare('INSERT INTO studies VALUES (?, ?) ON CONFLICT DO NOTHING').run(hash, mine);
+        return db.prepare(find).pluck().get(hash);`,
       ],
-    ],
-  },
-  onlyTheNews: {
-    needs: ['fingerprint'],
-    wrong: [
-      [
-        'finds the old note by its hash',
-        'known.get(name)',
-        'files.find((file) => file.hash === hash)',
-        'Find the old note by name',
-      ],
-      ['keeps every old note', ' && old.hash === hash', '', 'A file whose hash has changed'],
-      ['forgets that a file may be new', 'old && ', '', 'Test for that before you look inside it'],
-      [
-        'keeps the stale notes',
-        'old.hash === hash',
-        'old.hash !== hash',
-        'A file whose hash has changed',
-      ],
-      [
-        'assigns where it should compare',
-        'old.hash === hash',
-        '(old.hash = hash)',
-        'A file whose hash has changed',
-      ],
-      [
-        'returns only the notes',
-        'return old',
-        'return old.notes',
-        'Return one whole note for each file',
-      ],
-      [
-        'studies before it asks',
-        /(if \(old.*)\n.*/,
-        'const notes = study(name, bytes.toString()); $1 return { name, hash, notes };',
-        'Keep the old note of a file whose hash',
-      ],
-      [
-        'puts the new hash on old notes',
-        ' && old.hash === hash) return old',
-        ') return { ...old, hash }',
-        'A file whose hash has changed',
-      ],
-    ],
-    right: [
-      ['uses ?.', 'old && old.hash', 'old?.hash'],
-      ['makes a new note of the old', 'return old', 'return { name, hash, notes: old.notes }'],
     ],
   },
 };

@@ -12,7 +12,7 @@ const SOME_ROWS = `INSERT INTO snapshots VALUES ('r1', 1, '{}', '${hashOf('{}')}
 
 const IF_PLAIN_IS_REFUSED = ifRefused(
   'UNSAVEABLE',
-  'This snapshot is plain JSON, so the test for losses is itself at fault. It has to compare by value, with isDeepStrictEqual and not ===, and like with like: if one side has the version, so must the other.',
+  'This snapshot is plain JSON, so the test for losses is itself at fault. It has to compare by value, with isDeepStrictEqual and not ===, and like with like: if one side has the format version, so must the other.',
 );
 
 export const savingChecks: Check[] = [
@@ -23,7 +23,7 @@ export const savingChecks: Check[] = [
     claim: 'When save() returns, the observer sees a row with the version and a matching checksum',
     points: 6,
     promise: PROMISES.saved,
-    hint: "The body is the JSON of { version: 1, ...snapshot }. The checksum is the SHA-256 of that very text, as digest('hex') gives it.",
+    hint: "The body is the JSON of { version: 1, ...snapshot }. The checksum is the SHA-256 of that very text, in hex. A run's first row is number 1.",
     read: READ.saving,
     async run(lab) {
       const { id, at } = drawSamples(lab);
@@ -40,7 +40,7 @@ export const savingChecks: Check[] = [
     claim: "Each save adds a row after the run's highest, and leaves the earlier ones alone",
     points: 3,
     needs: 'snapshot-saved',
-    hint: "Ask the file for this run's max(number), and INSERT. The older rows are what a damaged one falls back to.",
+    hint: "The new number follows this run's highest in the file, which is not its count of rows, nor the snapshot's step. Keep the older rows: a damaged one falls back to them.",
     read: READ.saving,
     async run(lab) {
       const { id, at, row, neighbour } = drawSamples(lab);

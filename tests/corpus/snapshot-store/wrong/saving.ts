@@ -2,6 +2,7 @@ import type { Edit, WrongStore } from '../../edits.ts';
 
 const MIGRATE = "store.migrate('snapshots', [{ from: 0, sql: SNAPSHOTS_TABLE }]);";
 const MAKE_BODY = 'const body = toBody(snapshot);';
+const LOCK = 'this.store.immediate((db) => {';
 const INSERT = 'insert.run(runId, last + 1, body, sha256(body));';
 const STRINGIFY = 'JSON.stringify(whole, pack)';
 const UNPACK_SET = 'if (Array.isArray($set))';
@@ -279,5 +280,27 @@ export const saving: WrongStore[] = [
       `db.prepare(\`INSERT OR REPLACE INTO snapshots (run_id, number, body, checksum)
         VALUES (?, ?, ?, ?)\`).run(runId, number, body, sha256(body));`,
     ),
+  },
+  {
+    name: 'number-found-in-read',
+    rule: 'Y3',
+    band: 'unguarded',
+    defect:
+      'save() finds its number in read() and inserts in a separate immediate(), so it fails if a rival takes that number.',
+    edits: [
+      [LOCK, 'const last = this.store.read((db) => {'],
+      [
+        'const last = (findLast.pluck().get(runId) as number | null) ?? 0;',
+        `return findLast.pluck().get(runId) ?? 0;\n});\n${LOCK}`,
+      ],
+    ],
+  },
+  {
+    name: 'saved-inside-read',
+    rule: 'Y3',
+    band: 'unguarded',
+    defect:
+      'save() does all of its work in read(), so SQLite refuses its INSERT if a rival has written since its SELECT.',
+    edits: [[LOCK, 'this.store.read((db) => {']],
   },
 ];

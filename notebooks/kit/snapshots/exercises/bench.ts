@@ -1,0 +1,64 @@
+// What these exercises share: the learner's StateStore, and another program to get in its way.
+import Database from 'better-sqlite3';
+import { withCleanup } from '../../cleanup.js';
+import { codeOf, describeEnding, settle } from '../../ending.js';
+import type { Ending } from '../../ending.js';
+import { demand } from '../../exercises/trial.js';
+import { newFile, statementListener } from '../../scratch.js';
+import type { Connection } from '../../scratch.js';
+import { usingStore } from '../../store.js';
+import type { Store } from '../../store.js';
+
+export const isBusy = (ending: Ending): boolean => String(codeOf(ending)).startsWith('SQLITE_BUSY');
+
+export const isKeyTaken = (ending: Ending): boolean =>
+  /^SQLITE_CONSTRAINT_(PRIMARYKEY|UNIQUE)/.test(String(codeOf(ending)));
+
+export const OVERTAKEN =
+  'The transaction began without the write lock. Another program wrote meanwhile, so SQLite would not let it write.';
+
+/** Opens the learner's StateStore on a new file, in which `sql` has been run. */
+export function onNewFile(sql: string, use: (store: Store, file: string) => void): void {
+  const file = newFile(sql);
+  const opened = settle(() =>
+    usingStore(file, (store) => store.immediate(() => typeof store.read)),
+  );
+  demand(
+    'returned' in opened,
+    `This needs your finished StateStore from chapter 1, which ${describeEnding(opened)}`,
+  );
+  demand(opened.returned === 'function', 'Your StateStore has no read() yet. Unit C adds it.');
+  usingStore(file, (store) => use(store, file), { busyTimeoutMs: 50 });
+}
+
+/** Runs `work` as another program, which holds the write lock meanwhile and never waits for it. */
+export function asRival<T>(file: string, work: (db: Connection) => T): T {
+  const db = new Database(file, { timeout: 0 });
+  return withCleanup(
+    () => db.transaction(work).immediate(db),
+    () => db.close(),
+  );
+}
+
+/** Says whether the rival's write was committed, or found the file locked. */
+export function getsIn(write: () => void): boolean {
+  const ending = settle(write);
+  if ('threw' in ending && !isBusy(ending)) throw ending.threw;
+  return 'returned' in ending;
+}
+
+/** Runs `action`, and calls `interrupt` just before one of its SQL statements. */
+type Interrupted = (action: () => unknown, interrupt: () => void) => unknown;
+
+/** Repeats `experiment`, interrupting one statement later each time, until there are no more. */
+export function atEveryStatement(experiment: (interrupted: Interrupted) => void): void {
+  for (let target = 0, count = 0; target <= count; target++) {
+    count = 0;
+    experiment((action, interrupt) => {
+      statementListener.onStatement = () => {
+        if (count++ === target) interrupt();
+      };
+      return withCleanup(action, () => (statementListener.onStatement = undefined));
+    });
+  }
+}

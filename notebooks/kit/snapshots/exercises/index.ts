@@ -1,0 +1,3 @@
+export { moveToArchive } from './archive.js';
+export { loadBesideWriter, twoSavers } from './boundaries.js';
+export { studyOnce } from './study-once.js';
