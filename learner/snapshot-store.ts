@@ -1,21 +1,17 @@
 // Your SnapshotStore. Replace each "Not built yet", and run `npm run check -- --chapter 3` to see
-// what comes next. The rest is supplied. The rules it has to keep are in docs/contract-3.md.
+// what comes next. The rules that it has to keep are in docs/contract-3.md.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type Database from 'better-sqlite3';
 
-export type Connection = Database.Database;
-
-/** What this chapter needs of chapter 1's StateStore. */
+/** What this chapter needs of your StateStore. */
 export interface Store {
   migrate(owner: string, migrations: readonly { from: number; sql: string }[]): void;
-  immediate<T>(work: (db: Connection) => T): T;
+  immediate<T>(work: (db: Database.Database) => T): T;
+  read<T>(work: (db: Database.Database) => T): T;
 }
-
-/** What the agent made of one file, and the hash of the bytes that it made it from. */
-export type FileNote = { name: string; hash: string; notes: string };
 
 export interface Snapshot {
   goal: string;
@@ -24,17 +20,15 @@ export interface Snapshot {
   memory: unknown;
   files: FileNote[];
 }
-
+/** What the agent made of one file, and the hash of the bytes that it made it from. */
+export type FileNote = { name: string; hash: string; notes: string };
 /** `skipped` counts the newer snapshots that were damaged. */
 export type Loaded = { snapshot: Snapshot; skipped: number };
 export type Drift = { changed: string[]; added: string[]; removed: string[] };
-/** The costly part: the agent reads a file, and takes notes. */
+/** The costly part: a model reads a file, and takes notes. */
 export type Study = (name: string, text: string) => string;
-type SnapshotRow = { body: string; checksum: string };
 
-const VERSION = 1;
-
-/** A refusal. docs/contract-3.md lists the codes. */
+/** A refusal. Callers tell one from another by its `code`. */
 export class SnapshotError extends Error {
   readonly code: string;
   constructor(code: string, message: string) {
@@ -43,95 +37,49 @@ export class SnapshotError extends Error {
   }
 }
 
-/** The SHA-256 of a text or of bytes, in hex. */
-function sha256(contents: string | Uint8Array): string {
-  throw new Error('Not built yet: sha256 (step 1)');
+export function sha256(contents: string | Uint8Array): string {
+  return createHash('sha256').update(contents).digest('hex');
 }
 
-/** The JSON text of the snapshot and its version. Step 3 makes it refuse what it would lose. */
-function toBody(snapshot: Snapshot): string {
-  throw new Error('Not built yet: toBody (step 1)');
-}
-
-/** Passes over the damaged rows, and checks the version of the first good one. */
-function newestGood(newestFirst: SnapshotRow[]): Loaded | undefined {
-  throw new Error('Not built yet: newestGood (step 2)');
-}
-
-/** How the folder now differs from the notes. */
-export function drift(files: readonly FileNote[], folder: string): Drift {
-  throw new Error('Not built yet: drift (step 4)');
-}
-
-/** A note for each file that is there now. Only what is new or changed is studied. */
-export function refresh(files: readonly FileNote[], folder: string, study: Study): FileNote[] {
-  throw new Error('Not built yet: refresh (step 5)');
-}
-
-const SNAPSHOTS_TABLE = `CREATE TABLE snapshots (
-  run_id TEXT NOT NULL, number INTEGER NOT NULL, body TEXT NOT NULL, checksum TEXT NOT NULL,
-  PRIMARY KEY (run_id, number)
-) STRICT`;
-
-export class SnapshotStore {
-  private readonly store: Store;
-
-  constructor(store: Store) {
-    this.store = store;
-    throw new Error('Not built yet: the call to migrate (step 1)');
-  }
-
-  save(runId: string, snapshot: Snapshot): void {
-    const body = toBody(snapshot);
-    this.store.immediate((db) => {
-      const findLast = db.prepare('SELECT max(number) FROM snapshots WHERE run_id = ?');
-      const last = (findLast.pluck().get(runId) as number | null) ?? 0;
-      const insert = db.prepare(`INSERT INTO snapshots (run_id, number, body, checksum)
-        VALUES (?, ?, ?, ?)`);
-      insert.run(runId, last + 1, body, sha256(body));
-    });
-  }
-
-  load(runId: string): Loaded | undefined {
-    const sql = 'SELECT body, checksum FROM snapshots WHERE run_id = ? ORDER BY number DESC';
-    return newestGood(this.store.immediate((db) => db.prepare(sql).all(runId) as SnapshotRow[]));
-  }
-
-  restore(runId: string, folder: string): Loaded | undefined {
-    const loaded = this.load(runId);
-    if (!loaded) return undefined;
-    const news = Object.entries(drift(loaded.snapshot.files, folder)).flatMap(([how, names]) =>
-      names.map((name) => `${name} was ${how}`),
-    );
-    if (news.length > 0) throw new SnapshotError('WORLD_CHANGED', news.join(', '));
-    return loaded;
-  }
-}
-
-function fromBody(body: string): Snapshot {
-  const { goal, step, steps, memory, files } = JSON.parse(body, unpack);
-  return { goal, step, steps, memory, files };
-}
-
-/** Every file in `folder` or below it, by a name such as "recipes/fig.txt", in order of name. */
-function filesIn(folder: string): Map<string, Buffer> {
+/** The bytes of every file in `folder` or below it, by a name such as "recipes/fig.txt". */
+export function filesIn(folder: string): Map<string, Buffer> {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((name) => statSync(join(folder, name)).isFile())
     .map((name) => name.replaceAll(sep, '/'));
   return new Map(names.sort().map((name) => [name, readFileSync(join(folder, name))]));
 }
 
-/** For JSON.stringify: a Set or a Map becomes a plain object that says what it was. */
-function pack(_key: string, value: unknown): unknown {
-  if (value instanceof Set) return { $set: [...value] };
-  if (value instanceof Map) return { $map: [...value] };
-  return value;
+export class SnapshotStore {
+  private readonly store: Store;
+
+  /** Afterwards the file has the snapshots table. */
+  constructor(store: Store) {
+    this.store = store;
+    throw new Error('Not built yet: the constructor (checker step 1)');
+  }
+
+  /** Adds the run's next snapshot. One that would not come back whole is refused. */
+  save(runId: string, snapshot: Snapshot): void {
+    throw new Error('Not built yet: save (checker steps 1 and 3)');
+  }
+
+  /** The run's newest undamaged snapshot, or undefined if it was never saved. */
+  load(runId: string): Loaded | undefined {
+    throw new Error('Not built yet: load (checker step 2)');
+  }
+
+  /** The same answer as load(), but only if the folder is still as that snapshot noted it. */
+  restore(runId: string, folder: string): Loaded | undefined {
+    throw new Error('Not built yet: restore (checker step 4)');
+  }
 }
 
-/** For JSON.parse: the reverse of `pack`. */
-function unpack(_key: string, value: unknown): unknown {
-  const { $set, $map } = (value ?? {}) as { $set?: unknown; $map?: unknown };
-  if (Array.isArray($set)) return new Set($set);
-  if (Array.isArray($map)) return new Map($map);
-  return value;
+/** How the folder differs from the notes. */
+export function drift(files: readonly FileNote[], folder: string): Drift {
+  throw new Error('Not built yet: drift (checker step 4)');
+}
+
+/** A true note for each file in the folder, for as few calls of `study` as possible. */
+export function refresh(files: readonly FileNote[], folder: string, study: Study): FileNote[] {
+  throw new Error('Not built yet: refresh (checker step 5)');
 }

@@ -10,7 +10,6 @@ export interface Snapshot {
 }
 
 export type Loaded = { snapshot: Snapshot; skipped: number };
-export type Drift = { changed: string[]; added: string[]; removed: string[] };
 export type Study = (name: string, text: string) => string;
 export type Refresh = (files: readonly FileNote[], folder: string, study: Study) => FileNote[];
 

@@ -4,6 +4,7 @@ const CHAPTER = 'chapters/03-checked-snapshots/chapter.md';
 export const READ = {
   losses: `${CHAPTER}#what-json-loses`,
   saving: `${CHAPTER}#a-snapshot-in-a-row`,
+  numbering: `${CHAPTER}#taking-a-number`,
   loading: `${CHAPTER}#two-questions-for-the-snapshot`,
   drift: `${CHAPTER}#one-question-for-the-world`,
   refresh: `${CHAPTER}#catching-up`,

@@ -19,7 +19,12 @@ export const UNIT_D: Answers = {
   twoSavers: {
     file: FILE,
     wrong: [
-      ['finds the number in read()', SAVING, inTwoTransactions('read', 'INSERT'), 'took the number'],
+      [
+        'finds the number in read()',
+        SAVING,
+        inTwoTransactions('read', 'INSERT'),
+        'took the number',
+      ],
       ['takes the lock twice', SAVING, inTwoTransactions('immediate', 'INSERT'), 'took the number'],
       ['replaces', SAVING, inTwoTransactions('read', 'REPLACE'), 'is not in the file'],
       ['ignores', SAVING, inTwoTransactions('read', 'INSERT OR IGNORE'), 'is not in the file'],
@@ -47,7 +52,12 @@ export const UNIT_D: Answers = {
         'must not change the answer',
       ],
       ['gives the oldest', 'number DESC', 'number', 'did not return it'],
-      ['returns the bare snapshot', '{ snapshot: deserialize(body), skipped }', 'deserialize(body)', 'checker step 2'],
+      [
+        'returns the bare snapshot',
+        '{ snapshot: deserialize(body), skipped }',
+        'deserialize(body)',
+        'checker step 2',
+      ],
     ],
     right: [['sorts in TypeScript', /number DESC(.*\n.*all\(runId\))/, 'number$1.reverse()']],
   },
@@ -57,10 +67,25 @@ export const UNIT_D: Answers = {
       ['only copies', /db\.prepare\('DELETE.*/, '', 'in archive and nowhere else'],
       ['keeps two', '[2]', '[1]', '3 to 5 where they were'],
       ["deletes other runs' rows", 'run_id = ? AND', '? IS NOT NULL AND', "other run's rows"],
-      ['subtracts from the highest', /const third = .*/, 'const third = { number: rows[0].number - 2 };', 'can have gaps'],
+      [
+        'subtracts from the highest',
+        /const third = .*/,
+        'const third = { number: rows[0].number - 2 };',
+        'can have gaps',
+      ],
       ['counts damaged rows', /rows\.filter.*\[2\]/, 'rows[2]', 'third-newest undamaged'],
-      ['mends the checksum', 'row.body, row.checksum)', 'row.body, sha256(row.body))', 'checksum stays'],
-      ['makes do with two', /(rows\.filter.*)\[2\]/, '$1.slice(0, 3).at(-1)', 'nothing should move'],
+      [
+        'mends the checksum',
+        'row.body, row.checksum)',
+        'row.body, sha256(row.body))',
+        'checksum stays',
+      ],
+      [
+        'makes do with two',
+        /(rows\.filter.*)\[2\]/,
+        '$1.slice(0, 3).at(-1)',
+        'nothing should move',
+      ],
       ['counts every row', 'return old.length', 'return rows.length', 'how many rows it moved'],
       [
         'deletes in a second transaction',
@@ -75,7 +100,7 @@ export const UNIT_D: Answers = {
       [
         'swallows an error',
         /(return store\.immediate.*\}\);)\n\}/s,
-        "try { $1 } catch { return 0; }\n}",
+        'try { $1 } catch { return 0; }\n}',
         'was not told',
       ],
       ['does it all in read()', 'store.immediate', 'store.read', 'without the write lock'],
@@ -106,7 +131,12 @@ export const UNIT_D: Answers = {
       ['stores nothing', /db\.prepare\('INSERT.*/, '', 'should be stored'],
       ['hashes the path', 'sha256(bytes)', 'sha256(path)', "hash of the file's bytes"],
       ['hashes the text', 'sha256(bytes)', 'sha256(bytes.toString())', 'turned into text'],
-      ['reads the file again', 'run(hash,', 'run(sha256(readFileSync(path)),', 'hash of the old bytes'],
+      [
+        'reads the file again',
+        'run(hash,',
+        'run(sha256(readFileSync(path)),',
+        'hash of the old bytes',
+      ],
       ['always studies', 'if (known !== undefined) return known;', '', 'studied again'],
       ['takes empty notes for none', 'known !== undefined', 'known', 'studied again'],
       ['looks under the write lock', 'store.read', 'store.immediate', 'needed the write lock'],
@@ -118,7 +148,12 @@ export const UNIT_D: Answers = {
       ],
       ['never looks again', SECOND_LOOK, '', 'had some by the time it wrote'],
       ['replaces', /const theirs = .*?INSERT/s, "db.prepare('REPLACE", 'should have stayed'],
-      ['ignores', /const theirs = .*?INSERT/s, "db.prepare('INSERT OR IGNORE", 'was not given them'],
+      [
+        'ignores',
+        /const theirs = .*?INSERT/s,
+        "db.prepare('INSERT OR IGNORE",
+        'was not given them',
+      ],
       ['writes in read()', 'store.immediate', 'store.read', 'without the write lock'],
       [
         'looks again before it locks',

@@ -88,7 +88,7 @@ export const interruptionChecks: Check[] = [
     promise: PROMISES.writers,
     needs: 'snapshot-saved',
     hint: READ_UNDER_THE_LOCK,
-    read: READ.interruption,
+    read: READ.numbering,
     async run(lab) {
       const { id, at, row } = drawSamples(lab);
       const [yours, theirs] = [at(2), at(7)];

@@ -28,7 +28,7 @@ const IF_NONE_IS_DAMAGE = ifRefused(
 );
 const IF_VERSION_MISREAD = ifRefused(
   'UNSUPPORTED_SNAPSHOT',
-  'The body's format version is 1, so it was read from somewhere else, or compared with something else. It is the field version of the parsed body, and a number. The row has no such column.',
+  'The format version in the body is 1, so it was read from somewhere else, or compared with something else. It is the field version of the parsed body, and a number. The row has no such column.',
 );
 
 export const loadingChecks: Check[] = [
@@ -38,7 +38,7 @@ export const loadingChecks: Check[] = [
     claim: "load() returns the run's newest snapshot, whoever wrote it, or undefined",
     points: 6,
     promise: PROMISES.saved,
-    hint: "The newest snapshot is in the row of this run that has the highest number. Return it as { snapshot, skipped }. With no rows at all, return undefined.",
+    hint: 'The newest snapshot is in the row of this run that has the highest number. Return it as { snapshot, skipped }. With no rows at all, return undefined.',
     read: READ.loading,
     async run(lab) {
       const { id, at, row, neighbour } = drawSamples(lab);

@@ -3,14 +3,7 @@ import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import type { Store } from '../../store.js';
-import {
-  asRival,
-  atEveryStatement,
-  getsIn,
-  isBusy,
-  onNewFile,
-  OVERTAKEN,
-} from './bench.js';
+import { asRival, atEveryStatement, getsIn, isBusy, onNewFile, OVERTAKEN } from './bench.js';
 
 type Row = [runId: string, number: number, body: string, checksum: string];
 type State = { snapshots: Row[]; archive: Row[] };

@@ -44,7 +44,10 @@ function tryNewBytes(trial: Trial, file: string, notesFor: NotesFor): void {
   const notes = trial.expectToWork(`For a file that says ${MENU}, notesFor()`, file, () =>
     notesFor(path, (text) => (calls++, study(text))),
   );
-  demand(notes === study(MENU), 'These bytes are new, so it should return what study makes of their text.');
+  demand(
+    notes === study(MENU),
+    'These bytes are new, so it should return what study makes of their text.',
+  );
   demand(calls === 1, 'It studied the same file more than once.');
   demand(
     tableHolds(file, 'studies', [sha256(MENU), notes]),
@@ -77,8 +80,14 @@ function tryKnownBytes(trial: Trial, file: string, notesFor: NotesFor): void {
     let calls = 0;
     const call = (): unknown => notesFor(fileWith(MENU), (text) => (calls++, study(text)));
     const ending = trial.watch('For bytes that another run has studied, notesFor()', file, call);
-    demand(calls === 0, `These bytes were studied again, though the table has '${stored}' for them.`);
-    demand('returned' in ending && ending.returned === stored, 'It should return the stored notes.');
+    demand(
+      calls === 0,
+      `These bytes were studied again, though the table has '${stored}' for them.`,
+    );
+    demand(
+      'returned' in ending && ending.returned === stored,
+      'It should return the stored notes.',
+    );
     const beside = asRival(file, () =>
       trial.watch('For the same bytes, with the write lock taken, notesFor()', file, call),
     );
@@ -91,7 +100,10 @@ function tryKnownBytes(trial: Trial, file: string, notesFor: NotesFor): void {
 
 function demandTheirsKept(ending: Ending, file: string): void {
   demand(!isBusy(ending), OVERTAKEN);
-  demand(!isKeyTaken(ending), 'The table had no notes when your function looked, and had some by the time it wrote.');
+  demand(
+    !isKeyTaken(ending),
+    'The table had no notes when your function looked, and had some by the time it wrote.',
+  );
   demand(
     tableHolds(file, 'studies', [sha256(MENU), THEIRS]),
     "The rival's notes were stored first, and should have stayed.",
@@ -128,10 +140,13 @@ function race(trial: Trial, file: string, notesFor: NotesFor): void {
 }
 
 export function studyOnce(notesFor: (store: Store, path: string, study: Study) => string): void {
-  runExercise('studyOnce', 'Every run gets the same notes, and nobody waits for a model.', (trial) =>
-    onNewFile(SCHEMA, (store, file) => {
-      for (const test of [tryNewBytes, tryKnownBytes, race])
-        test(trial, file, (...args) => notesFor(store, ...args));
-    }),
+  runExercise(
+    'studyOnce',
+    'Every run gets the same notes, and nobody waits for a model.',
+    (trial) =>
+      onNewFile(SCHEMA, (store, file) => {
+        for (const test of [tryNewBytes, tryKnownBytes, race])
+          test(trial, file, (...args) => notesFor(store, ...args));
+      }),
   );
 }
