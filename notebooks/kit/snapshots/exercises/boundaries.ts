@@ -96,13 +96,13 @@ export function loadBesideWriter(): void {
 
       rivalSaves(file, 1);
       const alone = settle(loadStep);
-      trial.showLine(`With step 1 saved, load()?.snapshot.step ${describeEnding(alone)}`);
+      trial.showLine(`With step 1 saved, asking load() for the newest step ${describeEnding(alone)}`);
       demand('returned' in alone && alone.returned === 1, 'Get checker step 2 to pass first.');
 
       rivalSaves(file, 2);
       const beside = asRival(file, () => settle(loadStep));
       trial.showLine(
-        `With step 2 saved, and the write lock taken, load()?.snapshot.step ${describeEnding(beside)}`,
+        `With step 2 saved, and the write lock taken, asking load() for the newest step ${describeEnding(beside)}`,
       );
       demand(!isBusy(beside), 'load() waited for the write lock, though it has nothing to write.');
       demand(

@@ -142,7 +142,7 @@ function race(trial: Trial, file: string, notesFor: NotesFor): void {
 export function studyOnce(notesFor: (store: Store, path: string, study: Study) => string): void {
   runExercise(
     'studyOnce',
-    'Every run gets the same notes, and nobody waits for a model.',
+    'Every run gets the same notes, and no writer waits for a model.',
     (trial) =>
       onNewFile(SCHEMA, (store, file) => {
         for (const test of [tryNewBytes, tryKnownBytes, race])
