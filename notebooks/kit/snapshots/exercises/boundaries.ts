@@ -96,7 +96,9 @@ export function loadBesideWriter(): void {
 
       rivalSaves(file, 1);
       const alone = settle(loadStep);
-      trial.showLine(`With step 1 saved, asking load() for the newest step ${describeEnding(alone)}`);
+      trial.showLine(
+        `With step 1 saved, asking load() for the newest step ${describeEnding(alone)}`,
+      );
       demand('returned' in alone && alone.returned === 1, 'Get checker step 2 to pass first.');
 
       rivalSaves(file, 2);
