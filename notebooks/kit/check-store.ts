@@ -11,20 +11,21 @@ export interface Selection {
   chapter?: number;
   /** Without this, the whole chapter. */
   steps?: number[];
+  /** Adds the checks that test no rule of the contract but these. */
+  rules?: string[];
   /** Runs the checks that Unit A prepares for, in place of `steps`. */
   asFarAs?: 'unit A';
   /** The name to keep the result under, for the hand-in. */
   keepAs?: string;
 }
 
-/** Unit A teaches all of steps 1 to 4, and these rules from the later steps. */
+/** Unit A teaches all of checker steps 1 to 4, and these rules from the later ones. */
 const UNIT_A = ['--step=1,2,3,4', '--rules=T1,T2,E1,E2,S1,S2'];
 
-function runChecker(chapter: number, ...flags: string[]): DrawnReport {
-  const path = chapter === 1 ? workspace.storeFile : learnersFolder();
+export function checkPath(path: string, ...flags: string[]): DrawnReport {
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    [COMMAND, 'check', path, `--chapter=${chapter}`, '--json', '--html', ...flags],
+    [COMMAND, 'check', path, '--json', '--html', ...flags],
     { cwd: ROOT, encoding: 'utf8', maxBuffer: Infinity, env: { ...process.env, INIT_CWD: ROOT } },
   );
   const report = stdout ? JSON.parse(stdout) : { error: stderr };
@@ -32,7 +33,12 @@ function runChecker(chapter: number, ...flags: string[]): DrawnReport {
   return report;
 }
 
-const viewOf = ({ html, text }: DrawnReport): View => ({ html: { markup: html }, text });
+function runChecker(chapter: number, ...flags: string[]): DrawnReport {
+  const path = chapter === 1 ? workspace.storeFile : learnersFolder();
+  return checkPath(path, `--chapter=${chapter}`, ...flags);
+}
+
+export const viewOf = ({ html, text }: DrawnReport): View => ({ html: { markup: html }, text });
 
 function show(view: View, keepAs: string | undefined, passed: boolean): void {
   if (keepAs) record(keepAs, () => ({ passed, shown: view.text }));
@@ -41,25 +47,36 @@ function show(view: View, keepAs: string | undefined, passed: boolean): void {
 
 export const passesUnitA = (): boolean => runChecker(1, ...UNIT_A).passed;
 
-export function checkStore({ chapter = 1, steps, asFarAs, keepAs }: Selection = {}): void {
-  const stepFlags = steps ? [`--step=${steps.join(',')}`] : [];
-  const report = runChecker(chapter, ...(asFarAs ? UNIT_A : stepFlags));
+export function checkStore({ chapter = 1, steps, rules, asFarAs, keepAs }: Selection = {}): void {
+  const flags = [
+    ...(steps ? [`--step=${steps.join(',')}`] : []),
+    ...(rules ? [`--rules=${rules.join(',')}`] : []),
+  ];
+  const report = runChecker(chapter, ...(asFarAs ? UNIT_A : flags));
   show(viewOf(report), keepAs, report.passed);
 }
 
 const rollbackCheck = ({ checks }: DrawnReport): CheckResult | undefined =>
   checks.find(({ id }) => id === 'rollback-on-throw');
 
+export const rollsBack = (report: DrawnReport): boolean =>
+  rollbackCheck(report)?.status === 'passed';
+
+/** The count that the observer found after work threw, if it is not the one from before. */
+export function tornCount(report: DrawnReport): string | undefined {
+  const rows = rollbackCheck(report)?.evidence?.comparison?.rows;
+  return rows?.find(({ differs }) => differs)?.cells.at(-1);
+}
+
 /** Checks the store with its transaction taken away. Returns the count that is left in the file. */
 export function checkWithoutTransaction({ keepAs }: Pick<Selection, 'keepAs'> = {}): string {
-  if (rollbackCheck(runChecker(1, '--step=5'))?.status !== 'passed') {
-    const text = 'Your store has no working transaction to take away. Finish step 5 first.';
+  if (!rollsBack(runChecker(1, '--step=5'))) {
+    const text = 'Your store has no working transaction to take away. Finish checker step 5 first.';
     show(note(text), keepAs, false);
     return NOTHING_YET;
   }
   const report = runChecker(1, '--step=5', '--without-transaction');
-  const rows = rollbackCheck(report)?.evidence?.comparison?.rows;
-  const count = rows?.find(({ differs }) => differs)?.cells.at(-1);
+  const count = tornCount(report);
   show(viewOf(report), keepAs, count !== undefined);
   return count ?? 'no change';
 }

@@ -12,6 +12,7 @@ export { connect, newFile, newFolder } from './scratch.js';
 export type { Connection } from './scratch.js';
 export { catchUp } from './catch-up.js';
 export { lucysShop, shopAtVersion } from './shop.js';
+export { checkCopy, copyStore } from './store-copy.js';
 export { withStore } from './store.js';
 export type { Migration, Store } from './store.js';
 export { countTubs } from './supplied/count-tubs.js';

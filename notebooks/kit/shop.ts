@@ -5,7 +5,7 @@ const TABLES = `
   CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)) STRICT;
   CREATE TABLE events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;`;
 
-export const VERSION_TABLE =
+const VERSION_TABLE =
   'CREATE TABLE schema_version (owner TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT;';
 
 const FIRST_COUNT = `

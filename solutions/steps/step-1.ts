@@ -1,4 +1,4 @@
-// The store after step 1: a file and a stock table.
+// The store after checker step 1: a file and a stock table.
 import Database from 'better-sqlite3';
 
 export type StockRow = { sku: string; tubs: number };

@@ -1,4 +1,4 @@
-// The store after step 2: a count, passed as parameters.
+// The store after checker step 2: a count, passed as parameters.
 import Database from 'better-sqlite3';
 
 export type Outcome = 'appended' | 'duplicate';

@@ -1,4 +1,4 @@
-// The store after step 3: the table guards itself with constraints.
+// The store after checker step 3: the table guards itself with constraints.
 import Database from 'better-sqlite3';
 
 export type Outcome = 'appended' | 'duplicate';

@@ -1,4 +1,4 @@
-// The store after step 4: an event beside each count.
+// The store after checker step 4: an event beside each count.
 import Database from 'better-sqlite3';
 
 export type Outcome = 'appended' | 'duplicate';

@@ -1,4 +1,4 @@
-// The store after step 5: one boundary around both writes.
+// The store after checker step 5: one boundary around both writes.
 import Database from 'better-sqlite3';
 
 export type Outcome = 'appended' | 'duplicate';

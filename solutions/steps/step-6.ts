@@ -1,4 +1,4 @@
-// The store after step 6: events that can be repeated, and never rewritten.
+// The store after checker step 6: events that can be repeated, and never rewritten.
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
 

@@ -134,7 +134,7 @@ test('npm start leads from the first page to a green check and a hand-in', async
   const CHECK_CELL = "keepAs: 'firstStore'";
   await (await runCell(CHECK_CELL)).getByText('learner/state-store.ts: 0/41').waitFor();
   await (
-    await select('5. Your first StateStore')
+    await select('This is your store')
   )
     .getByRole('link', { name: 'learner/state-store.ts' })
     .click();

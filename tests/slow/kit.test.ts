@@ -74,7 +74,7 @@ test('stored text stays text in every view', () =>
       kit.crashTimeline(kit.lucysShop(), write);
       kit.predict('p', nasty);
       kit.reveal('p', nasty);
-      kit.exercise.readBack(() => nasty);
+      kit.exercise.firstRow(() => nasty);
       kit.checkStore({ steps: [1] });`);
     expect(outputs).toHaveLength(6);
     for (const { data } of outputs) {

@@ -9,6 +9,6 @@ export const PROMISES = {
   duplicate: centralPromise('an event that is sent twice is stored once'),
   conflict: centralPromise('an event that contradicts a stored one is refused'),
   future: centralPromise('a newer file is refused'),
-  replay: centralPromise('a replayed count leaves the shelf alone'),
+  replay: centralPromise('a retried count leaves the shelf alone'),
   appendOnly: centralPromise('history is append-only'),
 };

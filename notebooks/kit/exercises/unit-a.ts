@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf, settle, show, describeEnding } from '../ending.js';
+import { show } from '../ending.js';
 import { newFile, withConnection } from '../scratch.js';
 import type { Connection } from '../scratch.js';
 import { rowsOf, readTables } from '../read-tables.js';
@@ -7,8 +7,7 @@ import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
 import { countTubs } from '../supplied/count-tubs.js';
 import type { CountResult } from '../supplied/count-tubs.js';
-import { tryEachPath } from './boundary.js';
-import type { Boundary } from './boundary.js';
+import { demandWorkingStore } from './own-store.js';
 import { logStatements } from './statement-log.js';
 import { demand, tableHolds, runExercise } from './trial.js';
 
@@ -51,102 +50,12 @@ export function firstRow(addProduct: Write): void {
   });
 }
 
-export function readBack(readShelf: (db: Connection) => unknown): void {
-  runExercise('readBack', 'A connection that wrote nothing has read it all back.', (trial) => {
-    const file = newFile(
-      `${LOOSE_TABLE} INSERT INTO stock VALUES ('vanilla', 2), ('mango', 5), ('pistachio', 0)`,
-    );
-    const rows = withConnection(file, readShelf);
-    const got = `It returned ${show(rows)}.`;
-    const expected = [
-      { sku: 'mango', tubs: 5 },
-      { sku: 'pistachio', tubs: 0 },
-      { sku: 'vanilla', tubs: 2 },
-    ];
-    demand(
-      Array.isArray(rows) && rows.length === 3,
-      `The file holds three products. Return all() of a SELECT. ${got}`,
-    );
-    demand(
-      rows.every(
-        (row) =>
-          Object.keys(row ?? {})
-            .sort()
-            .join() === 'sku,tubs',
-      ),
-      `Each row should have just sku and tubs. AS renames a column. ${got}`,
-    );
-    demand(isDeepStrictEqual(rows, expected), `The rows should be in order of sku. ${got}`);
-    trial.keepLine(`readShelf(db) returned ${show(rows)}`);
-  });
-}
-
-const BAD_ROWS = [
-  ['a second vanilla', "'vanilla', 7", 'Make sku the PRIMARY KEY.'],
-  ['−1 tubs', "'mango', -1", 'Give stock_tubs a CHECK.'],
-  ['no count', "'mango', NULL", 'A CHECK lets NULL through. Add NOT NULL.'],
-  ['2.5 tubs', "'mango', 2.5", 'INTEGER is only a suggestion until the table is STRICT.'],
-  ['no sku', 'NULL, 3', 'Make the table STRICT.'],
-];
-
-export function constraints(createTable: string): void {
-  runExercise('constraints', 'The table now guards itself.', (trial) => {
-    const file = newFile(createTable);
-    const offer = (values: string) => () =>
-      withConnection(
-        file,
-        (db) => void db.exec(`INSERT INTO stock (sku, stock_tubs) VALUES (${values})`),
-      );
-    const fine = offer("'vanilla', 2), ('pistachio', 0");
-    demand(
-      codeOf(trial.watch('Offering 2 vanilla and 0 pistachio', file, fine)) !==
-        'SQLITE_CONSTRAINT_CHECK',
-      'Your CHECK refuses a good count. Any whole number from 0 up is fine, and so is 0 itself.',
-    );
-    demand(
-      tableHolds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
-      'Keep the names: the table is stock, and its columns are sku and stock_tubs.',
-    );
-    for (const [what, values = '', cure] of BAD_ROWS) {
-      const ending = trial.watch(`Offering ${what}`, file, offer(values));
-      demand(
-        tableHolds(file, 'stock', ['vanilla', 2], ['pistachio', 0]),
-        `The table accepted ${what}. ${cure}`,
-      );
-      demand(
-        'threw' in ending,
-        `The table dropped ${what}, and nobody was told. Leave out ON CONFLICT.`,
-      );
-      trial.keepLine(`Offering ${what} ${describeEnding(ending)}`);
-    }
-    demand(
-      'threw' in trial.watch('Offering −40 tubs', file, offer("'mango', -40")),
-      'The table accepted −40 tubs. The CHECK has to refuse every count below 0.',
-    );
-    demand(
-      'returned' in trial.watch('Offering 2 mango', file, offer("'mango', 2")),
-      'Two flavours may have the same count. Only sku has to be different in every row.',
-    );
-    demand(
-      'returned' in trial.watch('Offering a million figs', file, offer("'fig', 1000000")),
-      'Your CHECK refuses a good count. There is no upper limit.',
-    );
-  });
-}
-
-export function firstTransaction(atomically: Boundary): void {
-  runExercise('firstTransaction', 'The same throw now leaves no trace.', (trial) =>
-    tryEachPath(trial, atomically),
-  );
-}
-
 export function toolCount(onCount: (store: Store, result: CountResult) => void): void {
   runExercise('toolCount', 'From the freezer, through your store, into the file.', (trial) => {
     /** Reports a count to a new shop, and gives the id of its event. */
     function report(result: CountResult): string {
       const file = newFile();
-      const opening = settle(() => usingStore(file, (store) => store.initialize()));
-      demand('returned' in opening, `This one needs your store, which ${describeEnding(opening)}`);
+      usingStore(file, (store) => store.initialize());
       trial.expectToWork(`onCount(store, ${show(result)})`, file, () =>
         usingStore(file, (store) => onCount(store, result)),
       );
@@ -159,6 +68,7 @@ export function toolCount(onCount: (store: Store, result: CountResult) => void):
       return String(rowsOf(tables, 'events')[0]?.[0]);
     }
 
+    demandWorkingStore();
     const id = report(countTubs('call-41', 'mango'));
     trial.keep();
     demand(

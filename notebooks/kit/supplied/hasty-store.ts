@@ -1,4 +1,4 @@
-// A store written in haste, for Unit B. It has all of Unit A, but its atomically() is wrong.
+// A store written in haste, for Unit B. It has all of Unit A, but its immediate() is wrong.
 // The rules it has to keep are in docs/contract.md.
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
@@ -7,7 +7,7 @@ export type Connection = Database.Database;
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Outcome = 'appended' | 'duplicate';
 export type StockRow = { sku: string; tubs: number };
-/** Takes its owner's tables from version `from` to version `from + 1`. */
+/** Takes its owner's tables from schema version `from` to `from + 1`. */
 export type Migration = { from: number; sql: string };
 
 /**
@@ -27,27 +27,6 @@ export function sameJson(left: string, right: string): boolean {
   return isDeepStrictEqual(JSON.parse(left), JSON.parse(right));
 }
 
-function readShelf(db: Connection): unknown {
-  return db.prepare('SELECT sku, stock_tubs AS tubs FROM stock ORDER BY sku').all();
-}
-
-function setCount(db: Connection, sku: string, tubs: number): void {
-  const upsert = db.prepare(`INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)
-    ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs`);
-  upsert.run(sku, tubs);
-}
-
-function atomically<T>(db: Connection, work: (db: Connection) => T): T {
-  db.exec('BEGIN IMMEDIATE');
-  try {
-    return work(db);
-  } catch {
-    return undefined as T;
-  } finally {
-    db.exec('COMMIT');
-  }
-}
-
 const SHOP_TABLES = `
   CREATE TABLE IF NOT EXISTS stock (
     sku TEXT PRIMARY KEY,
@@ -56,9 +35,12 @@ const SHOP_TABLES = `
   CREATE TABLE IF NOT EXISTS events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;`;
 
 export class StateStore {
-  private readonly db: Database.Database;
+  private readonly db: Connection;
 
-  /** Opens the file at `path`, or creates it. */
+  /**
+   * Opens the file at `path`, or creates it. The store waits for another writer for
+   * `busyTimeoutMs`, or for 1000 ms if that isn't given.
+   */
   constructor(path: string, options: { busyTimeoutMs?: number } = {}) {
     this.db = new Database(path, { timeout: options.busyTimeoutMs ?? 1000 });
   }
@@ -68,17 +50,36 @@ export class StateStore {
     this.db.exec(SHOP_TABLES);
   }
 
-  /** Runs those of an owner's steps that the file has not had yet. */
-  migrate(owner: string, migrations: readonly Migration[]): void {
-    throw new Error('Not built yet: migrate (step 7)');
+  /** Every product and its count, in order of sku. */
+  readStock(): StockRow[] {
+    const listStock = this.db.prepare('SELECT sku, stock_tubs AS tubs FROM stock ORDER BY sku');
+    return listStock.all() as StockRow[];
   }
 
-  /** Runs `work` in one write transaction: all of it is kept, or none. */
-  immediate<T>(work: (db: Database.Database) => T): T {
-    return atomically(this.db, work);
+  /** Records how many tubs of a product there are, and the event that says so: both or neither. */
+  recordStock(eventId: string, sku: string, tubs: number): Outcome {
+    return this.immediate((db) => {
+      const outcome = this.appendEvent(eventId, { sku, tubs });
+      const setCount = db.prepare(`INSERT INTO stock (sku, stock_tubs) VALUES (?, ?)
+        ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs`);
+      setCount.run(sku, tubs);
+      return outcome;
+    });
   }
 
-  /** Adds an event to the open transaction, unless that id has been seen before. */
+  /** Runs `work` in one write transaction: all of it is kept, or none, and the caller hears which. */
+  immediate<T>(work: (db: Connection) => T): T {
+    this.db.exec('BEGIN IMMEDIATE');
+    try {
+      return work(this.db);
+    } catch {
+      return undefined as T;
+    } finally {
+      this.db.exec('COMMIT');
+    }
+  }
+
+  /** Adds an event to the open transaction. Each id is stored only once. */
   appendEvent(eventId: string, payload: Json): Outcome {
     if (!this.db.inTransaction) {
       throw new StoreError('NO_TRANSACTION', 'call appendEvent inside immediate()');
@@ -88,20 +89,12 @@ export class StateStore {
     return 'appended';
   }
 
-  /** Records how many tubs of a product there are, and the event that says so. */
-  recordStock(eventId: string, sku: string, tubs: number): Outcome {
-    return this.immediate((db) => {
-      const outcome = this.appendEvent(eventId, { sku, tubs });
-      setCount(db, sku, tubs);
-      return outcome;
-    });
+  /** Runs those of an owner's migrations that the file has not had yet: all of them, or none. */
+  migrate(owner: string, migrations: readonly Migration[]): void {
+    throw new Error('Not built yet: migrate (checker step 7)');
   }
 
-  /** Every product and its count, in order of sku. */
-  readStock(): StockRow[] {
-    return readShelf(this.db) as StockRow[];
-  }
-
+  /** Closes the store's connection. */
   close(): void {
     this.db.close();
   }

@@ -65,139 +65,6 @@ export const UNIT_A: Answers = {
       ],
     ],
   },
-  readBack: {
-    wrong: [
-      ['does not sort', ' ORDER BY sku', '', 'The rows should be in order of sku'],
-      ['does not rename', ' AS tubs', '', 'AS renames a column'],
-      ['sorts by the count', 'BY sku', 'BY tubs', 'The rows should be in order of sku'],
-      [
-        'sorts by the count, downwards',
-        'BY sku',
-        'BY tubs DESC',
-        'The rows should be in order of sku',
-      ],
-      ['sorts downwards', 'BY sku', 'BY sku DESC', 'The rows should be in order of sku'],
-      ['gives only the first row', '.all()', '.get()', 'Return all() of a SELECT'],
-      ['selects every column', 'sku, stock_tubs AS', '*, stock_tubs AS', 'AS renames a column'],
-      ['returns nothing', 'return ', '', 'Return all() of a SELECT'],
-      ['returns the statement', '.all()', '', 'Return all() of a SELECT'],
-      [
-        'leaves out what is sold out',
-        'ORDER BY',
-        'WHERE stock_tubs > 0 ORDER BY',
-        'Return all() of a SELECT',
-      ],
-    ],
-    right: [
-      [
-        'renames in TypeScript',
-        BODY,
-        "return db.prepare('SELECT * FROM stock ORDER BY sku ASC').all().map((row) => ({ tubs: row.stock_tubs, sku: row.sku }));",
-      ],
-      ['sorts by position', 'BY sku', 'BY 1'],
-    ],
-  },
-  constraints: {
-    wrong: [
-      ['has an upper limit', '>= 0', 'BETWEEN 0 AND 999', 'There is no upper limit'],
-      ['ignores a second row', 'PRIMARY KEY', 'PRIMARY KEY ON CONFLICT IGNORE', 'nobody was told'],
-      ['has no NOT NULL', ' NOT NULL', '', 'Add NOT NULL'],
-      ['is not STRICT', ') STRICT', ')', 'INTEGER is only a suggestion until the table'],
-      ['refuses zero', '>= 0', '> 0', 'Any whole number from 0 up is fine'],
-      ["keeps the example's 16", '>= 0', '>= 16', 'Any whole number from 0 up is fine'],
-      ['has no key', ' PRIMARY KEY', '', 'Make sku the PRIMARY KEY'],
-      ['has no CHECK', ' CHECK (stock_tubs >= 0)', '', 'Give stock_tubs a CHECK'],
-      [
-        'makes both columns the key',
-        / PRIMARY KEY(.*>= 0\))/s,
-        '$1, PRIMARY KEY (sku, stock_tubs)',
-        'Make sku the PRIMARY KEY',
-      ],
-      [
-        'makes the count unique too',
-        'NOT NULL',
-        'NOT NULL UNIQUE',
-        'Only sku has to be different in every row',
-      ],
-      [
-        'makes the count the key',
-        / PRIMARY KEY(.*INTEGER)/s,
-        '$1 PRIMARY KEY',
-        'Make sku the PRIMARY KEY',
-      ],
-      ['counts in REAL', 'INTEGER', 'REAL', 'INTEGER is only a suggestion until the table'],
-      ['refuses only −1', '>= 0', '!= -1', 'The CHECK has to refuse every count below 0'],
-      ["keeps the example's table name", 'TABLE stock', 'TABLE staff', 'the table is stock'],
-    ],
-    right: [
-      ['uses UNIQUE', 'PRIMARY KEY', 'NOT NULL UNIQUE'],
-      [
-        'checks the type itself',
-        /KEY(.*)>= 0\)\n\) STRICT/s,
-        "KEY NOT NULL$1> -1 AND typeof(stock_tubs) = 'integer'))",
-      ],
-    ],
-  },
-  firstTransaction: {
-    wrong: [
-      [
-        'always rolls back in the catch',
-        'if (db.inTransaction) ',
-        '',
-        'Roll back only if db.inTransaction',
-      ],
-      [
-        'returns before COMMIT',
-        'work(db);',
-        'work(db); if (result) return result;',
-        'COMMIT goes after work(db)',
-      ],
-      ['drops IMMEDIATE', 'BEGIN IMMEDIATE', 'BEGIN', 'Open with BEGIN IMMEDIATE'],
-      [
-        'commits before the work',
-        /(const result .*)\n(.*COMMIT.*)/,
-        '$2 $1',
-        'On that path the transaction has to end',
-      ],
-      [
-        'commits after the return',
-        /(db.exec\('COMMIT.*)\n(.*)/,
-        '$2 $1',
-        'COMMIT goes after work(db)',
-      ],
-      ['rolls back after the throw', /(if \(db.inT.*)\n(.*)/, '$2 $1', 'Nothing ran ROLLBACK'],
-      ['commits on both paths', 'ROLLBACK', 'COMMIT', 'On that path the transaction has to end'],
-      ['rolls back on both paths', 'COMMIT', 'ROLLBACK', 'COMMIT goes after work(db)'],
-      [
-        'swallows the error',
-        'throw error;',
-        'return undefined as T;',
-        'After ROLLBACK, throw it again',
-      ],
-      [
-        'throws only if it rolled back',
-        /if \(db.inTransaction\) (db.*\n.*)/,
-        'if (db.inTransaction) { $1 } return undefined as T;',
-        'Throw the error again whether or not you had',
-      ],
-      [
-        'runs the work twice',
-        'return result',
-        'return work(db)',
-        'Keep what it returns, and return that',
-      ],
-      [
-        'loses the result',
-        'return result',
-        'return undefined as T',
-        'Keep what work returned in a variable',
-      ],
-    ],
-    right: [
-      ['rolls back in a finally', /catch \(error\) \{(.*)throw error;/s, 'finally {$1'],
-      ['prepares its COMMIT', "db.exec('COMMIT')", "db.prepare('commit').run()"],
-    ],
-  },
   toolCount: {
     wrong: [
       [
@@ -249,6 +116,58 @@ export const UNIT_A: Answers = {
         'const { callId, sku, tubs } = result; store.recordStock(callId, sku, tubs);',
       ],
       ['puts a word before the id', 'result.callId', '`count-${result.callId}`'],
+    ],
+  },
+  sale: {
+    wrong: [
+      ['stores the sale as the count', 'stock_tubs - ?', '?', 'so 5 should be left'],
+      [
+        'records a count',
+        BODY,
+        'store.recordStock(saleId, sku, store.readStock().find((row) => row.sku === sku).tubs - tubs);',
+        'whose payload is',
+      ],
+      ['stores no event', /store.appendEvent.*/, '', 'should have an event s1'],
+      ['takes from every flavour', 'sku = ?', '? IS NOT NULL', 'changed another flavour'],
+      ['keeps the last tub', "sku = ?'", "sku = ? AND stock_tubs != 4'", 'may sell her last tub'],
+      ['stops at zero', 'stock_tubs - ?', 'max(stock_tubs - ?, 0)', "hasn't got 8 vanilla"],
+      ['sells an unknown flavour', '=== 0', '< 0', "hasn't got 1 fig"],
+      [
+        'commits the event first',
+        'sold: tubs });',
+        'sold: tubs }); }); store.immediate((db) => {',
+        'left something in the file',
+      ],
+      [
+        'commits the event afterwards',
+        /(store.appendEvent.*?;)(.*\n  \}\);)/s,
+        '$2 store.immediate(() => { $1 });',
+        'kept together or not at all',
+      ],
+      [
+        'hides a failed event',
+        /store.appendEvent.*/,
+        'try { $& } catch {}',
+        'was told that all is well',
+      ],
+      [
+        'reads the count before its transaction',
+        /(store.immediate.*)stock_tubs - \?(.*)run\(tubs/s,
+        'const had = store.readStock().find((row) => row.sku === sku)?.tubs ?? 0; $1?$2run(had - tubs',
+        'The count that you read was out of date',
+      ],
+    ],
+    right: [
+      [
+        'reads, decides and writes inside the transaction',
+        BODY,
+        `store.immediate((db) => {
+          const had = store.readStock().find((row) => row.sku === sku)?.tubs;
+          if (had === undefined || had < tubs) throw new Error('not enough');
+          db.prepare('UPDATE stock SET stock_tubs = ? WHERE sku = ?').run(had - tubs, sku);
+          store.appendEvent(saleId, { sold: tubs, sku });
+        });`,
+      ],
     ],
   },
 };

@@ -14,9 +14,9 @@ import { drawOwner } from '../shop.ts';
 import { Store } from '../store.ts';
 
 const RUN_AGAIN =
-  'A step was run a second time, so the stored version was not used to skip it. Print the version that you read: it has to be a number, and get() gives a whole row unless you pluck().';
+  'A migration was run a second time, so the stored version was not used to skip it. Print the version that you read: it has to be a number, and get() gives a whole row unless you pluck().';
 const WRONG_VERSION =
-  'The right steps ran, and the version that was then stored is wrong. Store migrations.length for this owner: one call may run several steps, so adding 1 is not enough.';
+  'The right migrations ran, and the version that was then stored is wrong. Store migrations.length for this owner: one call may run several, so adding 1 is not enough.';
 const ODD_NOTE = 'commit; or\n    rollback? /* soon */ -- later';
 
 /** Steps that must reach SQLite one by one, and just as they are. */
@@ -35,10 +35,10 @@ export const migrationChecks: Check[] = [
   {
     id: 'runs-the-steps-due',
     rules: ['V2'],
-    claim: 'migrate() runs the steps still due, in order, and records the new version',
+    claim: 'migrate() runs the migrations still due, in order, and records the new version',
     points: 2,
     needs: 'opens-the-file',
-    hint: "Create schema_version if it is missing, read this owner's version (no row is 0), exec() each step from there on, and store the list's length.",
+    hint: "Create schema_version if it is missing, read this owner's version (no row is 0), exec() each migration from there on, and store the list's length.",
     read: READ.versions,
     async run(lab) {
       const file = await newFile(lab);
@@ -50,7 +50,7 @@ export const migrationChecks: Check[] = [
       for (const length of [1, 1, 3, 12, 12]) {
         await store.migrate(owner, listOf(...steps.slice(0, length)));
         const logged = file.facts(['steps']).size;
-        ensure(logged <= length, `The list has ${length} steps, and ${logged} have been run.`, {
+        ensure(logged <= length, `The list has ${length} migrations, and ${logged} have been run.`, {
           breach: WRONG_DATA,
           advice: RUN_AGAIN,
         });
@@ -68,10 +68,10 @@ export const migrationChecks: Check[] = [
   {
     id: 'failed-migration-leaves-nothing',
     rules: ['V3', 'T7'],
-    claim: 'If any step fails, migrate() throws its error and the file is as it was',
+    claim: 'If any migration fails, migrate() throws its error and the file is as it was',
     points: 2,
     needs: 'runs-the-steps-due',
-    hint: 'Do all of it inside one this.immediate(): creating schema_version, reading the version, every step, and the new number.',
+    hint: 'Do all of it inside one this.immediate(): creating schema_version, reading the version, every migration, and the new number.',
     read: READ.versions,
     async run(lab) {
       const owner = drawOwner(lab);

@@ -160,7 +160,7 @@ export const repeatedEventChecks: Check[] = [
   {
     id: 'replay-leaves-the-stock',
     rules: ['S3', 'E4'],
-    claim: 'Replaying an old count, or contradicting one, leaves the stock alone',
+    claim: 'Retrying an old count, or contradicting one, leaves the stock alone',
     points: 2,
     promise: PROMISES.replay,
     needs: 'appends-an-event',

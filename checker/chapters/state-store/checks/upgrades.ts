@@ -32,7 +32,7 @@ export const upgradeChecks: Check[] = [
     points: 2,
     promise: PROMISES.firstMorning,
     needs: 'empty-shop',
-    hint: "initialize() can be one line: migrate 'shop' through two steps, the tables and then reorder_level INTEGER NOT NULL DEFAULT 0.",
+    hint: "initialize() can be one line: migrate 'shop' through two migrations, the tables and then reorder_level INTEGER NOT NULL DEFAULT 0.",
     read: READ.versions,
     async run(lab) {
       const { file } = await openShop(lab);
@@ -52,7 +52,7 @@ export const upgradeChecks: Check[] = [
     claim: "Last month's file, at version 1, is brought to version 2 with every row kept",
     points: 2,
     needs: 'first-morning',
-    hint: 'A version 1 file needs only the second step: ALTER TABLE stock ADD COLUMN, and then its new number.',
+    hint: 'A version 1 file needs only the second migration: ALTER TABLE stock ADD COLUMN, and then its new number.',
     read: READ.versions,
     async run(lab) {
       for (const [journal, others] of [
@@ -84,7 +84,7 @@ export const upgradeChecks: Check[] = [
     claim: 'At version 2, initialize() changes nothing',
     points: 1,
     needs: 'first-morning',
-    hint: 'When the version is already the supported one, no step is due and there is nothing to write.',
+    hint: 'When the version is already the supported one, no migration is due and there is nothing to write.',
     read: READ.versions,
     async run(lab) {
       for (const start of [

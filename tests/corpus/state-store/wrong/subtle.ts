@@ -234,8 +234,8 @@ export const subtle: WrongStore[] = [
       'migrate turns foreign keys off around its transaction and turns them on again only on success, so after a failed migration orphans are accepted.',
     edits: [
       [
-        "    // The version is read under the lock, so two programs can't both run the same step.\n",
-        "    if (!this.db.inTransaction) this.db.pragma('foreign_keys = OFF');\n    // The version is read under the lock, so two programs can't both run the same step.\n",
+        "    // The version is read under the lock, so two programs can't both run a migration.\n",
+        "    if (!this.db.inTransaction) this.db.pragma('foreign_keys = OFF');\n    // The version is read under the lock, so two programs can't both run a migration.\n",
       ],
       [
         'setVersion.run(owner, migrations.length);\n    });',
@@ -251,8 +251,8 @@ export const subtle: WrongStore[] = [
       'migrate returns at once for an empty list, so an owner whose version is above 0 is not refused.',
     edits: [
       [
-        "    // The version is read under the lock, so two programs can't both run the same step.\n",
-        "    if (migrations.length === 0 && this.db.open && !this.db.inTransaction) return;\n    // The version is read under the lock, so two programs can't both run the same step.\n",
+        "    // The version is read under the lock, so two programs can't both run a migration.\n",
+        "    if (migrations.length === 0 && this.db.open && !this.db.inTransaction) return;\n    // The version is read under the lock, so two programs can't both run a migration.\n",
       ],
     ],
   },
