@@ -1,5 +1,5 @@
 // Tests of your own go in files like this one. Run them with `npm run test:mine`.
-// These two fail until your store has reached steps 2 and 5. They are not marked.
+// These two fail until your store has reached checker steps 2 and 5. They are not marked.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -7,7 +7,7 @@ import { entryFor, NOTHING_YET, record } from './journal.js';
 import { display, note } from './views/view.js';
 import { ROOT, workspace } from './workspace.js';
 
-const TRANSACTION_RULES = '--rules=T1,T2';
+const ROLLBACK_RULE = '--rules=T2';
 const NO_STORE = 'Your store has no working transaction to take away. Finish checker step 5 first.';
 
 /** A worked notebook has a copy of its own, and leaves the learner's alone. */
@@ -17,7 +17,7 @@ const copysPath = (): string => `${workspace.keepsJournal ? 'notebooks' : '.cach
 export function copyStore(): string {
   const copy = join(ROOT, copysPath());
   if (!existsSync(copy) || !workspace.keepsJournal) {
-    if (!rollsBack(checkPath(workspace.storeFile, TRANSACTION_RULES))) {
+    if (!rollsBack(checkPath(workspace.storeFile, ROLLBACK_RULE))) {
       display(note(NO_STORE));
       return copy;
     }
@@ -34,7 +34,7 @@ export function copyStore(): string {
  */
 export function checkCopy({ keepAs: id }: { keepAs: string }): string {
   const report = existsSync(join(ROOT, copysPath()))
-    ? checkPath(copysPath(), TRANSACTION_RULES)
+    ? checkPath(copysPath(), ROLLBACK_RULE)
     : undefined;
   if (report) display(viewOf(report));
 

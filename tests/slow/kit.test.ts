@@ -253,3 +253,28 @@ test('catching up earns steps 1 to 4, outlasts an open tab, and loses no version
       'state-store.before-unit-b-2.txt': `${mine}// more\n`,
     });
   }));
+
+test('breaking a copy is recorded for good, and never touches the store', () =>
+  withKit(async ({ text, open, save, journal }) => {
+    const COPY = 'notebooks/store-copy.ts';
+    const runAll = () =>
+      text("kit.copyStore(); console.log('left:', kit.checkCopy({ keepAs: 'broken' }));");
+    expect(await runAll()).toMatch(/no working transaction.*no copy.*left: nothing yet/s);
+
+    save(STORE, SOLUTION);
+    expect(await runAll()).toMatch(/still rolls back.*left: nothing yet/s);
+    save(COPY, 'export class {');
+    expect(await runAll()).toMatch(/for another reason.*left: nothing yet/s);
+    expect(journal().broken.passed).toBe(false);
+
+    save(COPY, SOLUTION.replace(/this\.db\.exec\('(BEGIN|COMMIT).*/g, ''));
+    expect(await runAll()).toMatch(/torn state.*The checker objects.*left: 9/s);
+    const recorded = journal().broken;
+    expect(recorded).toMatchObject({ passed: true, shown: expect.stringContaining('torn state') });
+
+    save(COPY, SOLUTION);
+    expect(await runAll()).toMatch(/Every check passed.*still recorded.*left: 9/s);
+    expect(journal().broken).toEqual(recorded);
+    expect(open(STORE)).toBe(SOLUTION);
+    expect(await text('console.log(kit.checkWithoutTransaction())')).toMatch(/\n9\n$/);
+  }));
