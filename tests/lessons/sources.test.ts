@@ -50,10 +50,11 @@ describe.for([START, ...UNITS])('$source', (unit) => {
 test.for(UNITS)('$twin holds no solution, guess or model answer', ({ source, twin }) => {
   const text = read(twin);
   const secrets = blocksOf(source).filter(({ kind }) =>
-    ['solution', 'worked', 'answer'].includes(kind),
+    ['solution', 'worked', 'predict', 'answer'].includes(kind),
   );
   expect(secrets.length).toBeGreaterThan(5);
-  for (const secret of secrets) expect(text).not.toContain(secret.text);
+  for (const secret of secrets)
+    expect(text).not.toContain(secret.kind === 'predict' ? secret.raw : secret.text);
   expect(text).not.toMatch(/predict\('[\w-]+', '[^']|solutions\//);
 });
 

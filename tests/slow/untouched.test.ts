@@ -15,7 +15,14 @@ import {
 import { copyOfProject } from '../support/project.ts';
 
 /** These experiments run the learner's own store, and so have no outcome yet. */
-const NEED_A_STORE = ['no-transaction', 'two-fingerprints', 'nodes-rerun', 'import-again'];
+const NEED_A_STORE = [
+  'cut-with-off',
+  'cut-with-normal',
+  'no-transaction',
+  'two-fingerprints',
+  'nodes-rerun',
+  'import-again',
+];
 
 test.for([START, ...UNITS])(
   '$notebook shows nothing below a blank prediction, prints the same when a cell is run twice, and passes nothing',

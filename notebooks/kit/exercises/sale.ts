@@ -26,7 +26,10 @@ function newShop(): string {
 function tryGoodSales(trial: Trial, sell: Sell): void {
   const file = newShop();
   trial.expectToWork('Selling 2 vanilla as s1', file, () => sell(file, 's1', 'vanilla', 2));
-  demand(tubsOf(file, 'vanilla') === 5, 'There were 7 vanilla and 2 were sold, so 5 should be left.');
+  demand(
+    tubsOf(file, 'vanilla') === 5,
+    'There were 7 vanilla and 2 were sold, so 5 should be left.',
+  );
   demand(tubsOf(file, SPECIAL) === 4, 'Selling vanilla changed another flavour too.');
   demand(
     hasEvent(file, 's1', { sku: 'vanilla', sold: 2 }),
@@ -69,8 +72,10 @@ function trySaleBesideRival(trial: Trial, sell: Sell): void {
 }
 
 export function sale(recordSale: RecordSale): void {
+  function sell(file: string, saleId: string, sku: string, tubs: number): unknown {
+    return usingStore(file, (store) => recordSale(store, saleId, sku, tubs));
+  }
   runExercise('sale', 'A sale happens whole, or not at all.', (trial) => {
-    const sell: Sell = (file, ...what) => usingStore(file, (store) => recordSale(store, ...what));
     demandWorkingStore();
     tryGoodSales(trial, sell);
     tryImpossibleSale(trial, sell, 'vanilla', 8);

@@ -50,10 +50,14 @@ export const migrationChecks: Check[] = [
       for (const length of [1, 1, 3, 12, 12]) {
         await store.migrate(owner, listOf(...steps.slice(0, length)));
         const logged = file.facts(['steps']).size;
-        ensure(logged <= length, `The list has ${length} migrations, and ${logged} have been run.`, {
-          breach: WRONG_DATA,
-          advice: RUN_AGAIN,
-        });
+        ensure(
+          logged <= length,
+          `The list has ${length} migrations, and ${logged} have been run.`,
+          {
+            breach: WRONG_DATA,
+            advice: RUN_AGAIN,
+          },
+        );
         file.expect({ steps: names.slice(0, length) });
         await withBreach(
           WRONG_DATA,

@@ -124,7 +124,7 @@ export const versions: WrongStore[] = [
         });
         if (more) this.migrate(owner, migrations);`,
       ],
-      ['step.\n    this.immediate(', 'step.\nconst more = this.immediate('],
+      ['migration.\n    this.immediate(', 'migration.\nconst more = this.immediate('],
     ],
   },
   {
