@@ -7,11 +7,20 @@ import type { Context, Progress, Run, RunStore } from './run-store.js';
 /** How many of its latest steps the agent is shown. */
 export const WINDOW = 3;
 
+/** Called after every step, and before the next one begins. */
+export type OnProgress = (progress: Progress) => unknown;
+
+export interface Callbacks {
+  /** Takes over the job of saving each step. */
+  onProgress?: OnProgress;
+  onWait?: (error: unknown) => void;
+}
+
 /** Resolves to true if the agent believes that it has finished, and false if it was told to stop. */
 async function takeSteps(
   agent: Agent,
   look: () => Promise<Context | undefined>,
-  onProgress: (progress: Progress) => Promise<unknown>,
+  onProgress: OnProgress,
 ): Promise<boolean> {
   for (let context = await look(); context; context = await look()) {
     const progress = await agent(context);
@@ -29,7 +38,7 @@ export async function drive(
   runs: RunStore,
   { id, shift }: Run,
   agent: Agent,
-  onWait: (error: unknown) => void = () => {},
+  { onProgress = runs.saveStep.bind(runs, id, shift), onWait }: Callbacks = {},
 ): Promise<void> {
   const isMine = (run: Run): boolean => run.status === 'running' && run.shift === shift;
   const whenUnlocked = <T>(call: () => T): Promise<T> => retryWhile(call, isLocked, onWait);
@@ -41,7 +50,7 @@ export async function drive(
     const isFinished = await takeSteps(
       agent,
       () => whenUnlocked(look),
-      (progress) => whenUnlocked(() => runs.saveStep(id, shift, progress)),
+      (progress) => whenUnlocked(() => onProgress(progress)),
     );
     if (isFinished) await whenUnlocked(() => look() && runs.complete(id));
   } catch (error) {

@@ -1,4 +1,4 @@
-// Two texts for people, written from the store. Nothing ever reads them back.
+// Two texts for people, written from the store. The server never reads them back.
 import { blankControlCharacters } from '../text.js';
 import { describeCall } from './planner.js';
 import type { AgentState } from './planner.js';

@@ -1,14 +1,15 @@
 // Your RunStore. Replace each "Not built yet", and run `npm run check -- --chapter 2` to see what
-// comes next. The rest is supplied. The rules it has to keep are in docs/contract-2.md.
+// comes next. Add any functions that you like. The rules, such as R1, are in docs/contract-2.md.
 import type Database from 'better-sqlite3';
 
 export type Connection = Database.Database;
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** What this chapter needs of chapter 1's StateStore. */
+/** What this chapter needs of a StateStore. Unit C adds read() to yours. */
 export interface Store {
   migrate(owner: string, migrations: readonly { from: number; sql: string }[]): void;
   immediate<T>(work: (db: Connection) => T): T;
+  read<T>(work: (db: Connection) => T): T;
 }
 
 export const AGENT_STATUSES = ['running', 'paused', 'completed', 'failed'] as const;
@@ -26,13 +27,8 @@ export interface Run {
 
 export type Step = { action: string; result: Json; tokens: number; durationMs: number };
 export type Task = { name: string; criteria: string; status: 'open' | 'done'; attempts: number };
-export type Attempt = { task: string; passed: boolean };
-export type Progress = { step: Step; state: Json; attempt?: Attempt };
+export type Progress = { step: Step; state: Json; attempt?: { task: string; passed: boolean } };
 export type Context = { run: Run; steps: Step[]; openTasks: Task[] };
-
-// The same, as they come out of the file: JSON is still text, and a status could be anything.
-type RunRow = Omit<Run, 'status' | 'state'> & { status: string; state: string };
-type StepRow = Omit<Step, 'result'> & { result: string };
 
 /** A refusal. docs/contract-2.md lists the codes. */
 export class RunError extends Error {
@@ -43,161 +39,71 @@ export class RunError extends Error {
   }
 }
 
-const RUNS_TABLE = `CREATE TABLE runs (
-  run_id TEXT PRIMARY KEY, goal TEXT NOT NULL, status TEXT NOT NULL,
-  shift INTEGER NOT NULL, step_count INTEGER NOT NULL, state TEXT NOT NULL
-) STRICT;`;
+// In a row, JSON is still text and a status could be anything.
+export type RunRow = Omit<Run, 'status' | 'state'> & { status: string; state: string };
+export type StepRow = Omit<Step, 'result'> & { result: string };
 
-const TASKS_TABLE = `CREATE TABLE tasks (
-  run_id TEXT NOT NULL REFERENCES runs, name TEXT NOT NULL,
-  criteria TEXT NOT NULL, status TEXT NOT NULL, attempts INTEGER NOT NULL,
-  PRIMARY KEY (run_id, name)
-) STRICT;`;
-
-const STEPS_TABLE = ''; // Not built yet: STEPS_TABLE (step 1)
-
-/** Checks the status, and parses the state. */
-function toRun(row: RunRow): Run {
-  throw new Error('Not built yet: toRun (step 2)');
-}
-
-/** Reads the run, hands it to `change`, writes what comes back, and returns that. */
-function changeRun(db: Connection, id: string, change: (run: Run) => Run): Run {
-  throw new Error('Not built yet: changeRun (step 3)');
-}
-
-/** Adds one step, counts its attempt, and moves the run on. */
-function addProgress(db: Connection, id: string, shift: number, progress: Progress): Run {
-  throw new Error('Not built yet: addProgress (step 4)');
-}
-
-/** The run as it is after a resume. */
-function resumed(run: Run): Run {
-  throw new Error('Not built yet: resumed (step 5)');
-}
-
-/** The run as it is once completed. `open` lists its open tasks. */
-function completed(run: Run, open: Task[]): Run {
-  throw new Error('Not built yet: completed (step 5)');
-}
-
-/** The run's last `window` steps, with the oldest first. */
-function lastSteps(db: Connection, id: string, window: number): Step[] {
-  throw new Error('Not built yet: lastSteps (step 6)');
+export const toRunRow = (run: Run): RunRow => ({ ...run, state: JSON.stringify(run.state) });
+export const toStepRow = (step: Step): StepRow => ({
+  ...step,
+  result: JSON.stringify(step.result),
+});
+export const toStep = (row: StepRow): Step => ({ ...row, result: JSON.parse(row.result) });
+export function toRun(row: RunRow, status: AgentStatus): Run {
+  return { ...row, status, state: JSON.parse(row.state) };
 }
 
 export class RunStore {
   private readonly store: Store;
 
+  /** Afterwards the file has the tables of owner `runs`, at schema version 1 (R1, R2). */
   constructor(store: Store) {
     this.store = store;
-    throw new Error('Not built yet: the call to migrate (step 1)');
+    throw new Error('Not built yet: the constructor (checker step 1)');
   }
 
-  ids(): string[] {
-    return this.store.immediate(
-      (db) => db.prepare('SELECT run_id FROM runs ORDER BY run_id').pluck().all() as string[],
-    );
-  }
-
-  get(id: string): Run | undefined {
-    return this.store.immediate((db) => readRun(db, id));
-  }
-
+  /** Creates or overwrites the run, and adds the tasks: all of that, or none (R3). */
   save(run: Run, tasks: readonly Task[] = []): void {
-    this.store.immediate((db) => {
-      writeRun(db, run);
-      for (const task of tasks) addTask(db, run.id, task);
-    });
+    throw new Error('Not built yet: save (checker step 2)');
   }
 
+  /** The run as the file holds it now. An unknown status is refused (R4, R5). */
+  get(id: string): Run | undefined {
+    throw new Error('Not built yet: get (checker step 2)');
+  }
+
+  /** Every run's id (R4). */
+  ids(): string[] {
+    throw new Error('Not built yet: ids (checker step 2)');
+  }
+
+  /** Stores what `change` makes of the run, and undoes nobody else's write (R6, R7). */
   update(id: string, change: (run: Run) => Run): Run {
-    return this.store.immediate((db) => changeRun(db, id, change));
+    throw new Error('Not built yet: update (checker step 3)');
   }
 
+  /** The step, its attempt and its run always agree. Another shift is refused (P1 to P4). */
   saveStep(id: string, shift: number, progress: Progress): Run {
-    return this.store.immediate((db) => addProgress(db, id, shift, progress));
+    throw new Error('Not built yet: saveStep (checker step 4)');
   }
 
+  /** From running to paused (L1). */
   pause(id: string): Run {
-    return this.update(id, paused);
+    throw new Error('Not built yet: pause (checker step 5)');
   }
 
+  /** From paused or failed to running, on a new shift (L2). */
   resume(id: string): Run {
-    return this.update(id, resumed);
+    throw new Error('Not built yet: resume (checker step 5)');
   }
 
+  /** From running to completed, and never while a task is open (L3). */
   complete(id: string): Run {
-    return this.store.immediate((db) =>
-      changeRun(db, id, (run) => completed(run, openTasks(db, id))),
-    );
+    throw new Error('Not built yet: complete (checker step 5)');
   }
 
+  /** The run, its last `window` steps and its open tasks, as of one moment (C1, C2). */
   context(id: string, window: number): Context {
-    return this.store.immediate((db) => ({
-      run: existingRun(db, id),
-      steps: lastSteps(db, id, window),
-      openTasks: openTasks(db, id),
-    }));
+    throw new Error('Not built yet: context (checker step 6)');
   }
-}
-
-function expectStatus(run: Run, ...allowed: AgentStatus[]): void {
-  if (allowed.includes(run.status)) return;
-  const message = `run ${run.id} is ${run.status}, and not ${allowed.join(' or ')}`;
-  throw new RunError('IMPOSSIBLE_TRANSITION', message);
-}
-
-function paused(run: Run): Run {
-  expectStatus(run, 'running');
-  return { ...run, status: 'paused' };
-}
-
-function readRun(db: Connection, id: string): Run | undefined {
-  const findRun = db.prepare(`SELECT run_id AS id, goal, status, shift,
-    step_count AS stepCount, state FROM runs WHERE run_id = ?`);
-  const row = findRun.get(id) as RunRow | undefined;
-  return row && toRun(row);
-}
-
-function existingRun(db: Connection, id: string): Run {
-  const run = readRun(db, id);
-  if (!run) throw new RunError('UNKNOWN_RUN', `there is no run ${id}`);
-  return run;
-}
-
-function writeRun(db: Connection, run: Run): void {
-  const upsert = db.prepare(`INSERT INTO runs (run_id, goal, status, shift, step_count, state)
-    VALUES (?, ?, ?, ?, ?, ?)
-    ON CONFLICT (run_id) DO UPDATE SET goal = excluded.goal, status = excluded.status,
-      shift = excluded.shift, step_count = excluded.step_count, state = excluded.state`);
-  upsert.run(run.id, run.goal, run.status, run.shift, run.stepCount, JSON.stringify(run.state));
-}
-
-function addStep(db: Connection, id: string, number: number, step: Step): void {
-  const insert = db.prepare(`INSERT INTO steps (run_id, number, action, result, tokens, duration_ms)
-    VALUES (?, ?, ?, ?, ?, ?)`);
-  insert.run(id, number, step.action, JSON.stringify(step.result), step.tokens, step.durationMs);
-}
-
-function toStep(row: StepRow): Step {
-  return { ...row, result: JSON.parse(row.result) };
-}
-
-function addTask(db: Connection, id: string, task: Task): void {
-  const insert = db.prepare(`INSERT INTO tasks (run_id, name, criteria, status, attempts)
-    VALUES (?, ?, ?, ?, ?)`);
-  insert.run(id, task.name, task.criteria, task.status, task.attempts);
-}
-
-function countAttempt(db: Connection, id: string, { task, passed }: Attempt): void {
-  const update = db.prepare(`UPDATE tasks SET attempts = attempts + 1, status = ?
-    WHERE run_id = ? AND name = ?`);
-  update.run(passed ? 'done' : 'open', id, task);
-}
-
-function openTasks(db: Connection, id: string): Task[] {
-  const findTasks = db.prepare(`SELECT name, criteria, status, attempts FROM tasks
-    WHERE run_id = ? AND status != 'done' ORDER BY name`);
-  return findTasks.all(id) as Task[];
 }

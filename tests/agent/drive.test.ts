@@ -9,6 +9,7 @@ import { handoffNote } from '../../agent/runs/handoff.ts';
 import { MemoryRuns } from '../../agent/runs/memory-runs.ts';
 import { RunStore } from '../../solutions/run-store.ts';
 import { StateStore } from '../../solutions/state-store.ts';
+import { RunStore as LocksToRead } from '../corpus/run-store/right/base.ts';
 import { scratch } from '../support/scratch.ts';
 
 function onFile() {
@@ -73,31 +74,45 @@ describe.for([
   });
 });
 
-function launchOnFile() {
+function launchOnFile(Runs = RunStore) {
   const path = join(scratch(), 'runs.db');
   const [store, rival] = [new StateStore(path, { busyTimeoutMs: 0 }), new Database(path)];
   onTestFinished(() => [store.close(), rival.close()]);
-  const [runs, run, dairy] = [new RunStore(store), newRun('monday'), new Dairy(':memory:')];
+  const [runs, run, dairy] = [new Runs(store), newRun('monday'), new Dairy(':memory:')];
   runs.save(run, RESTOCK_TASKS);
   return { store, rival, runs, run, dairy };
 }
 
-test.for(['context', 'saveStep', 'complete'])(
+test.for([
+  ['context', LocksToRead],
+  ['saveStep', RunStore],
+  ['complete', RunStore],
+])(
   'a file that is locked at %s holds the run up, and no step is taken twice',
-  async (method) => {
-    const { rival, runs, run, dairy } = launchOnFile();
+  async ([method, Runs]) => {
+    const { rival, runs, run, dairy } = launchOnFile(Runs);
     const call = runs[method].bind(runs);
     vi.spyOn(runs, method).mockImplementationOnce((...args) => {
       rival.exec('BEGIN IMMEDIATE');
       return call(...args);
     });
     const [agent, onWait] = [vi.fn(restockAgent(dairy)), vi.fn(() => rival.exec('ROLLBACK'))];
-    await drive(runs, run, agent, onWait);
+    await drive(runs, run, agent, { onWait });
     expect(runs.get('monday')).toMatchObject({ status: 'completed', shift: 1, stepCount: 8 });
     expect(agent).toHaveBeenCalledTimes(9); // The last time, it says that it has finished.
     expect(onWait.mock.calls).toMatchObject([[{ code: 'SQLITE_BUSY' }]]);
   },
 );
+
+test('the solution answers every read while another program holds the write lock', () => {
+  const { rival, runs, run } = launchOnFile();
+  rival.exec("BEGIN IMMEDIATE; UPDATE runs SET status = 'paused'");
+  expect([runs.ids(), runs.get('monday'), runs.context('monday', 3).run]).toEqual([
+    ['monday'],
+    run,
+    run,
+  ]);
+});
 
 test('a run that fails while the file is locked is marked as failed afterwards', async () => {
   const { rival, runs, run } = launchOnFile();
@@ -105,7 +120,7 @@ test('a run that fails while the file is locked is marked as failed afterwards',
     rival.exec('BEGIN IMMEDIATE');
     throw new Error('the dairy is shut');
   }
-  const driving = drive(runs, run, agent, () => rival.exec('ROLLBACK'));
+  const driving = drive(runs, run, agent, { onWait: () => rival.exec('ROLLBACK') });
   await expect(driving).rejects.toThrow('the dairy is shut');
   expect(runs.get('monday').status).toBe('failed');
 });
@@ -116,7 +131,7 @@ test('a run that fills the disk is marked as failed once there is room', async (
   rival.exec(`CREATE TABLE ballast (bytes);
     CREATE TRIGGER grow AFTER UPDATE ON runs BEGIN INSERT INTO ballast VALUES (zeroblob(9999)); END`);
   mostPages(1);
-  const driving = drive(runs, run, restockAgent(dairy), () => mostPages(1000));
+  const driving = drive(runs, run, restockAgent(dairy), { onWait: () => mostPages(1000) });
   await expect(driving).rejects.toMatchObject({ code: 'SQLITE_FULL' });
   expect(runs.get('monday')).toMatchObject({ status: 'failed', stepCount: 0 });
 });

@@ -4,6 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
+import { baseOf, SOLUTION, solutionOf } from '../corpus/edits.ts';
 import { COMMAND, run, start } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -77,14 +78,21 @@ test('the client launches a run and shows it advancing, and the notes are writte
   expect(readFileSync(join(data, 'monday.progress.log'), 'utf8').split('\n')).toHaveLength(9);
 });
 
-test('a run, and the client that watches it, carry on after the file was locked', async () => {
-  const data = scratch();
-  const server = await serve(data, '--step-ms=300');
+test.for([
+  ['take no lock', solutionOf('run-store.ts'), 200],
+  ['take the write lock', baseOf('run-store.ts'), 503],
+])('a run and its client carry on after a locked file, if reads %s', async ([, source, status]) => {
+  const [data, stores] = [
+    scratch(),
+    scratch({ 'state-store.ts': SOLUTION, 'run-store.ts': source }),
+  ];
+  const server = await serve(data, '--step-ms=300', `--store=${stores}`);
   const client = start(program('client', 'launch', 'monday', `--port=${server.port}`));
   await vi.waitFor(() => expect(client.output.stdout).toContain('plan'), 60_000);
   const rival = new Database(join(data, 'runs.db'), { timeout: 60_000 }).exec('BEGIN IMMEDIATE');
   await vi.waitFor(() => expect(server.output.stderr).toContain('Run monday'), 60_000);
-  expect(await server.send('GET /runs/monday')).toMatchObject({ status: 503 });
+  expect(await server.send('GET /runs/monday')).toMatchObject({ status });
+  expect(await server.send('POST /runs/monday/pause')).toMatchObject({ status: 503 });
   rival.close();
   expect(server.output.stderr).toContain('Run monday is waiting');
   expect(await client.finished).toMatchObject({ status: 0, stderr: '' });

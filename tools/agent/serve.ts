@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { restockAgent } from '../../agent/runs/agent.ts';
 import type { Agent } from '../../agent/runs/agent.ts';
@@ -13,6 +13,7 @@ import { MemoryRuns } from '../../agent/runs/memory-runs.ts';
 import { isLocked, retryWhile } from '../../agent/runs/retry.ts';
 import type { Run, RunStore } from '../../agent/runs/run-store.ts';
 import { runServer } from '../../agent/runs/server.ts';
+import { loadModule } from '../../notebooks/kit/load-module.ts';
 import { DEFAULT_PORT } from '../commands/table.js';
 import type { Call } from '../commands/types.ts';
 import { dataFolder, openStore, storeFolder } from './stores.ts';
@@ -36,20 +37,34 @@ function writeNotes(runs: RunStore, id: string, folder: string): void {
   writeFileSync(`${name}.progress.log`, `${progressLog(context).join('\n')}\n`);
 }
 
+/** A script exports openRuns(data), which opens a store and deals with the runs left running. */
+const isScript = (store: string): boolean => store.endsWith('.ts');
+
+type OpenRuns = (data: string) => RunStore;
+
+function openerFor(store: string): OpenRuns {
+  if (store === 'memory') return () => new MemoryRuns();
+  if (isScript(store)) {
+    const script = resolve(process.env.INIT_CWD ?? '.', store);
+    return loadModule(script, 'openRuns').openRuns as OpenRuns;
+  }
+  const folder = storeFolder(store);
+  return (data) =>
+    openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made;
+}
+
 export async function main({ options }: Call<'serve'>): Promise<void> {
   const { store, port, 'step-ms': stepMs, 'crash-at': crashAt } = options;
-  const folder = store === 'memory' ? undefined : storeFolder(store);
+  const openRuns = openerFor(store);
   const data = dataFolder(options.data);
   mkdirSync(data, { recursive: true });
-  const runs = folder
-    ? openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made
-    : new MemoryRuns();
+  const runs = openRuns(data);
   const agent = withDelayAndCrash(restockAgent(new Dairy(join(data, 'dairy.db'))), stepMs, crashAt);
 
   function startShift(run: Run): void {
     const reportFailure = (error: unknown): void => console.error(`Run ${run.id} failed. ${error}`);
     const onWait = (error: unknown): void => console.error(`Run ${run.id} is waiting. ${error}`);
-    drive(runs, run, agent, onWait)
+    drive(runs, run, agent, { onWait })
       .catch(reportFailure)
       .then(() => retryWhile(() => writeNotes(runs, run.id, data), isLocked))
       .catch(reportFailure);
@@ -60,7 +75,7 @@ export async function main({ options }: Call<'serve'>): Promise<void> {
     throw cause.code === 'EADDRINUSE' ? new Error(advice) : cause;
   });
   // After listening, not before: if the port is taken, another server may be driving these runs.
-  for (const id of pauseOrphans(runs)) {
+  for (const id of isScript(store) ? [] : pauseOrphans(runs)) {
     writeNotes(runs, id, data);
     console.log(`Run ${id} was left running, and is now paused.`);
   }

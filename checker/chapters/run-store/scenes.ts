@@ -1,12 +1,26 @@
 // Calls that are ready to be interrupted, or raced. The model says what each should leave.
-import { endingOf, ensure, expectFacts, Remote, sameFacts, Thrown, TORN } from '../../index.ts';
-import type { Aftermath, Race, Stage } from '../../index.ts';
+import {
+  CheckFailure,
+  endingOf,
+  ensure,
+  expectFacts,
+  Remote,
+  rivalAtEveryStatement,
+  sameFacts,
+  Thrown,
+  TORN,
+} from '../../index.ts';
+import type { Aftermath, Lab, Race, Stage } from '../../index.ts';
 import { outcomeOf } from './model.ts';
 import type { Call, Outcome, Stored } from './model.ts';
 import { expectedFacts, observedFacts, replaceRows } from './runs-file.ts';
 import { Runs, tidyFor } from './runs.ts';
 
 const HALF_A_CHANGE = 'Another program got the write lock, and found the call half done.';
+const WROTE_IN_A_READ =
+  'The call began without the write lock, as read() does, and a rival committed before it came to write. SQLite then refuses the write. Work that may write belongs in immediate(), with its reads.';
+const SEVERAL_MOMENTS =
+  'A step was saved between two of the queries, so the answer mixes two moments. All the queries of context() belong in one transaction, and one read() is enough.';
 
 export function calling(holds: Stored[], call: Call): Stage {
   return async (lab) => {
@@ -44,7 +58,7 @@ function order(yours: string, rival: string, after: Stored[]): Aftermath {
   return { yours, rival, facts: expectedFacts(after) };
 }
 
-export function racing(holds: Stored[], yours: Call, ...theirs: Call[]): Stage<Race> {
+function racing(holds: Stored[], yours: Call, ...theirs: Call[]): Stage<Race> {
   const mine = playAll(holds, [yours]);
   const [afterMine, beforeMine] = [playAll(mine.after, theirs), playAll(holds, theirs)];
   const mineLast = playAll(beforeMine.after, [yours]);
@@ -72,4 +86,23 @@ export function racing(holds: Stored[], yours: Call, ...theirs: Call[]): Stage<R
       rivalFirst: order(mineLast.ending, beforeMine.ending, mineLast.after),
     };
   };
+}
+
+/** Lets the rival in at every statement. The sweep's own advice is for a gap before a write. */
+export async function expectTurns(
+  lab: Lab,
+  holds: Stored[],
+  yours: Call,
+  ...theirs: Call[]
+): Promise<void> {
+  try {
+    await rivalAtEveryStatement(lab, racing(holds, yours, ...theirs));
+  } catch (error) {
+    if (error instanceof CheckFailure && error.details.advice) {
+      const { details } = error;
+      if (details.thrown?.text.includes('SQLITE_BUSY_SNAPSHOT')) details.advice = WROTE_IN_A_READ;
+      else if (yours[0] === 'context' && details.comparison) details.advice = SEVERAL_MOMENTS;
+    }
+    throw error;
+  }
 }

@@ -17,7 +17,7 @@ export function unknownRunsRefused(
     claim: `A run that isn't there, or whose status is unknown, is refused by ${methods}`,
     points: 2,
     needs,
-    hint: 'Begin by reading the run through the one function that throws UNKNOWN_RUN and checks the status.',
+    hint: 'Begin by reading the run. If it is not there, throw UNKNOWN_RUN, and refuse an unknown status as get() does.',
     read: READ.update,
     async run(lab) {
       const pair = drawPair(lab);

@@ -1,20 +1,25 @@
-// Files for chapter 2's experiments to start from, and a way to read their runs.
-import type { Progress, Run, Step } from '../../../agent/runs/run-store.js';
+// Files for chapter 2's experiments to start from.
+import type { Progress, Step } from '../../../agent/runs/run-store.js';
 import { newFile, withConnection } from '../scratch.js';
-import type { Connection } from '../scratch.js';
-import { addStep, RunError, RUNS_TABLE, TASKS_TABLE } from '../supplied/run-parts.js';
-import type { RunRow } from '../supplied/run-parts.js';
 
-const STEPS_TABLE = `
+/** The tables of docs/contract-2.md. */
+const TABLES = `
+  CREATE TABLE runs (run_id TEXT PRIMARY KEY, goal TEXT NOT NULL, status TEXT NOT NULL,
+    shift INTEGER NOT NULL, step_count INTEGER NOT NULL, state TEXT NOT NULL) STRICT;
+  CREATE TABLE tasks (run_id TEXT NOT NULL REFERENCES runs, name TEXT NOT NULL, criteria TEXT NOT NULL,
+    status TEXT NOT NULL, attempts INTEGER NOT NULL, PRIMARY KEY (run_id, name)) STRICT;
   CREATE TABLE steps (run_id TEXT NOT NULL REFERENCES runs, number INTEGER NOT NULL, action TEXT NOT NULL,
     result TEXT NOT NULL, tokens INTEGER NOT NULL, duration_ms INTEGER NOT NULL, PRIMARY KEY (run_id, number)) STRICT;`;
 
-const step = (action: string, result: string, tokens = 0): Step => ({
-  action,
-  result,
-  tokens,
-  durationMs: 40,
-});
+const walFile = (sql: string): string =>
+  newFile(`PRAGMA journal_mode = WAL; BEGIN; ${sql}; COMMIT`);
+
+/** A new file with the three tables, in which `sql` has been run. */
+export const runsFile = (sql: string): string => walFile(TABLES + sql);
+
+export function step(action: string, result: string): Step {
+  return { action, result, tokens: 0, durationMs: 40 };
+}
 
 /** The second step of Monday's run: it counts the figs, and finds enough. */
 export const FIGS_COUNTED: Progress = {
@@ -34,31 +39,27 @@ export function longHistory(length: number): Step[] {
 
 /** A new file in which the run "monday" has taken one step, or a longer history of them. */
 export function mondaysRun({ status = 'running', steps = 1 } = {}): string {
-  const file = newFile(RUNS_TABLE + TASKS_TABLE + STEPS_TABLE);
+  const file = runsFile(`
+    INSERT INTO runs VALUES ('monday', 'restock', 'running', 1, 0, '{"fig":2}');
+    INSERT INTO tasks VALUES ('monday', 'fig', 'at least 6', 'open', 0)`);
+  const history = steps === 1 ? [step('order 4 fig', '4 came')] : longHistory(steps);
   withConnection(file, (db) => {
     db.exec('BEGIN');
-    db.prepare(`INSERT INTO runs VALUES ('monday', 'restock', ?, 1, ?, '{"fig":2}')`).run(
-      status,
-      steps,
-    );
-    db.exec("INSERT INTO tasks VALUES ('monday', 'fig', 'at least 6', 'open', 0)");
-    const history = steps === 1 ? [step('order 4 fig', '4 came')] : longHistory(steps);
-    for (const [index, each] of history.entries()) addStep(db, 'monday', index + 1, each);
+    db.prepare('UPDATE runs SET status = ?, step_count = ?').run(status, steps);
+    const insert = db.prepare("INSERT INTO steps VALUES ('monday', ?, ?, json_quote(?), 0, 40)");
+    for (const [index, { action, result }] of history.entries())
+      insert.run(index + 1, action, result);
     db.exec('COMMIT');
   });
   return file;
 }
 
-export function runRow(db: Connection, id: string): RunRow {
-  const sql = `SELECT run_id AS id, goal, status, shift, step_count AS stepCount, state
-    FROM runs WHERE run_id = ?`;
-  const row = db.prepare(sql).get(id) as RunRow | undefined;
-  if (!row) throw new RunError('UNKNOWN_RUN', `there is no run ${id}`);
-  return row;
-}
-
-/** The starter's existingRun() needs the learner's toRun(). This one doesn't check the status. */
-export function existingRun(db: Connection, id: string): Run {
-  const row = runRow(db, id);
-  return { ...row, state: JSON.parse(row.state) } as Run;
+/** The case that the lessons work through: Lucy's ice-cream cakes, and their layers. */
+export function cakeShop(): string {
+  return walFile(`
+    CREATE TABLE cakes (cake_id TEXT PRIMARY KEY, message TEXT NOT NULL, pence INTEGER NOT NULL) STRICT;
+    CREATE TABLE layers (cake_id TEXT NOT NULL REFERENCES cakes, height INTEGER NOT NULL,
+      flavour TEXT NOT NULL, PRIMARY KEY (cake_id, height)) STRICT;
+    INSERT INTO cakes VALUES ('ada', 'Happy birthday', 900);
+    INSERT INTO layers VALUES ('ada', 1, 'fig'), ('ada', 2, 'mint'), ('ada', 3, 'mint choc')`);
 }

@@ -1,354 +1,109 @@
 import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
+const READ_BODY = /(?<=\n {2}read<T>\(.*\{\n)[^]*?(?=\n {2}\}\n)/;
+const GET = 'return this.store.read((db) => findRun(db, id));';
+const NEXT_TRANSACTION = '});\nstore.immediate((db) => {\n';
+
 export const UNIT_C: Answers = {
-  stepsTable: {
+  readTransaction: {
+    file: 'state-store.ts',
     wrong: [
-      ['has no foreign key', ' REFERENCES runs', '', 'run_id needs a foreign key'],
+      ['has another name', 'read<T>(', 'reading<T>(', 'has no read()'],
+      ['calls immediate()', READ_BODY, 'return this.immediate(work);', 'wants the write lock'],
+      ['has no transaction', READ_BODY, 'return work(this.db);', 'two different moments'],
+      ['returns nothing', READ_BODY, 'this.db.transaction(work)(this.db);', 'return its result'],
       [
-        'refers to tasks',
-        'REFERENCES runs',
-        'REFERENCES tasks',
-        "The foreign key's table is called runs",
+        'never ends',
+        READ_BODY,
+        "this.db.exec('BEGIN'); return work(this.db);",
+        'has returned, and its transaction is still open',
       ],
       [
-        'puts the foreign key on the number',
-        ' REFERENCES runs, number INTEGER NOT NULL',
-        ', number INTEGER NOT NULL REFERENCES runs',
-        "The foreign key's table is called runs",
-      ],
-      ['has only the run as its key', '(run_id, number)', '(run_id)', 'A run has many steps'],
-      ['has only the number as its key', '(run_id, number)', '(number)', 'Every run has a step 1'],
-      [
-        'has the action in place of the number',
-        '(run_id, number)',
-        '(run_id, action)',
-        'A run has many steps',
+        'ends only on a return',
+        READ_BODY,
+        "this.db.exec('BEGIN'); const result = work(this.db); this.db.exec('COMMIT'); return result;",
+        'work threw, and the transaction is still open',
       ],
       [
-        'has the action in its key too',
-        '(run_id, number)',
-        '(run_id, number, action)',
-        'The key is run_id and number',
+        'swallows the error',
+        READ_BODY,
+        'try { return this.db.transaction(work)(this.db); } catch {}',
+        'error has to come out',
       ],
-      ["keeps the example's key", '(run_id, number)', '(run_id, name)', 'before it'],
-      ['forgets the comma', /,\n *PRIMARY/, ' PRIMARY', 'before it'],
-      ['loses STRICT', ' STRICT', '', 'Keep STRICT after the closing bracket'],
     ],
     right: [
       [
-        'has a FOREIGN KEY line',
-        / REFERENCES runs(.*number\))/s,
-        '$1, FOREIGN KEY (run_id) REFERENCES runs (run_id)',
+        'rolls back in a finally',
+        READ_BODY,
+        "this.db.exec('BEGIN'); try { return work(this.db); } finally { this.db.exec('ROLLBACK'); }",
       ],
-      ['has the pair the other way round', '(run_id, number)', '(number, run_id)'],
+      [
+        'opens a second connection',
+        READ_BODY,
+        "const db = new Database(this.db.name).exec('BEGIN'); try { return work(db); } finally { db.close(); }",
+      ],
     ],
   },
-  rowToRun: {
+  readsBesideWriter: {
+    file: 'run-store.ts',
     wrong: [
       [
-        'throws a plain Error',
-        "RunError('UNKNOWN_STATUS',",
-        "Error('UNKNOWN_STATUS' +",
-        'has no code',
+        'locks in get()',
+        GET,
+        GET.replace('read', 'immediate'),
+        "get('monday')?.status still waits",
       ],
       [
-        'falls back to running',
-        '=== row.status)',
-        "=== row.status) ?? 'running'",
-        'UNKNOWN_STATUS',
+        'locks in ids()',
+        /read(?=\(\(db\) => \{\s+const listIds)/,
+        'immediate',
+        'ids() still waits',
       ],
       [
-        'assigns where it should compare',
-        'known === row.status',
-        'known = row.status',
-        'find() gives the first word for which known',
+        'takes a locked file for a missing run',
+        GET,
+        `try { ${GET.replace('read', 'immediate')} } catch { return undefined; }`,
+        'what was last committed',
       ],
       [
-        'finds another status',
-        'known === row.status',
-        'known !== row.status',
-        'find() gives the first word for which known',
+        'has no save()',
+        'writeRun(db, run); //',
+        "throw new Error('Not built yet'); //",
+        'builds on checker steps 1 and 2',
       ],
-      ['uses filter', '.find(', '.filter(', 'find() gives the first word for which known'],
+    ],
+    right: [['asks ids() first', GET, `if (!this.ids().includes(id)) return undefined; ${GET}`]],
+  },
+  carryOver: {
+    wrong: [
+      ['moves the done tasks too', " AND status = 'open'", '', 'every other task as it was'],
+      ['keeps the attempts', ', attempts = 0', '', 'with no attempts'],
+      ['leaves the shift alone', ', shift = shift + 1', '', 'could still save the step'],
+      ['leaves the run running', "status = 'failed', ", '', 'not marked as failed'],
+      ['accepts a paused run', "status !== 'running'", '!status', 'the code is NOT_RUNNING'],
+      ['accepts a missing run', "status !== 'running'", "status === 'paused'", 'No run someday'],
+      ['commits twice', 'db.prepare("UPDATE runs', `${NEXT_TRANSACTION}$&`, 'half of the change'],
       [
-        'uses findIndex',
-        /\.find\((.*)\.\.\.row, status/s,
-        '.findIndex($1...row',
-        'Refuse a status only if find() gives',
+        'looks before it locks',
+        'db.prepare("UPDATE tasks',
+        `${NEXT_TRANSACTION}$&`,
+        'race condition',
       ],
-      [
-        'refuses only "sleeping"',
-        /AGENT_STATUSES.find.*/,
-        "row.status === 'sleeping' ? undefined : row.status;",
-        'UNKNOWN_STATUS',
-      ],
-      [
-        'forgets one of the four',
-        'AGENT_STATUSES',
-        "['running', 'paused', 'completed']",
-        'Refuse a status only if find() gives',
-      ],
-      [
-        'matches a part of the word',
-        'known === row.status',
-        'known.includes(row.status)',
-        'UNKNOWN_STATUS',
-      ],
-      ['leaves the state as text', 'JSON.parse(row.state)', 'row.state', 'Keep every field'],
+      ['writes in read()', 'store.immediate', 'store.read', 'began without the write lock'],
+      ['swallows a failure', /db\.prepare\("UPDATE runs.*/, 'try { $& } catch {}', 'never told'],
     ],
     right: [
       [
-        'uses includes and a cast',
-        /AGENT_STATUSES.find.*/,
-        'AGENT_STATUSES.includes(row.status) && row.status;',
-      ],
-    ],
-  },
-  readChangeWrite: {
-    wrong: [
-      [
-        'calls change twice',
-        'return changed',
-        'return change(changed)',
-        'Call it once, and keep its result in a const',
-      ],
-      ['never writes', 'writeRun(db, changed);', '', 'Write the run that change returned'],
-      [
-        'writes the old run',
-        'writeRun(db, changed)',
-        'writeRun(db, existingRun(db, id))',
-        'Write the run that change returned',
-      ],
-      [
-        'returns the old run',
+        'copies and deletes, and refuses last',
         BODY,
-        'const run = existingRun(db, id); writeRun(db, change(run)); return run;',
-        'Return the run that change returned',
+        `store.immediate((db) => {
+          db.prepare("UPDATE runs SET status = 'failed', shift = shift + 1 WHERE run_id = ?").run(from);
+          const tasks = db.prepare("DELETE FROM tasks WHERE run_id = ? AND status = 'open' RETURNING *").all(from);
+          if (!db.prepare("SELECT 1 FROM runs WHERE run_id = ? AND status = 'running'").get(to)) throw new RunError('NOT_RUNNING', to);
+          for (const task of tasks) db.prepare("INSERT INTO tasks VALUES (?, :name, :criteria, 'open', 0)").run(to, task);
+        });`,
       ],
-      [
-        "drops change's result",
-        BODY,
-        'const run = existingRun(db, id); change(run); writeRun(db, run); return run;',
-        'Write the run that change returned',
-      ],
-      [
-        'always reads Monday',
-        'existingRun(db, id)',
-        "existingRun(db, 'monday')",
-        'Read the one that id names',
-      ],
-      [
-        'reads the raw row',
-        'existingRun(db, id)',
-        'runRow(db, id)',
-        'Call change with the run that existingRun(db',
-      ],
-      [
-        'begins a transaction of its own',
-        BODY,
-        "db.exec('BEGIN IMMEDIATE'); const changed = change(existingRun(db, id)); writeRun(db, changed); db.exec('COMMIT'); return changed;",
-        'Leave out BEGIN and COMMIT',
-      ],
-    ],
-    right: [['reads the result back', 'return changed', 'return existingRun(db, id)']],
-  },
-  oneStep: {
-    needs: ['readChangeWrite'],
-    wrong: [
-      [
-        'sets the status too',
-        '...run, stepCount',
-        "...run, status: 'running', stepCount",
-        'Leave the status alone',
-      ],
-      [
-        'refuses only an older shift',
-        'run.shift !== shift',
-        'shift < run.shift',
-        "Throw a RunError with the code 'STALE_SHIFT'",
-      ],
-      [
-        'refuses only a newer shift',
-        'run.shift !== shift',
-        'shift > run.shift',
-        "Throw a RunError with the code 'STALE_SHIFT'",
-      ],
-      [
-        'refuses its own shift',
-        'run.shift !== shift',
-        'run.shift === shift',
-        'This step is from the right shift',
-      ],
-      [
-        'compares the shift with 1',
-        'run.shift !== shift',
-        'shift !== 1',
-        "Use id, and compare shift with the run's own",
-      ],
-      [
-        'numbers the step with the old count',
-        'id, stepCount,',
-        'id, run.stepCount,',
-        'The new step is stepCount + 1',
-      ],
-      [
-        'numbers the step with the shift',
-        'id, stepCount,',
-        'id, shift,',
-        'The new step is stepCount + 1',
-      ],
-      [
-        'counts an attempt that is not there',
-        'if (progress.attempt) ',
-        '',
-        'A late step is still saved',
-      ],
-      [
-        'counts only an attempt that passed',
-        'if (progress.attempt)',
-        'if (progress.attempt?.passed)',
-        'An attempt that fails counts too',
-      ],
-      ['never counts an attempt', /if \(progress.attempt.*/, '', 'Count the attempt, once'],
-      [
-        'keeps the old state',
-        ', state: progress.state',
-        '',
-        'Return the run with its new stepCount',
-      ],
-      [
-        'keeps the old count',
-        '...run, stepCount,',
-        '...run,',
-        'Return the run with its new stepCount',
-      ],
-      [
-        'merges the states',
-        'state: progress.state',
-        'state: { ...run.state, ...progress.state }',
-        'Put it in place of the old one',
-      ],
-      [
-        'spreads the run last',
-        '...run, stepCount, state: progress.state',
-        'stepCount, state: progress.state, ...run',
-        'Return the run with its new stepCount',
-      ],
-    ],
-    right: [
-      ['spreads all of the progress', 'state: progress.state', '...progress'],
-      [
-        'changes the run in place',
-        /return \{ \.\.\.run.*/,
-        'run.stepCount = stepCount; run.state = progress.state; return run;',
-      ],
-    ],
-  },
-  transitions: {
-    wrong: [
-      ['minds only a single open task', 'open.length > 0', 'open.length === 1', 'TASKS_OPEN'],
-      [
-        'resumes only a paused run',
-        "'paused', 'failed'",
-        "'paused'",
-        'Does expectStatus list every status that it',
-      ],
-      ['resumes anything', "expectStatus(run, 'paused', 'failed');", '', 'IMPOSSIBLE_TRANSITION'],
-      [
-        'resumes a running run',
-        "'paused', 'failed'",
-        "'paused', 'failed', 'running'",
-        'IMPOSSIBLE_TRANSITION',
-      ],
-      [
-        'resumes a completed run',
-        "'paused', 'failed'",
-        "'paused', 'failed', 'completed'",
-        'IMPOSSIBLE_TRANSITION',
-      ],
-      ['starts no new shift', ', shift: run.shift + 1', '', 'It should be running, on shift 2'],
-      [
-        'always starts shift 2',
-        'run.shift + 1',
-        '2',
-        'Each resume adds 1 to the shift that the run',
-      ],
-      ['uses shift++', 'run.shift + 1', 'run.shift++', 'It should be running, on shift 2'],
-      [
-        'starts the steps again',
-        'shift: run',
-        'stepCount: 0, shift: run',
-        'It should be running, on shift 2',
-      ],
-      ['completes anything', "expectStatus(run, 'running');", '', 'IMPOSSIBLE_TRANSITION'],
-      [
-        'completes a paused run',
-        "(run, 'running')",
-        "(run, 'running', 'paused')",
-        'IMPOSSIBLE_TRANSITION',
-      ],
-      [
-        'completes a failed run',
-        "(run, 'running')",
-        "(run, 'running', 'failed')",
-        'IMPOSSIBLE_TRANSITION',
-      ],
-      ['allows one open task', 'length > 0', 'length > 1', 'TASKS_OPEN'],
-      [
-        'takes an empty list for false',
-        'open.length > 0',
-        'open',
-        'Even an empty array counts as true',
-      ],
-      [
-        'starts a shift on completing',
-        "status: 'completed'",
-        "status: 'completed', shift: run.shift + 1",
-        'Only its status should change',
-      ],
-    ],
-    right: [
-      ['looks at the tasks before the status', /(expectStatus\(run, 'running'\);)\n(.*)/, '$2 $1'],
-      ['looks at each task', 'open.length > 0', "open.some(({ status }) => status === 'open')"],
-      ['lists the statuses the other way round', "'paused', 'failed'", "'failed', 'paused'"],
-    ],
-  },
-  slidingWindow: {
-    wrong: [
-      [
-        'swaps the values',
-        'all(id, window)',
-        'all(window, id)',
-        'The values go in the same order as their',
-      ],
-      ['leaves the newest first', '.reverse()', '', 'Those are the right steps'],
-      ['takes the first steps', / DESC(.*)\.reverse\(\)/s, '$1', 'Sort with the newest first'],
-      ['always takes three', /LIMIT \?(.*), window\)/s, 'LIMIT 3$1)', 'Pass it as a parameter'],
-      [
-        'still fetches them all',
-        / LIMIT \?(.*), window\)(.*)\.reverse/s,
-        '$1)$2.slice(0, window).reverse',
-        'Let LIMIT leave them out',
-      ],
-      ['has no WHERE', /WHERE run_id = \?(.*)id, window/s, '$1window', 'Keep WHERE run_id = '],
-      ['sorts by the action', 'BY number', 'BY action', 'Sort with the newest first'],
-      [
-        'sorts by when the row was added',
-        'BY number',
-        'BY rowid',
-        'Only number says which step came first',
-      ],
-      ['uses sort() to turn them round', '.reverse()', '.sort()', 'Those are the right steps'],
-      ['leaves the results as text', '.map(toStep)', '', 'Keep the .map(toStep)'],
-    ],
-    right: [
-      [
-        'turns them round in SQL',
-        /FROM steps (.*?)`(.*)\.reverse\(\)/s,
-        'FROM (SELECT * FROM steps $1) ORDER BY number`$2',
-      ],
-      ['reverses first', '.map(toStep).reverse()', '.reverse().map(toStep)'],
     ],
   },
 };

@@ -5,7 +5,6 @@ import {
   indexOfCommit,
   killAtStatement,
   READ_UNDER_THE_LOCK,
-  rivalAtEveryStatement,
 } from '../../../index.ts';
 import type { Check, Stage } from '../../../index.ts';
 import { MANY } from '../../shared/edges.ts';
@@ -15,7 +14,7 @@ import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { ALL_DONE, drawPair, progress, TASKS, tasksNumbered } from '../samples.ts';
 import type { Pair } from '../samples.ts';
-import { calling, racing } from '../scenes.ts';
+import { calling, expectTurns } from '../scenes.ts';
 
 const PASSED = { task: 'fig', passed: true };
 
@@ -122,7 +121,7 @@ export const interruptionChecks: Check[] = [
     hint: READ_UNDER_THE_LOCK,
     read: READ.interruption,
     async run(lab) {
-      for (const race of races(drawPair(lab))) await rivalAtEveryStatement(lab, racing(...race));
+      for (const race of races(drawPair(lab))) await expectTurns(lab, ...race);
     },
   },
   randomStoryCheck(

@@ -3,7 +3,6 @@ import {
   withAdvice,
   inEdgeCase,
   READ_UNDER_THE_LOCK,
-  rivalAtEveryStatement,
   settle,
 } from '../../../index.ts';
 import type { Check, FailureDetails, Lab } from '../../../index.ts';
@@ -14,7 +13,7 @@ import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { ALL_DONE, drawPair, progress, tasksNumbered } from '../samples.ts';
-import { racing } from '../scenes.ts';
+import { expectTurns } from '../scenes.ts';
 import { unknownRunsRefused } from '../unknown-runs.ts';
 
 async function fromEveryStatus(lab: Lab, method: 'pause' | 'resume' | 'complete'): Promise<void> {
@@ -84,7 +83,7 @@ export const lifeChecks: Check[] = [
     async run(lab) {
       const { id, file } = drawPair(lab);
       const holds = file({ status: 'paused' });
-      await rivalAtEveryStatement(lab, racing(holds, ['resume', id], ['resume', id]));
+      await expectTurns(lab, holds, ['resume', id], ['resume', id]);
     },
   },
   {

@@ -1,4 +1,4 @@
-import { crashAtEveryStatement, inEdgeCase, rivalAtEveryStatement } from '../../../index.ts';
+import { crashAtEveryStatement, inEdgeCase } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { EVERY_KIND_OF_PAYLOAD } from '../../shared/awkward-values.ts';
 import { atEachEdge } from '../../shared/edges.ts';
@@ -7,7 +7,7 @@ import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Runs } from '../runs.ts';
 import { drawPair, progress, stepNumbered } from '../samples.ts';
-import { calling, racing } from '../scenes.ts';
+import { calling, expectTurns } from '../scenes.ts';
 import { unknownRunsRefused } from '../unknown-runs.ts';
 
 const FALSY_AND_TEXT = [null, 0, '', false, '{"looks":"like JSON"}', "Lucy's"];
@@ -91,10 +91,7 @@ export const progressChecks: Check[] = [
       await runs.play(['saveStep', id, shift, progress(3)]);
       runs.put(file({ status: 'paused', stepCount: 3 }));
       await runs.play(['saveStep', id, shift, progress(4)]);
-      await rivalAtEveryStatement(
-        lab,
-        racing(file(), ['saveStep', id, shift, progress(3)], ['pause', id]),
-      );
+      await expectTurns(lab, file(), ['saveStep', id, shift, progress(3)], ['pause', id]);
       const paused = await Runs.open(lab, file({ status: 'paused' }));
       await inEdgeCase(() => paused.expectRunBack(['saveStep', id, shift, progress(3)]));
     },

@@ -35,7 +35,7 @@ export const savingChecks: Check[] = [
     claim: 'Saving a run again overwrites every field, and keeps its steps and tasks',
     points: 2,
     needs: 'run-saved',
-    hint: 'Use ON CONFLICT (run_id) DO UPDATE, and name every column. OR REPLACE deletes the old row first.',
+    hint: 'Use ON CONFLICT (run_id) DO UPDATE, and name every column. Delete nothing: the steps and the tasks refer to this row.',
     read: READ.reading,
     async run(lab) {
       const pair = drawPair(lab);

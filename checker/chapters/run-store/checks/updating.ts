@@ -3,7 +3,6 @@ import {
   expectRethrow,
   withAdvice,
   READ_UNDER_THE_LOCK,
-  rivalAtEveryStatement,
   sameFacts,
   Thrown,
 } from '../../../index.ts';
@@ -14,11 +13,14 @@ import { READ } from '../reading.ts';
 import { expectedFacts, observedFacts } from '../runs-file.ts';
 import { Runs } from '../runs.ts';
 import { drawPair } from '../samples.ts';
-import { racing } from '../scenes.ts';
+import { expectTurns } from '../scenes.ts';
 import { unknownRunsRefused } from '../unknown-runs.ts';
 
 const NOT_WRITTEN =
   'The file holds the run exactly as it was read. What change returns is a new object, and that is the one to write. Either the old one was written back, or nothing was.';
+
+const CHANGE_UNLOCKED =
+  'change ran with no write lock held: inside read(), or between two transactions. The read, the call of change and the write belong in one immediate().';
 
 export const updateChecks: Check[] = [
   {
@@ -75,12 +77,14 @@ export const updateChecks: Check[] = [
       const runs = await Runs.open(lab, file());
       await runs.update(id, (run) => {
         const message = 'While change was running, another program could take the write lock.';
-        ensure(!runs.file.attempt('BEGIN IMMEDIATE'), message);
+        ensure(!runs.file.attempt('BEGIN IMMEDIATE'), message, CHANGE_UNLOCKED);
         return run;
       });
-      await rivalAtEveryStatement(
+      await expectTurns(
         lab,
-        racing(file(), ['update', id, { goal: 'tidy' }], ['update', id, { status: 'paused' }]),
+        file(),
+        ['update', id, { goal: 'tidy' }],
+        ['update', id, { status: 'paused' }],
       );
     },
   },

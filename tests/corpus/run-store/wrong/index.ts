@@ -2,6 +2,7 @@ import type { WrongStore } from '../../edits.ts';
 import { interruption } from './interruption.ts';
 import { mixed } from './mixed.ts';
 import { progress } from './progress.ts';
+import { readTransactions } from './read-transactions.ts';
 import { runs } from './runs.ts';
 import { subtle } from './subtle.ts';
 
@@ -10,6 +11,7 @@ export const WRONG_RUN_STORES: WrongStore[] = [
   ...runs,
   ...progress,
   ...interruption,
+  ...readTransactions,
   ...subtle,
   ...mixed,
 ];

@@ -1,0 +1,118 @@
+// The real driver and agent, on the learner's RunStore, with the learner's callback between them.
+import { isDeepStrictEqual } from 'node:util';
+import { newRun, RESTOCK_TASKS, restockAgent } from '../../../../agent/runs/agent.js';
+import type { Agent } from '../../../../agent/runs/agent.js';
+import { Dairy } from '../../../../agent/runs/dairy.js';
+import { drive } from '../../../../agent/runs/drive.js';
+import type { OnProgress } from '../../../../agent/runs/drive.js';
+import type { Run, RunStore } from '../../../../agent/runs/run-store.js';
+import { describeEnding, show } from '../../ending.js';
+import { demand } from '../../exercises/trial.js';
+import { readTables, rowsOf } from '../../read-tables.js';
+import { withConnection } from '../../scratch.js';
+import { runsOpener } from '../own-stores.js';
+import type { OpenedRuns } from '../own-stores.js';
+import { runAsyncExercise } from './awaited.js';
+
+type MakeCallback = (runs: RunStore, run: Run, tell: (line: string) => void) => OnProgress;
+
+interface Shift {
+  /** Each line that Lucy was told, and how many steps the observer saw at that moment. */
+  told: { line: string; saved: number }[];
+  saved: number;
+  /** Whether the driver went on to another step with the last one not in the file. */
+  hasRunAhead: boolean;
+  error?: unknown;
+}
+
+/** Drives a new run for one shift. Without `makeCallback`, the driver saves the steps itself. */
+async function oneShift(
+  open: () => OpenedRuns,
+  makeCallback?: MakeCallback,
+  inSecondStep?: (opened: OpenedRuns) => void,
+): Promise<Shift> {
+  const opened = open();
+  const [{ runs, file }, run, dairy] = [opened, newRun('monday'), new Dairy(':memory:')];
+  const saved = (): number => rowsOf(readTables(file), 'steps').length;
+  const shift: Shift = { told: [], saved: 0, hasRunAhead: false };
+  let taken = 0;
+  const agent: Agent = async (context) => {
+    shift.hasRunAhead = saved() !== taken || context.run.stepCount !== taken;
+    if (shift.hasRunAhead || taken > 20) throw new Error('the run is not advancing');
+    if (++taken === 2) inSecondStep?.(opened);
+    return restockAgent(dairy)(context);
+  };
+  try {
+    runs.save(run, RESTOCK_TASKS);
+    const tell = (line: string): void => void shift.told.push({ line, saved: saved() });
+    await drive(runs, run, agent, { onProgress: makeCallback?.(runs, run, tell) });
+  } catch (error) {
+    shift.error = error;
+  }
+  shift.saved = saved();
+  opened.close();
+  dairy.close();
+  return shift;
+}
+
+function takeOver({ runs }: OpenedRuns): void {
+  runs.pause('monday');
+  runs.resume('monday');
+}
+
+function refuseSteps({ file }: OpenedRuns): void {
+  const trigger =
+    "CREATE TRIGGER no_room BEFORE INSERT ON steps BEGIN SELECT RAISE(ABORT, 'no room'); END";
+  withConnection(file, (db) => db.exec(trigger));
+}
+
+export function progressCallback(makeCallback: MakeCallback): Promise<void> {
+  return runAsyncExercise(
+    'progressCallback',
+    'Whatever Lucy hears is in the file.',
+    async (trial) => {
+      const open = runsOpener();
+      const plain = await oneShift(open).catch((error: unknown) => ({ error }));
+      trial.showLine(`Without your callback, a run ${describeEnding({ threw: plain.error })}`);
+      demand(!plain.error, 'This builds on your RunStore. Get the whole check to pass first.');
+
+      async function tryShift(story: string, event?: (opened: OpenedRuns) => void): Promise<Shift> {
+        const shift = await oneShift(open, makeCallback, event);
+        const lines = show(shift.told.map(({ line }) => line));
+        trial.showLine(`${story} Steps in the file: ${shift.saved}. Lucy was told ${lines}.`);
+        return shift;
+      }
+      const whole = await tryShift('The driver ran undisturbed.');
+      demand(
+        !whole.hasRunAhead,
+        'The driver began a step, and the file did not hold the one before it exactly once.',
+      );
+      demand(!whole.error, `The run ${describeEnding({ threw: whole.error })}`);
+      demand(whole.told.length === 8, 'Lucy should be told of each step, once.');
+      demand(
+        whole.told.every(({ saved }, index) => saved === index + 1),
+        'Lucy heard of a step that was not in the file yet. A crash just then would have undone it.',
+      );
+      demand(
+        isDeepStrictEqual(
+          whole.told.slice(0, 2).map(({ line }) => line),
+          ['1 plan', '2 order 4 fig'],
+        ),
+        'A line is the number of the step, a space, and its action.',
+      );
+      trial.keep();
+
+      const replaced = await tryShift('In step 2, Lucy paused the run and resumed it.', takeOver);
+      demand(replaced.saved === 1, 'The old driver saved a step in the shift of the new one.');
+      demand(replaced.told.length === 1, 'Lucy heard of a step that was refused.');
+      trial.keep();
+
+      const failed = await tryShift('Step 2 could not be written.', refuseSteps);
+      demand(
+        !failed.hasRunAhead,
+        'The save failed, and the driver carried on as if it had worked.',
+      );
+      trial.keep();
+    },
+  );
+}

@@ -1,0 +1,118 @@
+// Reading without the write lock: the learner's read(), and the RunStore methods that use it.
+import { isDeepStrictEqual } from 'node:util';
+import { newRun } from '../../../../agent/runs/agent.js';
+import { withCleanup } from '../../cleanup.js';
+import { codeOf, describeEnding, settle } from '../../ending.js';
+import type { Ending } from '../../ending.js';
+import { demand, runExercise } from '../../exercises/trial.js';
+import type { Trial } from '../../exercises/trial.js';
+import { connect } from '../../scratch.js';
+import type { Connection } from '../../scratch.js';
+import { usingStore } from '../../store.js';
+import type { Store } from '../../store.js';
+import { usingRuns } from '../own-stores.js';
+import { mondaysRun } from '../samples.js';
+
+const statusIn = (db: Connection): unknown => db.prepare('SELECT status FROM runs').pluck().get();
+const gave = (ending: Ending, value: unknown): boolean =>
+  isDeepStrictEqual(ending, { returned: value });
+
+function withRival(file: string, use: (rival: Connection) => void): void {
+  const rival = connect(file, { timeout: 0 });
+  withCleanup(
+    () => use(rival),
+    () => rival.close(),
+  );
+}
+
+function tell(trial: Trial, story: string, call: () => unknown): Ending {
+  const ending = settle(call);
+  trial.showLine(`${story} ${describeEnding(ending)}`);
+  return ending;
+}
+
+function judgeRead(trial: Trial, store: Store, rival: Connection): void {
+  demand(typeof store.read === 'function', 'Your StateStore has no read(). Is the file saved?');
+  let given: Connection | undefined;
+  const alone = tell(trial, "read(work), where work returns the run's status,", () =>
+    store.read((db) => statusIn((given = db))),
+  );
+  demand(gave(alone, 'running'), 'read() has to hand work the connection, and return its result.');
+  demand(!given?.inTransaction, 'read() has returned, and its transaction is still open.');
+
+  rival.exec("BEGIN IMMEDIATE; UPDATE runs SET status = 'failed'");
+  const beside = tell(trial, 'Beside a writer, read()', () => store.read(statusIn));
+  rival.exec('ROLLBACK');
+  demand(gave(beside, 'running'), 'read() wants the write lock, and another program has it.');
+  trial.keep();
+
+  const twice = tell(trial, 'With a pause committed between its two queries, read()', () =>
+    store.read((db) => {
+      const first = statusIn(db);
+      settle(() => rival.exec("UPDATE runs SET status = 'paused'"));
+      return [first, statusIn(db)];
+    }),
+  );
+  demand(gave(twice, ['running', 'running']), 'The two queries saw two different moments.');
+  trial.keep();
+
+  const error = new Error('no such run');
+  const failed = tell(trial, 'When work threw, read()', () =>
+    store.read((db) => {
+      statusIn((given = db));
+      throw error;
+    }),
+  );
+  demand('threw' in failed && failed.threw === error, "work's own error has to come out.");
+  demand(
+    !given?.inTransaction,
+    'work threw, and the transaction is still open. This connection would never see another commit.',
+  );
+  trial.keep();
+}
+
+export function readTransaction(): void {
+  runExercise('readTransaction', 'It reads one moment, and waits for no writer.', (trial) => {
+    const file = mondaysRun();
+    const opening = tell(trial, 'Opening your StateStore', () => usingStore(file, () => {}));
+    demand(
+      'returned' in opening,
+      "Your StateStore can't open a file yet. The note above this cell has a way on.",
+    );
+    const judge = (store: Store): void =>
+      withRival(file, (rival) => judgeRead(trial, store, rival));
+    usingStore(file, judge, { busyTimeoutMs: 0 });
+  });
+}
+
+export function readsBesideWriter(): void {
+  runExercise(
+    'readsBesideWriter',
+    'A poll gets its answer while a step is being saved.',
+    (trial) => {
+      const saving = tell(trial, 'Saving a run', () =>
+        usingRuns((runs) => runs.save(newRun('monday'))),
+      );
+      demand(
+        'returned' in saving,
+        'This builds on checker steps 1 and 2. Get those to pass first.',
+      );
+      usingRuns((runs, file) => {
+        runs.save(newRun('monday'));
+        const reads: [string, () => unknown, unknown][] = [
+          ["get('monday')?.status", () => runs.get('monday')?.status, 'running'],
+          ['ids()', () => runs.ids(), ['monday']],
+        ];
+        withRival(file, (rival) => {
+          rival.exec("BEGIN IMMEDIATE; UPDATE runs SET status = 'paused'");
+          for (const [name, call, expected] of reads) {
+            const ending = tell(trial, `Beside a writer, ${name}`, call);
+            demand(codeOf(ending) !== 'SQLITE_BUSY', `${name} still waits for the write lock.`);
+            demand(gave(ending, expected), `${name} has to answer with what was last committed.`);
+            trial.keep();
+          }
+        });
+      });
+    },
+  );
+}
