@@ -5,7 +5,14 @@ import { readTables } from '../read-tables.js';
 import { newFile } from '../scratch.js';
 import { usingStore } from '../store.js';
 import type { Migration, Store } from '../store.js';
-import { demandWorkingStore, hasEvent, tryFailingWrites, tubsOf, withRival } from './own-store.js';
+import {
+  demandWorkingStore,
+  expectToRecord,
+  hasEvent,
+  tryFailingWrites,
+  tubsOf,
+  withRival,
+} from './own-store.js';
 import { demand, runExercise } from './trial.js';
 import type { Trial } from './trial.js';
 
@@ -51,7 +58,7 @@ function tryArrivals(trial: Trial, { open, send }: Shops): void {
   for (const [place, [count, expected, why]] of ARRIVALS.entries()) {
     const id = `e${place + 1}`;
     const story = `${id}: ${count.tubs} ${count.sku}, counted at ${count.countedAt},`;
-    trial.expectToWork(story, file, () => send(file, id, count));
+    expectToRecord(trial, story, file, () => send(file, id, count));
     demand(tubsOf(file, count.sku) === expected, why);
     demand(
       hasEvent(file, id, count),

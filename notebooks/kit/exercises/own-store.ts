@@ -20,6 +20,23 @@ export function demandWorkingStore(): void {
   demand('returned' in ending, `This one needs your store, which ${describeEnding(ending)}`);
 }
 
+/** Like trial.expectToWork, with advice on the two ways to misplace a call to the store. */
+export function expectToRecord(
+  trial: Trial,
+  story: string,
+  file: string,
+  action: () => unknown,
+): void {
+  const ending = trial.watch(story, file, action);
+  const how = describeEnding(ending);
+  demand(!/NO_TRANSACTION/.test(how), 'The event was added while no transaction was open.');
+  demand(
+    !/NESTED_TRANSACTION|within a transaction/.test(how),
+    'A transaction was begun inside another. Which of the calls in your work begins one of its own?',
+  );
+  if ('threw' in ending) throw ending.threw;
+}
+
 export function tubsOf(file: string, sku: string): unknown {
   return rowsOf(readTables(file), 'stock').find(([name]) => name === sku)?.[1];
 }

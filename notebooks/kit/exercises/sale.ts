@@ -4,7 +4,14 @@ import { readTables } from '../read-tables.js';
 import { newFile, withConnection } from '../scratch.js';
 import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
-import { demandWorkingStore, hasEvent, tryFailingWrites, tubsOf, withRival } from './own-store.js';
+import {
+  demandWorkingStore,
+  expectToRecord,
+  hasEvent,
+  tryFailingWrites,
+  tubsOf,
+  withRival,
+} from './own-store.js';
 import { demand, runExercise } from './trial.js';
 import type { Trial } from './trial.js';
 
@@ -25,7 +32,7 @@ function newShop(): string {
 
 function tryGoodSales(trial: Trial, sell: Sell): void {
   const file = newShop();
-  trial.expectToWork('Selling 2 vanilla as s1', file, () => sell(file, 's1', 'vanilla', 2));
+  expectToRecord(trial, 'Selling 2 vanilla as s1', file, () => sell(file, 's1', 'vanilla', 2));
   demand(
     tubsOf(file, 'vanilla') === 5,
     'There were 7 vanilla and 2 were sold, so 5 should be left.',

@@ -127,6 +127,12 @@ export const UNIT_A: Answers = {
         'store.recordStock(saleId, sku, store.readStock().find((row) => row.sku === sku).tubs - tubs);',
         'whose payload is',
       ],
+      [
+        'appends outside the transaction',
+        /(store.immediate.*)\n(.*)/,
+        '$2 $1',
+        'no transaction was open',
+      ],
       ['stores no event', /store.appendEvent.*/, '', 'should have an event s1'],
       ['takes from every flavour', 'sku = ?', '? IS NOT NULL', 'changed another flavour'],
       ['keeps the last tub', "sku = ?'", "sku = ? AND stock_tubs != 4'", 'may sell her last tub'],

@@ -6,6 +6,12 @@ export const UNIT_B: Answers = {
   lateCount: {
     wrong: [
       ['takes every count', /if \(last !==.*/, '', 'A late count wound the shelf back'],
+      [
+        'nests recordStock',
+        'const findLast',
+        "store.recordStock('x', sku, tubs); $&",
+        'begun inside another',
+      ],
       ['keeps the earliest', 'last > countedAt', 'last < countedAt', 'This count is the latest'],
       ['keeps only the first time', 'at = excluded.at', 'at = at', 'A late count wound the shelf'],
       [
