@@ -1,426 +1,183 @@
-import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import type { RunnableConfig } from '@langchain/core/runnables';
-import {
-  BaseCheckpointSaver,
-  maxChannelVersion,
-  TASKS,
-  WRITES_IDX_MAP,
-} from '@langchain/langgraph-checkpoint';
-import type {
-  ChannelVersions,
-  Checkpoint,
-  CheckpointListOptions,
-  CheckpointMetadata,
-  CheckpointPendingWrite,
-  CheckpointTuple,
-  DeltaChannelHistory,
-  PendingWrite,
-  SerializerProtocol,
-} from '@langchain/langgraph-checkpoint';
-import type Database from 'better-sqlite3';
+import type * as graph from '@langchain/langgraph-checkpoint';
+import * as parts from './checkpoint-parts.ts';
+import type { Connection, Place, Serialized } from './checkpoint-parts.ts';
 
-export type Connection = Database.Database;
-
-/** What this chapter needs of chapter 1's StateStore. */
-export interface Store {
-  migrate(owner: string, migrations: readonly { from: number; sql: string }[]): void;
-  immediate<T>(work: (db: Connection) => T): T;
-}
-
-export interface Retention {
-  maxAgeMs?: number;
-  maxBytes?: number;
-  /** The most threads that one transaction removes. */
-  batchSize?: number;
-  vacuum?: boolean;
-}
-
-/** Where a checkpoint is. `ns` is '' for a graph, and names the subgraph for a part of one. */
-type Place = { thread: string; ns: string; id: string };
-/** A value as the framework's serializer writes it. */
-type Packed = { type: string; bytes: Uint8Array };
-type CheckpointRow = Place & Packed & { parent: string | null; body: string };
-type WriteRow = Place & Packed & { task: string; position: number; path: string; channel: string };
-type Change = { channel: string; version: string; value: unknown };
-type Limits = { cutoff: number; maxBytes: number; batchSize: number };
-
-const TABLES = `
-  CREATE TABLE threads (thread_id TEXT PRIMARY KEY, touched_at INTEGER NOT NULL) STRICT;
-  CREATE INDEX threads_by_age ON threads (touched_at, thread_id);
-  CREATE TABLE checkpoints (
-    thread_id TEXT NOT NULL, ns TEXT NOT NULL, checkpoint_id TEXT NOT NULL, parent_id TEXT,
-    body TEXT NOT NULL, type TEXT NOT NULL, bytes BLOB NOT NULL,
-    PRIMARY KEY (thread_id, ns, checkpoint_id)) STRICT, WITHOUT ROWID;
-  CREATE TABLE channel_values (
-    thread_id TEXT NOT NULL, ns TEXT NOT NULL, channel TEXT NOT NULL, version TEXT NOT NULL,
-    type TEXT NOT NULL, bytes BLOB NOT NULL,
-    PRIMARY KEY (thread_id, ns, version, channel)) STRICT;
-  CREATE TABLE writes (
-    thread_id TEXT NOT NULL, ns TEXT NOT NULL, checkpoint_id TEXT NOT NULL,
-    task_id TEXT NOT NULL, position INTEGER NOT NULL, task_path TEXT NOT NULL,
-    channel TEXT NOT NULL, type TEXT NOT NULL, bytes BLOB NOT NULL,
-    PRIMARY KEY (thread_id, ns, checkpoint_id, task_id, position)) STRICT;`;
-
-const TABLE_NAMES = ['threads', 'checkpoints', 'channel_values', 'writes'];
-const CHECKPOINTS = `SELECT thread_id AS thread, ns, checkpoint_id AS id, parent_id AS parent,
-  body, type, bytes FROM checkpoints`;
-const WRITE_INTO = `INTO writes
-  (thread_id, ns, checkpoint_id, task_id, position, task_path, channel, type, bytes)
-  VALUES (:thread, :ns, :id, :task, :position, :path, :channel, :type, :bytes)`;
-/** Long enough for a writer that is waiting for the lock to wake and take it. */
+/** Lets this program's graphs run, and gives another program's waiting writer a chance at the lock. */
 const PAUSE_BETWEEN_BATCHES_MS = 30;
 
-function changesIn(checkpoint: Checkpoint, newVersions: ChannelVersions): Change[] {
-  const values = checkpoint.channel_values;
-  return Object.entries(newVersions)
-    .filter(([channel]) => Object.hasOwn(values, channel))
-    .map(([channel, version]) => ({ channel, version: String(version), value: values[channel] }));
+export class Checkpointer extends parts.SaverBase {
+  constructor(store: parts.Store, serde?: graph.SerializerProtocol) {
+    super(store, serde);
+    store.migrate('checkpoints', [{ from: 0, sql: parts.TABLES }]);
+  }
+
+  async put(
+    config: RunnableConfig,
+    checkpoint: graph.Checkpoint,
+    metadata: graph.CheckpointMetadata,
+    newVersions: graph.ChannelVersions,
+  ): Promise<RunnableConfig> {
+    const { thread, ns, id: parent } = parts.placeIn(config, 'thread_id');
+    const saved = parts.configFor({ thread, ns, id: checkpoint.id });
+    // A transaction can't await, and only inside it do we learn which values are needed.
+    // So all of them are serialized first.
+    const { type, bytes } = await this.serialize(metadata);
+    const values = new Map<string, Serialized>();
+    for (const [channel, value] of Object.entries(checkpoint.channel_values)) {
+      values.set(channel, await this.serialize(value));
+    }
+
+    this.store.immediate((db) => {
+      // If a sweep has removed the parent, the unchanged values went with it.
+      const hasLostParent = parent !== null && !findCheckpoint(db, { thread, ns, id: parent });
+      const versions = hasLostParent ? checkpoint.channel_versions : newVersions;
+
+      const addCheckpoint = db.prepare(`INSERT OR REPLACE INTO checkpoints
+        (thread_id, ns, checkpoint_id, parent_id, body, type, bytes) VALUES (?, ?, ?, ?, ?, ?, ?)`);
+      addCheckpoint.run(thread, ns, checkpoint.id, parent, parts.bodyOf(checkpoint), type, bytes);
+
+      const addValue = db.prepare(`INSERT OR IGNORE INTO channel_values
+        (thread_id, ns, channel, version, type, bytes) VALUES (?, ?, ?, ?, ?, ?)`);
+      for (const [channel, version] of Object.entries(versions)) {
+        const value = values.get(channel); // An emptied channel has a version, and no value.
+        if (value) addValue.run(thread, ns, channel, String(version), value.type, value.bytes);
+      }
+      touch(db, thread);
+    });
+    return saved;
+  }
+
+  async putWrites(
+    config: RunnableConfig,
+    writes: graph.PendingWrite[],
+    task: string,
+    path = '',
+  ): Promise<void> {
+    const { thread, ns, id } = parts.placeIn(config, 'thread_id', 'checkpoint_id');
+    const rows: (Serialized & { channel: string; position: number })[] = [];
+    for (const [index, [channel, value]] of writes.entries()) {
+      const position = parts.positionOf(channel, index);
+      rows.push({ channel, position, ...(await this.serialize(value)) });
+    }
+
+    this.store.immediate((db) => {
+      for (const { channel, position, type, bytes } of rows) {
+        // A later error or interrupt replaces an earlier one. A task's result is final.
+        const onDuplicate = position < 0 ? 'REPLACE' : 'IGNORE';
+        const addWrite = db.prepare(`INSERT OR ${onDuplicate} INTO writes
+          (thread_id, ns, checkpoint_id, task_id, position, task_path, channel, type, bytes)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+        addWrite.run(thread, ns, id, task, position, path, channel, type, bytes);
+      }
+      touch(db, thread);
+    });
+  }
+
+  async getTuple(config: RunnableConfig): Promise<graph.CheckpointTuple | undefined> {
+    if (config.configurable?.thread_id === undefined) return undefined;
+    const { thread, ns, id } = parts.placeIn(config);
+    // One transaction, so that a thread that is deleted meanwhile is seen whole or not at all.
+    const found = this.store.read((db) => {
+      const row = id === null ? findLatest(db, thread, ns) : findCheckpoint(db, { thread, ns, id });
+      return row && { row, values: valuesOf(db, row), writes: writesOf(db, row) };
+    });
+    return found && this.toTuple(found.row, found.values, found.writes);
+  }
+
+  async deleteThread(thread: string): Promise<void> {
+    this.store.immediate((db) => removeThread(db, String(thread)));
+  }
+
+  override getNextVersion(current: number | undefined): number {
+    // Two branches of a thread count up from the same number. The fraction keeps them apart.
+    return Math.floor(current ?? 0) + 1 + Math.random();
+  }
+
+  async sweep(retention: parts.Retention): Promise<{ threads: number; bytes: number }> {
+    const { maxAgeMs, maxBytes, batchSize, vacuum } = parts.withDefaults(retention);
+    const cutoff = Date.now() - maxAgeMs;
+    let threads = 0;
+    for (;;) {
+      // A thread is judged under the lock that removes it, so no writer can touch it in between.
+      const removed = this.store.immediate((db) => removeBatch(db, cutoff, maxBytes, batchSize));
+      threads += removed;
+      if (removed < batchSize) break;
+      await sleep(PAUSE_BETWEEN_BATCHES_MS);
+    }
+
+    // SQLite refuses VACUUM inside a transaction, and the store hands out its connection only
+    // inside one. So we keep the connection from an empty read.
+    const db = this.store.read((connection) => connection);
+    if (vacuum) db.exec('VACUUM');
+    parts.emptyWal(db); // Last, because a vacuum writes the whole file to the WAL.
+    return { threads, bytes: parts.bytesOnDisk(db) };
+  }
 }
 
-function addWrite(db: Connection, write: WriteRow): void {
-  // An error or an interrupt can be overtaken by a later one. A task's result is final.
-  const onRepeat = write.position < 0 ? 'REPLACE' : 'IGNORE';
-  prepared(db, `INSERT OR ${onRepeat} ${WRITE_INTO}`).run(write);
+function touch(db: Connection, thread: string): void {
+  const setTime = db.prepare(`INSERT INTO threads (thread_id, touched_at) VALUES (?, ?)
+    ON CONFLICT (thread_id) DO UPDATE SET touched_at = excluded.touched_at`);
+  setTime.run(thread, Date.now());
 }
 
-function latestCheckpoint(db: Connection, thread: string, ns: string): CheckpointRow | undefined {
-  const sql = `${CHECKPOINTS} WHERE thread_id = ? AND ns = ? ORDER BY checkpoint_id DESC LIMIT 1`;
-  return prepared(db, sql).get(thread, ns) as CheckpointRow | undefined;
+function findCheckpoint(db: Connection, place: Place): parts.CheckpointRow | undefined {
+  const sql = 'SELECT * FROM checkpoints WHERE thread_id = ? AND ns = ? AND checkpoint_id = ?';
+  return db.prepare(sql).get(place.thread, place.ns, place.id) as parts.CheckpointRow | undefined;
 }
 
-function nextVersion(current: number | undefined): number {
-  // Two branches of a thread count from the same number, and the fraction keeps them apart.
-  return Math.floor(current ?? 0) + 1 + Math.random();
+/** The framework makes ids so that a later one sorts higher. */
+function findLatest(db: Connection, thread: string, ns: string): parts.CheckpointRow | undefined {
+  const sql = `SELECT * FROM checkpoints WHERE thread_id = ? AND ns = ?
+    ORDER BY checkpoint_id DESC LIMIT 1`;
+  return db.prepare(sql).get(thread, ns) as parts.CheckpointRow | undefined;
+}
+
+function valuesOf(db: Connection, row: parts.CheckpointRow): parts.ValueRow[] {
+  const findValue = db.prepare(`SELECT * FROM channel_values
+    WHERE thread_id = ? AND ns = ? AND channel = ? AND version = ?`);
+  const values: parts.ValueRow[] = [];
+  for (const [channel, version] of Object.entries(parts.versionsIn(row))) {
+    const value = findValue.get(row.thread_id, row.ns, channel, String(version));
+    if (value) values.push(value as parts.ValueRow);
+  }
+  return values;
+}
+
+/** In the order in which the graph applies them. */
+function writesOf(db: Connection, row: parts.CheckpointRow): parts.WriteRow[] {
+  const sql = `SELECT * FROM writes WHERE thread_id = ? AND ns = ? AND checkpoint_id = ?
+    ORDER BY task_path, task_id, position`;
+  return db.prepare(sql).all(row.thread_id, row.ns, row.checkpoint_id) as parts.WriteRow[];
 }
 
 function removeThread(db: Connection, thread: string): void {
-  for (const table of TABLE_NAMES)
+  // A table's name can't be a parameter. Pasting it in is safe, because the list is our own.
+  for (const table of ['threads', 'checkpoints', 'channel_values', 'writes']) {
     db.prepare(`DELETE FROM ${table} WHERE thread_id = ?`).run(thread);
+  }
 }
 
-function bytesInUse(db: Connection): number {
-  const pragma = (name: string): number => db.pragma(name, { simple: true }) as number;
-  return (pragma('page_count') - pragma('freelist_count')) * pragma('page_size');
-}
-
-function sweepBatch(db: Connection, { cutoff, maxBytes, batchSize }: Limits): number {
+/** Removes threads that are due, oldest first, and returns how many. */
+function removeBatch(db: Connection, cutoff: number, maxBytes: number, batchSize: number): number {
+  const findOldest = db.prepare('SELECT * FROM threads ORDER BY touched_at LIMIT 2');
   let removed = 0;
-  for (const { thread, touchedAt, isNewest } of oldestThreads(db, batchSize)) {
-    const isTooOld = touchedAt < cutoff;
-    const isInTheWay = !isNewest && bytesInUse(db) > maxBytes;
+  while (removed < batchSize) {
+    const [oldest, newer] = findOldest.all() as parts.ThreadRow[];
+    if (!oldest) break;
+    const isTooOld = oldest.touched_at < cutoff;
+    // The newest thread is never removed to make room: it may be the one that is running.
+    const isInTheWay = newer !== undefined && bytesInUse(db) > maxBytes;
     if (!isTooOld && !isInTheWay) break;
-    removeThread(db, thread);
+    removeThread(db, oldest.thread_id);
     removed += 1;
   }
   return removed;
 }
 
-function shrink(db: Connection, vacuum: boolean): void {
-  if (vacuum) db.exec('VACUUM');
-  // This comes last, because a vacuum passes the whole file through the log.
-  emptyWal(db);
-}
-
-function hasLostParent(db: Connection, { thread, ns, parent }: CheckpointRow): boolean {
-  return parent !== null && checkpointAt(db, { thread, ns, id: parent }) === undefined;
-}
-
-export class Checkpointer extends BaseCheckpointSaver {
-  private readonly store: Store;
-
-  constructor(store: Store, serde?: SerializerProtocol) {
-    super(serde);
-    this.store = store;
-    store.migrate('checkpoints', [{ from: 0, sql: TABLES }]);
-  }
-
-  async put(
-    config: RunnableConfig,
-    checkpoint: Checkpoint,
-    metadata: CheckpointMetadata,
-    newVersions: ChannelVersions,
-  ): Promise<RunnableConfig> {
-    const { thread, ns, id: parent } = placeIn(config, 'thread_id');
-    const body = JSON.stringify({ ...checkpoint, channel_values: undefined });
-    // Packing is async and a transaction can't wait, so everything is packed beforehand.
-    const packChanges = (versions: ChannelVersions): Promise<(Change & Packed)[]> =>
-      Promise.all(changesIn(checkpoint, versions).map((change) => this.packed(change)));
-    const [values, row] = await Promise.all([
-      packChanges(newVersions),
-      this.packed({ thread, ns, id: checkpoint.id, parent: parent || null, body, value: metadata }),
-    ]);
-    const isSaved = this.store.immediate((db) => {
-      if (hasLostParent(db, row)) return false;
-      addCheckpoint(db, row, values);
-      return true;
-    });
-    if (!isSaved) {
-      // The thread was removed under a running graph, and its unchanged values went with it.
-      const all = await packChanges(checkpoint.channel_versions);
-      this.store.immediate((db) => addCheckpoint(db, row, all));
-    }
-    return configFor(row);
-  }
-
-  async putWrites(
-    config: RunnableConfig,
-    writes: PendingWrite[],
-    task: string,
-    path = '',
-  ): Promise<void> {
-    const place = placeIn(config, 'thread_id', 'checkpoint_id');
-    const rows = await Promise.all(
-      writes.map(([channel, value], index) => {
-        const position = SPECIAL_POSITIONS.get(channel) ?? index;
-        return this.packed({ ...place, task, position, path, channel, value });
-      }),
-    );
-    this.store.immediate((db) => {
-      touch(db, place.thread);
-      for (const row of rows) addWrite(db, row);
-    });
-  }
-
-  async getTuple(config: RunnableConfig): Promise<CheckpointTuple | undefined> {
-    if (config.configurable?.thread_id === undefined) return undefined;
-    const place = placeIn(config);
-    const found = this.store.immediate((db) => {
-      const row = place.id ? checkpointAt(db, place) : latestCheckpoint(db, place.thread, place.ns);
-      return row && partsOf(db, row);
-    });
-    return found && this.toTuple(found);
-  }
-
-  async *list(
-    config: RunnableConfig,
-    { limit = Infinity, before, filter = {} }: CheckpointListOptions = {},
-  ): AsyncGenerator<CheckpointTuple> {
-    const wanted = Object.entries(filter).filter(([, value]) => value !== undefined);
-    // Only the serializer can read metadata, so SQL may apply the limit only if there is no filter.
-    const most = wanted.length > 0 || limit === Infinity ? -1 : Math.max(limit, 0);
-    const rows = this.store.immediate((db) => listCheckpoints(db, config, before, most));
-    let left = limit;
-    for (const row of rows) {
-      if (left <= 0) return;
-      const metadata = wanted.length > 0 ? await this.unpacked(row) : {};
-      if (!wanted.every(([key, value]) => isDeepStrictEqual(metadata?.[key], value))) continue;
-      // No lock is held while the caller has control, so this one may have been removed since.
-      const tuple = await this.getTuple(configFor(row));
-      if (!tuple) continue;
-      left -= 1;
-      yield tuple;
-    }
-  }
-
-  async deleteThread(threadId: string): Promise<void> {
-    this.store.immediate((db) => removeThread(db, String(threadId)));
-  }
-
-  override getNextVersion(current: number | undefined): number {
-    if (typeof current === 'string') throw new TypeError(`version ${current} is another saver's`);
-    return nextVersion(current);
-  }
-
-  /** Beyond the contract. Walking back, the framework would take a swept parent for the thread's start. */
-  override getDeltaChannelHistory(delta: {
-    config: RunnableConfig;
-    channels: string[];
-  }): Promise<Record<string, DeltaChannelHistory>> {
-    const insist = async (ancestor: RunnableConfig): Promise<CheckpointTuple | undefined> => {
-      const [link, place] = [await this.getTuple(ancestor), placeIn(ancestor)];
-      if (link || !place.id) return link;
-      const loss = `${delta.channels.join(', ')} can't be rebuilt: thread ${place.thread} has lost its past`;
-      throw Object.assign(new Error(loss), { code: 'PAST_REMOVED' });
-    };
-    const insisting = Object.create(this, { getTuple: { value: insist } });
-    return super.getDeltaChannelHistory.call(insisting, delta);
-  }
-
-  /** Removes whole threads, oldest first. `bytes` is what the file and its log then take on disk. */
-  async sweep(retention: Retention): Promise<{ threads: number; bytes: number }> {
-    const { maxAgeMs = Infinity, maxBytes = Infinity, batchSize = 100, vacuum = false } = retention;
-    if (!(maxAgeMs >= 0 && maxBytes >= 0 && Number.isInteger(batchSize) && batchSize > 0)) {
-      throw new RangeError('a limit must be 0 or more, and batchSize a whole number from 1 up');
-    }
-    const limits = { cutoff: Date.now() - maxAgeMs, maxBytes, batchSize };
-    let threads = 0;
-    for (;;) {
-      const removed = this.store.immediate((db) => sweepBatch(db, limits));
-      threads += removed;
-      if (removed < batchSize) break;
-      await sleep(PAUSE_BETWEEN_BATCHES_MS);
-    }
-    // SQLite refuses to shrink a file inside a transaction, so here the connection is borrowed.
-    const db = this.store.immediate((connection) => connection);
-    shrink(db, vacuum);
-    return { threads, bytes: bytesOnDisk(db.name) + bytesOnDisk(`${db.name}-wal`) };
-  }
-
-  private async packed<Row extends { value: unknown }>(row: Row): Promise<Row & Packed> {
-    const [type, bytes] = await this.serde.dumpsTyped(row.value);
-    return { ...row, type, bytes };
-  }
-
-  private unpacked({ type, bytes }: Packed): ReturnType<SerializerProtocol['loadsTyped']> {
-    // The driver hands over a Buffer, and what went in was a plain Uint8Array.
-    return this.serde.loadsTyped(
-      type,
-      new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length),
-    );
-  }
-
-  private async toTuple({
-    row,
-    checkpoint,
-    values,
-    writes,
-    sends,
-  }: Parts): Promise<CheckpointTuple> {
-    const channels: [string, unknown][] = [];
-    for (const value of values) channels.push([value.channel, await this.unpacked(value)]);
-    if (sends) {
-      const versions = Object.values(checkpoint.channel_versions);
-      channels.push([TASKS, await Promise.all(sends.map((send) => this.unpacked(send)))]);
-      checkpoint.channel_versions[TASKS] = versions.length > 0 ? maxChannelVersion(...versions) : 1;
-    }
-    const pendingWrites: CheckpointPendingWrite[] = [];
-    for (const write of writes)
-      pendingWrites.push([write.task, write.channel, await this.unpacked(write)]);
-    return {
-      config: configFor(row),
-      checkpoint: { ...checkpoint, channel_values: Object.fromEntries(channels) },
-      metadata: await this.unpacked(row),
-      parentConfig: row.parent === null ? undefined : configFor({ ...row, id: row.parent }),
-      pendingWrites,
-    };
-  }
-}
-
-const SPECIAL_POSITIONS = new Map(Object.entries(WRITES_IDX_MAP));
-const statements = new WeakMap<Connection, Map<string, Database.Statement>>();
-
-/** The same as db.prepare(sql), but it compiles each statement only once. */
-function prepared(db: Connection, sql: string): Database.Statement {
-  const known = statements.get(db) ?? new Map<string, Database.Statement>();
-  const statement = known.get(sql) ?? db.prepare(sql);
-  statements.set(db, known.set(sql, statement));
-  return statement;
-}
-
-function placeIn({ configurable = {} }: RunnableConfig, ...required: string[]): Place {
-  const missing = required.find((name) => (configurable[name] ?? undefined) === undefined);
-  if (missing) throw new Error(`config.configurable has no ${missing}`);
-  const { thread_id, checkpoint_ns, checkpoint_id } = configurable;
-  return { thread: String(thread_id), ns: checkpoint_ns ?? '', id: checkpoint_id ?? '' };
-}
-
-function configFor({ thread, ns, id }: Place): RunnableConfig {
-  return { configurable: { thread_id: thread, checkpoint_ns: ns, checkpoint_id: id } };
-}
-
-/** To the nearest second will do, and spares most steps a write. */
-function touch(db: Connection, thread: string): void {
-  const sql = `INSERT INTO threads (thread_id, touched_at) VALUES (?, ?)
-    ON CONFLICT (thread_id) DO UPDATE SET touched_at = excluded.touched_at
-    WHERE excluded.touched_at > touched_at + 1000`;
-  prepared(db, sql).run(thread, Date.now());
-}
-
-function addCheckpoint(db: Connection, row: CheckpointRow, values: (Change & Packed)[]): void {
-  const addRow = `INSERT OR REPLACE INTO checkpoints
-    (thread_id, ns, checkpoint_id, parent_id, body, type, bytes)
-    VALUES (:thread, :ns, :id, :parent, :body, :type, :bytes)`;
-  const addValue = `INSERT OR IGNORE INTO channel_values (thread_id, ns, channel, version, type, bytes)
-    VALUES (?, ?, :channel, :version, :type, :bytes)`;
-  touch(db, row.thread);
-  prepared(db, addRow).run(row);
-  for (const value of values) prepared(db, addValue).run(row.thread, row.ns, value);
-}
-
-function checkpointAt(db: Connection, { thread, ns, id }: Place): CheckpointRow | undefined {
-  const sql = `${CHECKPOINTS} WHERE thread_id = ? AND ns = ? AND checkpoint_id = ?`;
-  return prepared(db, sql).get(thread, ns, id) as CheckpointRow | undefined;
-}
-
-/** A `limit` of -1 is none. Only fixed text goes into the SQL: the values are parameters. */
-function listCheckpoints(
-  db: Connection,
-  { configurable = {} }: RunnableConfig,
-  before: RunnableConfig | undefined,
-  limit: number,
-): (Place & Packed)[] {
-  const conditions = Object.entries({
-    'thread_id = ?': configurable.thread_id?.toString(),
-    'ns = ?': configurable.checkpoint_ns,
-    'checkpoint_id = ?': configurable.checkpoint_id || undefined,
-    'checkpoint_id < ?': before?.configurable?.checkpoint_id,
-  }).filter(([, value]) => value !== undefined);
-  const sql = `SELECT thread_id AS thread, ns, checkpoint_id AS id, type, bytes FROM checkpoints
-    WHERE ${conditions.map(([test]) => test).join(' AND ') || 'true'}
-    ORDER BY checkpoint_id DESC LIMIT ?`;
-  return prepared(db, sql).all(...conditions.map(([, value]) => value), limit) as (Place &
-    Packed)[];
-}
-
-/** In the order in which the graph applied them. */
-function writesAt(db: Connection, { thread, ns, id }: Place): WriteRow[] {
-  const sql = `SELECT task_id AS task, channel, type, bytes FROM writes
-    WHERE thread_id = ? AND ns = ? AND checkpoint_id = ? ORDER BY task_path, task_id, position`;
-  return prepared(db, sql).all(thread, ns, id) as WriteRow[];
-}
-
-interface Parts {
-  row: CheckpointRow;
-  checkpoint: Checkpoint;
-  values: (Packed & { channel: string })[];
-  writes: WriteRow[];
-  sends?: WriteRow[];
-}
-
-/** All that belongs to one checkpoint, still packed. */
-function partsOf(db: Connection, row: CheckpointRow): Parts {
-  const checkpoint = JSON.parse(row.body) as Checkpoint;
-  const findValue = prepared(
-    db,
-    `SELECT channel, type, bytes FROM channel_values
-      WHERE thread_id = ? AND ns = ? AND channel = ? AND version = ?`,
-  );
-  // A channel that has been emptied has a version, and no value.
-  const values = Object.entries(checkpoint.channel_versions).flatMap(
-    ([channel, version]) => findValue.get(row.thread, row.ns, channel, String(version)) ?? [],
-  ) as Parts['values'];
-  const parts: Parts = { row, checkpoint, values, writes: writesAt(db, row) };
-  // Before its format 4, the framework kept one channel among the parent's writes.
-  if (checkpoint.v < 4 && row.parent !== null)
-    parts.sends = writesAt(db, { ...row, id: row.parent }).filter(
-      ({ channel }) => channel === TASKS,
-    );
-  return parts;
-}
-
-type ThreadRow = { thread: string; touchedAt: number; isNewest: 0 | 1 };
-
-function oldestThreads(db: Connection, count: number): ThreadRow[] {
-  const sql = `SELECT thread_id AS thread, touched_at AS touchedAt,
-    thread_id = (SELECT thread_id FROM threads ORDER BY touched_at DESC, thread_id DESC LIMIT 1)
-      AS isNewest
-    FROM threads ORDER BY touched_at, thread_id LIMIT ?`;
-  return db.prepare(sql).all(count) as ThreadRow[];
-}
-
-/** This holds the write lock while it waits for readers, so it soon gives up, and lets writers in. */
-function emptyWal(db: Connection): void {
-  const patience = db.pragma('busy_timeout', { simple: true });
-  db.pragma('busy_timeout = 50');
-  try {
-    db.pragma('wal_checkpoint(TRUNCATE)');
-  } finally {
-    db.pragma(`busy_timeout = ${patience}`);
-  }
-}
-
-function bytesOnDisk(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+/** This falls as soon as rows are deleted. The size of the file doesn't. */
+function bytesInUse(db: Connection): number {
+  const pragma = (name: string): number => db.pragma(name, { simple: true }) as number;
+  return (pragma('page_count') - pragma('freelist_count')) * pragma('page_size');
 }

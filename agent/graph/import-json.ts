@@ -1,4 +1,4 @@
-// Moves a JSON file's checkpoints into another saver. Every step is safe to repeat, so after a
+// Moves a JSON file's checkpoints into another saver. Every part is safe to repeat, so after a
 // crash the import simply runs again.
 import { existsSync, renameSync } from 'node:fs';
 import { WRITES_IDX_MAP } from '@langchain/langgraph-checkpoint';
@@ -39,7 +39,7 @@ export async function importCheckpoints(
   for await (const tuple of from.list({})) newestFirst.push(tuple);
   for (const { config, parentConfig, checkpoint, metadata } of newestFirst.reverse()) {
     const root = { configurable: { ...config.configurable, checkpoint_id: undefined } };
-    // Pass every channel as new. The saver skips the versions that it already has.
+    // Pass every channel as new. The saver skips the channel versions that it already has.
     await to.put(parentConfig ?? root, checkpoint, metadata as never, checkpoint.channel_versions);
   }
   await copyWrites(from, to);

@@ -65,7 +65,7 @@ export class JsonFileSaver extends MemorySaver {
     this.persist();
   }
 
-  /** Versions are unique across branches, as the SQLite saver needs when it imports this file. */
+  /** Channel versions are unique across branches, as the SQLite saver needs when it imports this file. */
   override getNextVersion(current: number | undefined): number {
     return Math.floor(current ?? 0) + 1 + Math.random();
   }

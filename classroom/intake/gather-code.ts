@@ -1,6 +1,7 @@
 // What goes into the sandbox with a store.
 import { posix } from 'node:path';
 import { decodeText, MOST_SOURCE_BYTES } from '../../checker/index.ts';
+import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
 import { readEntry, Unreadable } from '../shared/entries.ts';
 import type { Entry } from '../shared/entries.ts';
 import { MOST_FILES, NOT_THEIRS } from './sources.ts';
@@ -9,6 +10,8 @@ import { MOST_FILES, NOT_THEIRS } from './sources.ts';
 export interface Code {
   entry: string;
   files: Record<string, string>;
+  /** Those of `files` that the store imports, and that are the course's own and unchanged. */
+  supplied?: string[];
 }
 
 const COMPANION = /\.([cm]?[jt]s|json|sql|txt)$/i;
@@ -70,8 +73,28 @@ export async function gatherCode(
   return { code: { entry, files: Object.fromEntries(files) }, leftOut };
 }
 
-/** The store, and each file that is named in quotes by it or by another of these. */
-export function filesRun({ entry, files }: Code): Map<string, Buffer> {
+/** An import finds a file whatever its capitals, and whether it is TypeScript or JavaScript. */
+const importName = (path: string): string => path.toLowerCase().replace(/\.[jt]s$/, '');
+
+/** Adds each supplied file that the store imports, unless the student handed in their own copy. */
+export function withSupplied(code: Code, supplied: Record<string, string> = {}): Code {
+  const own = Object.keys(code.files).map(importName);
+  const lacking = Object.entries(supplied)
+    .filter(([name]) => !own.includes(importName(name)))
+    .filter(([name]) => !own.some((path) => path.startsWith(`${name}/`)))
+    .map(([name, text]) => [name, Buffer.from(text).toString('base64')]);
+  const run = filesRun({ ...code, files: { ...code.files, ...Object.fromEntries(lacking) } });
+  const unchanged = Object.entries(supplied).flatMap(([name, text]) => {
+    const bytes = run.get(name);
+    return bytes && collapseWhitespace(decodeText(bytes)) === collapseWhitespace(text) ? name : [];
+  });
+  if (unchanged.length === 0) return code;
+  const added = Object.fromEntries(lacking.filter(([name = '']) => unchanged.includes(name)));
+  return { ...code, files: { ...code.files, ...added }, supplied: unchanged };
+}
+
+/** The store, and each of the student's files that is named in quotes by it or by another of these. */
+export function filesRun({ entry, files, supplied = [] }: Code): Map<string, Buffer> {
   const run = new Map([[entry, Buffer.from(files[entry] ?? '', 'base64')]]);
   // A Map's iterator also visits what is added on the way.
   for (const bytes of run.values()) {
@@ -83,7 +106,8 @@ export function filesRun({ entry, files }: Code): Map<string, Buffer> {
       const isNamed = spellings.some((each) =>
         [...`'"\``].some((end) => text.includes(each + end)),
       );
-      if (isNamed && !run.has(path)) run.set(path, Buffer.from(contents, 'base64'));
+      if (isNamed && !run.has(path) && !supplied.includes(path))
+        run.set(path, Buffer.from(contents, 'base64'));
     }
   }
   return run;

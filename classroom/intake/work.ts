@@ -12,7 +12,7 @@ import { someOf } from '../shared/words.ts';
 import { codeIn, packedAmong, readDocuments } from './documents.ts';
 import type { Document, Packed } from './documents.ts';
 import { chosenStore, Doubt, findStore, passedOverIn } from './find-store.ts';
-import { gatherCode } from './gather-code.ts';
+import { gatherCode, withSupplied } from './gather-code.ts';
 import type { Code } from './gather-code.ts';
 import { doubtBlanks, settleResponses } from './responses.ts';
 import { isPacked, isWork, readSources } from './sources.ts';
@@ -78,7 +78,7 @@ async function readPart(
   chosen: Choices[string] | undefined,
   isOnlyChapter: boolean,
 ): Promise<Part & { remarks: string[] }> {
-  const { entries, packed } = contents;
+  const { coursework, entries, packed } = contents;
   const { number } = chapter;
   if (chosen === null) return { chapter, remarks: [] };
   try {
@@ -94,7 +94,8 @@ async function readPart(
     const { code, leftOut } = await gatherCode(entry, neighbours);
     if (leftOut.length > 0)
       remarks.push(`Past the limits on files beside a store, and left out: ${someOf(leftOut)}.`);
-    return { chapter, store: { path: entry.path, text, code }, remarks };
+    const store = { path: entry.path, text, code: withSupplied(code, coursework.supplied) };
+    return { chapter, store, remarks };
   } catch (error) {
     const how = number === FIRST_CHAPTER ? '' : `, as { "${number}": "its path" }`;
     const remarks = error instanceof Doubt ? [`${HOW_TO_CHOOSE}${how}.`] : [];

@@ -10,6 +10,8 @@ export interface Coursework {
   solutions: Record<string, string>;
   /** The starters and solutions of earlier editions: the SHA-256 of each, with its white space collapsed. */
   earlier?: { starters: string[]; solutions: string[] };
+  /** The files that come with the starters, for a store to import, by name. A hand-in may leave them out. */
+  supplied?: Record<string, string>;
   questions: Question[];
   /** A course that has no notebooks leaves this out. */
   notebooks?: Notebooks;

@@ -13,6 +13,7 @@ export async function expectToGrade(cwd) {
   const handIns = scratch({
     'right/state-store.ts': SOLUTION,
     'right/checkpointer.ts': solutionOf('checkpointer.ts'),
+    'right/checkpoint-parts.ts': solutionOf('checkpoint-parts.ts'),
     'wrong/state-store.ts': source,
   });
   expect(await succeeds(durableState(['check', join(handIns, 'right')], cwd))).toContain('100/100');

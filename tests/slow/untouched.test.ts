@@ -20,6 +20,9 @@ const NEED_A_STORE = [
   'cut-with-normal',
   'no-transaction',
   'two-fingerprints',
+  'whole-versions',
+  'chat-growth',
+  'delta-load',
   'nodes-rerun',
   'import-again',
 ];

@@ -56,16 +56,13 @@ const SECRETS = [
     .filter((text) => /^(export )?function (?!pack)|^\w+(<T>)?\(.*\{\n/.test(text)),
 ].map(squeezed);
 
-/** Unit F's cells run on this function, which Unit E asks for. */
-const SUPPLIED = 'function removeThread(';
-
 /** Each file that holds a secret, with the start of that secret. */
 export function secretsIn(folder) {
   return pathsIn(folder).flatMap((path) => {
     const stored = readFileSync(join(folder, path), 'utf8');
     const parts = extname(path) === '.ipynb' ? fromNotebook(stored) : [{ text: stored }];
     const text = squeezed(parts.map((part) => part.text).join('\n'));
-    return SECRETS.filter((secret) => text.includes(secret) && !secret.startsWith(SUPPLIED)).map(
+    return SECRETS.filter((secret) => text.includes(secret)).map(
       (secret) => `${path}: ${secret.slice(0, 60)}`,
     );
   });

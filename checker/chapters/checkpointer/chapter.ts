@@ -30,11 +30,11 @@ export const checkpointerChapter = defineAssignment({
   mistakes: [
     [
       /\[ASYNC_TRANSACTION\]/,
-      'The work in immediate() may not be async. Pack the values before it, and unpack them after.',
+      'The work in immediate() may not be async. Serialize the values before it begins, and call toTuple() after it has ended.',
     ],
     [
       /cannot VACUUM from within|database table is locked/,
-      'That has to run outside immediate(), on the borrowed connection.',
+      'SQLite refuses that inside a transaction. Run it afterwards, on a connection that you have kept.',
     ],
     ...MISTAKES_ON_A_STORE,
   ],

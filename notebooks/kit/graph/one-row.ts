@@ -1,24 +1,16 @@
 // The flawed saver that keeps everything in one row, and helpers that read that row.
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
 import { OneRowSaver } from '../../../agent/graph/one-row-saver.js';
-import type { Store } from '../../../agent/graph/savers.js';
-import { connect, newFile } from '../scratch.js';
+import { newFile } from '../scratch.js';
 import { rowsOf, readTables } from '../read-tables.js';
+import { plainStore } from './plain-store.js';
 
-/** It gets a store of its own, so that its faults show even if the learner's is unfinished. */
 export function oneRowSaver(file: string): OneRowSaver {
-  const db = connect(file);
-  const store: Store = {
-    migrate(_owner, [step]) {
-      if (step && readTables(file).length === 0) db.exec(step.sql);
-    },
-    immediate: (work) => db.transaction(() => work(db)).immediate(),
-  };
-  return new OneRowSaver(store);
+  return new OneRowSaver(plainStore(file));
 }
 
-/** Saves one small checkpoint, as a graph would after a step. */
-export async function saveStep(
+/** Saves one small checkpoint, as a graph would after a superstep. */
+export async function saveCheckpoint(
   saver: BaseCheckpointSaver,
   thread: string,
   step = 1,
@@ -47,13 +39,13 @@ export function threadsInFile(file: string): string {
   return Object.keys(JSON.parse(theRowIn(file)).storage).join(', ') || 'none';
 }
 
-/** The total written in a run of that many steps: the row's size after each step, added up. */
-export async function bytesWritten(steps: number): Promise<number> {
+/** The total written in a run of that many supersteps: the row's size after each, added up. */
+export async function bytesWritten(supersteps: number): Promise<number> {
   const file = newFile();
   const saver = oneRowSaver(file);
   let bytes = 0;
-  for (let step = 1; step <= steps; step++) {
-    await saveStep(saver, 'order-1', step);
+  for (let step = 1; step <= supersteps; step++) {
+    await saveCheckpoint(saver, 'order-1', step);
     bytes += theRowIn(file).length;
   }
   return bytes;

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
 import type { Coursework, Notebooks, Question } from '../../../classroom/shared/coursework.ts';
+import { filesIn } from '../../files-in.ts';
 import { GUIDES, STARTERS, UNITS } from '../../lessons/catalogue.ts';
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, asksOf } from '../../lessons/cells.ts';
 import { answersTo, FIRST_EDITION, unitsCopiedIn } from '../../lessons/editions.ts';
@@ -55,12 +56,22 @@ function notebooks(): Notebooks {
 const storesIn = (folder: string): Record<string, string> =>
   Object.fromEntries(CHAPTERS.map(({ fileName }) => [fileName, read(`${folder}/${fileName}`)]));
 
+/** What lies beside the starters, and is neither a store nor a test. */
+function suppliedFiles(): Record<string, string> {
+  const names = filesIn(STARTERS)
+    .map((path) => posix.relative(STARTERS, path))
+    .filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts'))
+    .filter((name) => !CHAPTERS.some(({ fileName }) => fileName === name));
+  return Object.fromEntries(names.map((name) => [name, read(`${STARTERS}/${name}`)]));
+}
+
 /** Without the solutions and the guides' rubrics, which Gradescope's zip doesn't hold. */
 export function handedOutCoursework(): Coursework {
   return {
     course: CHAPTERS,
     starters: storesIn(STARTERS),
     solutions: {},
+    supplied: suppliedFiles(),
     questions: questionsWith(''),
     notebooks: notebooks(),
     earlier: FIRST_EDITION,

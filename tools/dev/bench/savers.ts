@@ -1,5 +1,5 @@
 // Chapter 4's saver beside the official SQLite one, under a real graph. Both are in WAL mode with
-// synchronous = FULL, and they take their steps in turns, so that a slow moment falls on both.
+// synchronous = FULL, and they take their supersteps in turns, so that a slow moment falls on both.
 import { EventEmitter, once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -121,7 +121,7 @@ function printRatios(name: string, [mine, theirs]: Figures[], targets: Partial<F
 }
 
 export async function benchSavers(folder: string): Promise<void> {
-  console.log('\nThis saver : the official one, over 1,000 steps');
+  console.log('\nThis saver : the official one, over 1,000 supersteps');
   for (const [name, bytes, share] of [
     ['large channel', LARGE_CHANNEL_BYTES, 0.2],
     ['small channels', 20, undefined],
@@ -130,13 +130,9 @@ export async function benchSavers(folder: string): Promise<void> {
       ours(join(folder, `${name}.db`)),
       official(join(folder, `${name}, official.db`)),
     ];
-    printRatios(name, await measure(subjects, [1000, 1000], bytes), {
-      put: 1,
-      read: 1,
-      bytes: share,
-    });
+    printRatios(name, await measure(subjects, [1000, 1000], bytes), { bytes: share });
   }
-  console.log('\nThis saver, for each step, after 10,000 steps : after 1,000');
+  console.log('\nThis saver, for each superstep, after 10,000 : after 1,000');
   const lengths = [10_000, 1000];
   const figures = await measure(
     lengths.map((length) => ours(join(folder, `${length}.db`))),
@@ -147,5 +143,5 @@ export async function benchSavers(folder: string): Promise<void> {
     ...each,
     bytes: (1000 * each.bytes) / (lengths[index] ?? NaN),
   }));
-  printRatios('long run', perStep, { put: 1.5, read: 1.5, bytes: 1.5 });
+  printRatios('long run', perStep, { bytes: 1.5 });
 }

@@ -110,13 +110,13 @@ async function replay(lab: Lab): Promise<void> {
 }
 
 const OWN_VERSIONS =
-  'Two branches of a thread count up from the same version, and must not meet. Add a random fraction to the next whole number.';
+  'Two branches of a thread count up from the same channel version, and must not meet. A counter starts again in each process, but a random fraction does not.';
 
 export const graphChecks: Check[] = [
   {
     id: 'versions-never-repeat',
     rules: ['K4'],
-    claim: 'getNextVersion() always goes up, and never gives the same version twice',
+    claim: 'getNextVersion() always goes up, and never gives the same channel version twice',
     points: 2,
     promise: PROMISES.graph,
     hint: OWN_VERSIONS,
@@ -128,9 +128,9 @@ export const graphChecks: Check[] = [
         const { data } = await saver.call('getNextVersion', current);
         ensure(
           typeof data === 'string' || Number.isFinite(data),
-          `${show(data)} is not a version.`,
+          `${show(data)} is not a channel version.`,
           current === undefined
-            ? 'For the first version, current is undefined. Count from 0 then.'
+            ? 'For the first channel version, current is undefined. Count from 0 then.'
             : undefined,
         );
         ensure(
@@ -156,7 +156,7 @@ export const graphChecks: Check[] = [
     points: 4,
     promise: PROMISES.graph,
     needs: 'latest-tuple',
-    hint: 'A node that finished in a step that did not is known only by its pending writes. They have to be stored, and returned with the tuple.',
+    hint: 'A node that finished in a superstep that did not is known only by its pending writes. They have to be stored, and returned with the tuple.',
     read: READ.graph,
     run: killAndResume,
   },
@@ -167,7 +167,7 @@ export const graphChecks: Check[] = [
     points: 3,
     promise: PROMISES.graph,
     needs: 'graph-resumes',
-    hint: 'A graph finds each value by its channel and String(version). So a value has to be stored under exactly that text, and two branches must never share a version.',
+    hint: 'A graph finds each value by its channel and String(version). So a value has to be stored under exactly that text, and two branches must never share a channel version.',
     read: READ.branches,
     run: replay,
   },

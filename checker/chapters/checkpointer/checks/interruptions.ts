@@ -173,7 +173,7 @@ export const interruptionChecks: Check[] = [
     claim: 'Wherever another writer deletes the thread, getTuple() gives a whole tuple or none',
     points: 1,
     needs: 'latest-tuple',
-    hint: 'Fetch the checkpoint, its values and its writes in one transaction, and unpack them afterwards.',
+    hint: 'Fetch the checkpoint, its values and its writes in one transaction, and deserialize them afterwards.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);

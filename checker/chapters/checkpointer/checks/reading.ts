@@ -37,7 +37,7 @@ export const readingChecks: Check[] = [
     claim: "getTuple() finds the thread's latest checkpoint, or the one named, whoever wrote it",
     points: 4,
     promise: PROMISES.saved,
-    hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace: ORDER BY checkpoint_id DESC LIMIT 1.',
+    hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace, and DESC sorts downwards. A value is found by its channel and String(version).',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -108,7 +108,7 @@ export const readingChecks: Check[] = [
     claim: 'A tuple has its bytes as bytes, no emptied channel, and its own writes in order',
     points: 2,
     needs: 'latest-tuple',
-    hint: "Look up each channel at exactly this checkpoint's version. Order the writes by task_path, task_id and position.",
+    hint: 'Look up each channel at exactly the channel version that this checkpoint names. An emptied channel has no row. Order the writes by task_path, task_id and position.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -190,7 +190,7 @@ export const readingChecks: Check[] = [
     claim: 'getTuple() fetches no more from a long thread than from a short one',
     points: 2,
     needs: 'latest-tuple',
-    hint: 'Let SQLite pick the one row, with LIMIT 1 or get(), and fetch only the versions that it names.',
+    hint: 'Let SQLite pick the one row, with LIMIT 1 or get(), and fetch only the channel versions that it names.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -214,7 +214,7 @@ export const readingChecks: Check[] = [
       ensure(few > 0, 'getTuple() fetched nothing at all from the file.');
       ensure(
         many <= few + SLACK_BYTES,
-        `getTuple() fetched about ${few} bytes after 3 steps, and ${many} after 120.`,
+        `getTuple() fetched about ${few} bytes after 3 supersteps, and ${many} after 120.`,
       );
     },
   },
@@ -225,7 +225,7 @@ export const readingChecks: Check[] = [
       'list() yields the newest first, its limit counts only what passes the filter, and other calls work while it is open',
     points: 2,
     needs: 'latest-tuple',
-    hint: 'Sort by checkpoint_id, downwards. With a filter, apply the limit after it, even a limit of 0. Hold no lock and no open statement across a yield.',
+    hint: 'The supplied list() calls your getTuple() with each id. If you have written your own: sort by checkpoint_id, downwards. With a filter, apply the limit after it, even a limit of 0. Hold no lock and no open statement across a yield.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);

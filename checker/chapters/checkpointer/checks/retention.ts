@@ -91,7 +91,7 @@ export const retentionChecks: Check[] = [
     points: 4,
     promise: PROMISES.removal,
     needs: 'exact-deletion',
-    hint: 'A thread is too old when its touchedAt is below the cutoff. Remove it with removeThread, and count it.',
+    hint: 'A thread is too old when its touched_at is more than maxAgeMs before now. Remove it from all four tables, and count it.',
     read: READ.retention,
     async run(lab) {
       const upTo = threadsAged(lab);
@@ -123,7 +123,7 @@ export const retentionChecks: Check[] = [
     claim: 'It works in batches, and wherever the process dies, each thread is whole or gone',
     points: 3,
     needs: 'swept-by-age',
-    hint: 'Remove at most batchSize threads in one immediate(), each from all four tables, and return how many.',
+    hint: 'Remove at most batchSize threads in one immediate(), each from all four tables, and go on until a batch is not full.',
     read: READ.retention,
     async run(lab) {
       await sweepInPairs(lab, { maxAgeMs: 5 * HOUR_MS });

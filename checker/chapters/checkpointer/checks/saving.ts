@@ -40,7 +40,7 @@ export const savingChecks: Check[] = [
       'When put() resolves, the observer sees the checkpoint, its values, and its thread touched',
     points: 5,
     promise: PROMISES.saved,
-    hint: 'Each channel of newVersions becomes one change, with its version as text and its value from the checkpoint.',
+    hint: 'put() writes to three tables: the checkpoint, a value for each channel of newVersions, and the thread. A channel version is stored as String(version). Any of those rows may be there already.',
     read: READ.rows,
     async run(lab) {
       const thread = drawThread(lab);
@@ -110,7 +110,7 @@ export const savingChecks: Check[] = [
       const bytes = saver.file.pragma('page_count') * saver.file.pragma('page_size');
       ensure(
         bytes < 10 * photo.length,
-        `After ${LONG_RUN} steps with one photo of ${photo.length} bytes, the file takes ${bytes}.`,
+        `After ${LONG_RUN} supersteps with one photo of ${photo.length} bytes, the file takes ${bytes}.`,
       );
 
       // With its row gone, storing the value again would show.
@@ -128,7 +128,7 @@ export const savingChecks: Check[] = [
     claim: "null, 0, '' and bytes are values, and an emptied channel has none",
     points: 2,
     needs: 'checkpoint-put',
-    hint: 'Ask Object.hasOwn(values, channel). A test for truth leaves out 0, and no test at all stores an emptied channel.',
+    hint: 'Ask whether channel_values has the channel at all, as Object.hasOwn() does. A test for truth leaves out 0, and no test at all stores an emptied channel.',
     read: READ.rows,
     async run(lab) {
       const thread = `Lucy's ${drawThread(lab)}`;
@@ -178,7 +178,7 @@ export const savingChecks: Check[] = [
     claim: 'putWrites() stores a row for each write, even before its checkpoint',
     points: 3,
     promise: PROMISES.saved,
-    hint: 'Insert the write as one row of writes. Its checkpoint may arrive later.',
+    hint: 'Each write is one row of writes, and the thread is touched too. Its checkpoint may arrive later.',
     read: READ.writes,
     async run(lab) {
       const thread = `Lucy's ${drawThread(lab)}`;
@@ -218,7 +218,7 @@ export const savingChecks: Check[] = [
     claim: "A task's first result stands, while a later error or interrupt replaces an earlier one",
     points: 3,
     needs: 'writes-put',
-    hint: 'At a negative position use OR REPLACE, and at any other, 0 included, OR IGNORE.',
+    hint: 'A duplicate must not throw. At a negative position it replaces the row, and at any other, 0 included, it is ignored.',
     read: READ.writes,
     async run(lab) {
       const thread = drawThread(lab);

@@ -1,2 +1,0 @@
-export * from './retention-exercises.js';
-export * from './saver-exercises.js';

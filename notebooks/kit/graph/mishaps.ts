@@ -1,0 +1,36 @@
+// Two ways in which a saver that shares values between checkpoints can go wrong, on a real graph.
+import { Annotation, START, StateGraph } from '@langchain/langgraph';
+import { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
+import { openShop } from '../../../agent/graph/shop-graph.js';
+import { show } from '../ending.js';
+import { withYourSaver } from './your-saver.js';
+
+/** Counts 4 tubs, replays to count 9, and approves the order. Returns what was ordered. */
+export function replayWithWholeNumbers(): Promise<string> {
+  return withYourSaver(async (saver) => {
+    saver.getNextVersion = BaseCheckpointSaver.prototype.getNextVersion;
+    const [first, second] = [openShop(saver, () => 4), openShop(saver, () => 9)];
+    await first.start('order-1');
+    const beforeCount = (await first.history('order-1')).find(({ next }) => next[0] === 'count');
+    await second.resume('order-1', beforeCount?.id);
+    return String((await second.answer('order-1', 'yes')).outcome);
+  });
+}
+
+/** The thread is removed while a node is running. Returns the state that a resume would load. */
+export function loadAfterASweep(): Promise<string> {
+  return withYourSaver(async (saver) => {
+    const config = { configurable: { thread_id: 'order-1' } };
+    const State = Annotation.Root({ menu: Annotation<string>, tubs: Annotation<number> });
+    const slow = new StateGraph(State)
+      .addNode('count', async () => {
+        await saver.deleteThread('order-1');
+        return { tubs: 4 };
+      })
+      .addEdge(START, 'count')
+      .compile({ checkpointer: saver });
+    const inMemory = await slow.invoke({ menu: 'fig, mint' }, { ...config, durability: 'sync' });
+    const { values } = await slow.getState(config);
+    return `The graph ended with ${show(inMemory)}, and the file has ${show(values)}.`;
+  });
+}
