@@ -63,13 +63,14 @@ export function filesIn(data: string): string[] {
     .sort();
 }
 
+async function approve(shop: Shop): Promise<string | undefined> {
+  const isKnown = (await shop.history('order-1')).length > 0;
+  return isKnown ? (await shop.answer('order-1', 'yes')).outcome : 'the order is forgotten';
+}
+
 /** Starts an order, opens the saver again, and approves the order if it is still there. */
 export async function orderAndRestart(choose: Choose, settings: Settings): Promise<void> {
   const data = newFolder();
-  async function approve(shop: Shop): Promise<string | undefined> {
-    const isKnown = (await shop.history('order-1')).length > 0;
-    return isKnown ? (await shop.answer('order-1', 'yes')).outcome : 'the order is forgotten';
-  }
   const outcome = await withChoice(choose, settings, data, (shop) => shop.start('order-1'))
     .then(() => withChoice(choose, settings, data, approve))
     .catch((threw) => `it ${describeEnding({ threw })}`);
