@@ -17,6 +17,8 @@ export type RunStoreClass = new (store: Store) => RunStore;
 /** The StateStore that the checker hands to a RunStore. */
 export const SPARE_STORE = join(PACKAGE, 'checker/chapters/shared/support.ts');
 
+export const NO_READ = 'Your StateStore has no read() yet. Section 4 of Unit C adds it.';
+
 export const runStoreFile = (): string => resolve(ROOT, learnersFolder(), 'run-store.ts');
 
 function canCarryRuns(store: Store): boolean {
@@ -30,7 +32,9 @@ function canCarryRuns(store: Store): boolean {
 export function stateStoreFile(): string {
   const ending = settle(() => usingStore(newFile(), canCarryRuns));
   if ('returned' in ending && ending.returned) return resolve(ROOT, workspace.storeFile);
-  display(note("Your StateStore can't migrate() and immediate() yet, so the checker's stands in."));
+  display(
+    note("Your StateStore lacks a working migrate() or immediate(), so this uses the checker's."),
+  );
   return SPARE_STORE;
 }
 
@@ -49,7 +53,7 @@ export function runsOpener(): () => OpenedRuns {
     const store = new StateStore(file);
     const close = (): void => void settle(() => store.close());
     store.read ??= () => {
-      throw new Error('Your StateStore has no read() yet. Section 4 of Unit C adds it.');
+      throw new Error(NO_READ);
     };
     try {
       return { runs: new Runs(store), file, close };
@@ -60,8 +64,8 @@ export function runsOpener(): () => OpenedRuns {
   };
 }
 
-export function usingRuns(use: (runs: RunStore, file: string) => void): void {
-  const { runs, file, close } = runsOpener()();
+export function usingRuns(use: (runs: RunStore, file: string) => void, open = runsOpener()): void {
+  const { runs, file, close } = open();
   withCleanup(() => use(runs, file), close);
 }
 

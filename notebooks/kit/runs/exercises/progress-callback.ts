@@ -10,7 +10,7 @@ import { describeEnding, show } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { withConnection } from '../../scratch.js';
-import { runsOpener } from '../own-stores.js';
+import { NO_READ, runsOpener } from '../own-stores.js';
 import type { OpenedRuns } from '../own-stores.js';
 import { runAsyncExercise } from './awaited.js';
 
@@ -74,6 +74,7 @@ export function progressCallback(makeCallback: MakeCallback): Promise<void> {
       const open = runsOpener();
       const plain = await oneShift(open).catch((error: unknown) => ({ error }));
       trial.showLine(`Without your callback, a run ${describeEnding({ threw: plain.error })}`);
+      demand(!String(plain.error).includes(NO_READ), NO_READ);
       demand(!plain.error, 'This builds on your RunStore. Get the whole check to pass first.');
 
       async function tryShift(story: string, event?: (opened: OpenedRuns) => void): Promise<Shift> {

@@ -1,6 +1,7 @@
 // Reading without the write lock: the learner's read(), and the RunStore methods that use it.
 import { isDeepStrictEqual } from 'node:util';
 import { newRun } from '../../../../agent/runs/agent.js';
+import type { RunStore } from '../../../../agent/runs/run-store.js';
 import { withCleanup } from '../../cleanup.js';
 import { codeOf, describeEnding, settle } from '../../ending.js';
 import type { Ending } from '../../ending.js';
@@ -10,7 +11,7 @@ import { connect } from '../../scratch.js';
 import type { Connection } from '../../scratch.js';
 import { usingStore } from '../../store.js';
 import type { Store } from '../../store.js';
-import { usingRuns } from '../own-stores.js';
+import { NO_READ, runsOpener, usingRuns } from '../own-stores.js';
 import { mondaysRun } from '../samples.js';
 
 const statusIn = (db: Connection): unknown => db.prepare('SELECT status FROM runs').pluck().get();
@@ -85,34 +86,31 @@ export function readTransaction(): void {
   });
 }
 
+function judgeReads(trial: Trial, runs: RunStore, rival: Connection): void {
+  const reads: [string, () => unknown, unknown][] = [
+    ["get('monday')?.status", () => runs.get('monday')?.status, 'running'],
+    ['ids()', () => runs.ids(), ['monday']],
+  ];
+  rival.exec("BEGIN IMMEDIATE; UPDATE runs SET status = 'paused'");
+  for (const [name, call, expected] of reads) {
+    const ending = tell(trial, `Beside a writer, ${name}`, call);
+    demand(!describeEnding(ending).includes(NO_READ), NO_READ);
+    demand(codeOf(ending) !== 'SQLITE_BUSY', `${name} still waits for the write lock.`);
+    demand(gave(ending, expected), `${name} has to answer with what was last committed.`);
+    trial.keep();
+  }
+}
+
+const saveMonday = (runs: RunStore): void => runs.save(newRun('monday'));
+
 export function readsBesideWriter(): void {
-  runExercise(
-    'readsBesideWriter',
-    'A poll gets its answer while a step is being saved.',
-    (trial) => {
-      const saving = tell(trial, 'Saving a run', () =>
-        usingRuns((runs) => runs.save(newRun('monday'))),
-      );
-      demand(
-        'returned' in saving,
-        'This builds on checker steps 1 and 2. Get those to pass first.',
-      );
-      usingRuns((runs, file) => {
-        runs.save(newRun('monday'));
-        const reads: [string, () => unknown, unknown][] = [
-          ["get('monday')?.status", () => runs.get('monday')?.status, 'running'],
-          ['ids()', () => runs.ids(), ['monday']],
-        ];
-        withRival(file, (rival) => {
-          rival.exec("BEGIN IMMEDIATE; UPDATE runs SET status = 'paused'");
-          for (const [name, call, expected] of reads) {
-            const ending = tell(trial, `Beside a writer, ${name}`, call);
-            demand(codeOf(ending) !== 'SQLITE_BUSY', `${name} still waits for the write lock.`);
-            demand(gave(ending, expected), `${name} has to answer with what was last committed.`);
-            trial.keep();
-          }
-        });
-      });
-    },
-  );
+  runExercise('readsBesideWriter', 'A poll is answered while a step is being saved.', (trial) => {
+    const open = runsOpener();
+    const saving = tell(trial, 'Saving a run', () => usingRuns(saveMonday, open));
+    demand('returned' in saving, 'This builds on checker steps 1 and 2. Get those to pass first.');
+    usingRuns((runs, file) => {
+      saveMonday(runs);
+      withRival(file, (rival) => judgeReads(trial, runs, rival));
+    }, open);
+  });
 }
