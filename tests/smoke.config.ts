@@ -8,7 +8,7 @@ export default defineConfig({
     include: [
       'tests/launch.test.ts',
       'tests/classroom/gradebook.test.ts',
-      'tests/slow/{chapters,kernel,runaways,sandbox}.test.ts',
+      'tests/slow/{chapters,kernel,power-cut,runaways,sandbox}.test.ts',
     ],
   },
 });

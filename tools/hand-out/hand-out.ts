@@ -13,7 +13,7 @@ export type Files = Record<string, string | Buffer>;
 
 const CODE = ['agent', 'checker', 'notebooks/kit', 'tools', STARTERS];
 const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope))[/.]|\/\./;
-const MANUAL = 'agent check checks handing-in notebooks troubleshooting updating'
+const MANUAL = 'agent check checks glossary handing-in notebooks troubleshooting updating'
   .split(' ')
   .map((name) => `docs/${name}.md`);
 const LINK = /(?<!!)\[([^\]]*)\]\(([^)#:]+)(#[^)]*)?\)/g;
@@ -39,6 +39,7 @@ const IGNORED = [
   '.ipynb_checkpoints/',
   '/data/',
   '/hand-in.json',
+  '/notebooks/store-copy.ts',
 ];
 
 export function handOutFiles(): Files {

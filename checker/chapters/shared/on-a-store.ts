@@ -22,7 +22,7 @@ export interface Owner {
 export const MISTAKES_ON_A_STORE: KnownMistake[] = [
   [
     /Expected first argument to be a string/,
-    'What was passed as SQL is not a string. If the call was to migrate(), each of its steps has to be an object: { from: 0, sql }.',
+    'What was passed as SQL is not a string. If the call was to migrate(), each migration has to be an object: { from: 0, sql }.',
   ],
   [
     /\[NESTED_TRANSACTION\]/,
@@ -42,11 +42,11 @@ export const MISTAKES_ON_A_STORE: KnownMistake[] = [
   ],
   [
     /already exists/,
-    'A table was made a second time. Give each CREATE to migrate() once: it runs a step only if the file needs it.',
+    'A table was made a second time. Give each CREATE to migrate() once: it runs a migration only if the file needs it.',
   ],
   [
     /migrations\.\w+ is not a function|migrations is not iterable/,
-    'migrate() takes a list of steps, even when there is only one: [{ from: 0, sql }].',
+    'migrate() takes a list of migrations, even when there is only one: [{ from: 0, sql }].',
   ],
 ];
 

@@ -82,7 +82,7 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
       needs: undefined,
       claim: `The constructor brings owner ${name} to version 1, alone in a file or beside the shop`,
       points: 4,
-      hint: `Call store.migrate('${name}', …) with one step, from 0, that makes every table of the contract.`,
+      hint: `Call store.migrate('${name}', …) with one migration, from 0, that makes every table of the contract.`,
       async run(lab) {
         await expectTablesMade(await newFile(lab));
         const file = await newFile(lab, "Lucy's shop", SHOP);
@@ -116,7 +116,7 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
       claim: `A file whose ${name} are at version 2 is refused, and left as it was`,
       points: 2,
       promise: centralPromise('a newer file is refused'),
-      hint: 'migrate() refuses such a file by itself. Call it first, with exactly one step, and let its error out.',
+      hint: 'migrate() refuses such a file by itself. Call it first, with exactly one migration, and let its error out.',
       async run(lab) {
         await expectTablesMade(await newFile(lab));
         for (const tables of [owner.tables + someRows, '']) {

@@ -122,7 +122,7 @@ const IN_SQL: KnownMistake[] = [
   ],
   [
     /already exists|duplicate column name/,
-    'Your code made something that the file already had. Run only the steps that are due, or say IF NOT EXISTS.',
+    'Your code made something that the file already had. Run only the migrations that are due, or say IF NOT EXISTS.',
   ],
   [
     /more than one primary key/,
