@@ -26,7 +26,7 @@ export interface Contents {
 }
 
 export const NOT_THEIRS =
-  /(^|\/)(solutions|checker|tests\/corpus|notebooks\/kit)\/|\.(test|spec|d)\.\w+$|before-unit-b/i;
+  /(^|\/)(solutions|checker|tests\/corpus|notebooks\/kit)\/|\.(test|spec|d)\.\w+$|before-unit-b|(^|\/)notebooks\/store-copy\.ts$/i;
 export const MOST_FILES = 200;
 const CODE = /\.([cm]?[jt]sx?|txt)$/i;
 

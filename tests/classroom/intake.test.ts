@@ -52,6 +52,10 @@ test.for([
     'work beside the untouched starter',
     { ...PROJECT, 'learner/state-store.ts': STARTER, 'learner/mine.ts': MINE },
   ],
+  [
+    'work beside the copy that Unit B has them break',
+    { 'notebooks/store-copy.ts': OTHER, 'my own store, finished.ts': MINE },
+  ],
   ['one file twice', { 'a/state-store.ts': MINE, 'b/state-store.ts': `${MINE}\r\n` }],
   ['an old copy set aside', { 'old/learner/state-store.ts': OTHER, 'state-store.ts': MINE }],
   ['a dated backup', { 'backup/2030-03-01/state-store.ts': OTHER, 'state-store.ts': MINE }],
