@@ -313,7 +313,7 @@ export const SLIPS = [
     chapter: 3,
     cause:
       'toBody nests the snapshot under a snapshot key instead of spreading its fields beside version.',
-    advice: /\.\.\.snapshot/,
+    advice: /side by side with version/,
     edits: [['{ version: VERSION, ...snapshot }', '{ version: VERSION, snapshot }']],
   },
   {
@@ -321,7 +321,7 @@ export const SLIPS = [
     chapter: 3,
     cause:
       'toBody checks the round trip by comparing JSON texts, which lose the same things, so lossy values are saved.',
-    advice: /isDeepStrictEqual/,
+    advice: /tell that the two would differ/,
     edits: [
       [
         'isDeepStrictEqual(JSON.parse(body, unpack), whole)',
@@ -354,6 +354,55 @@ export const SLIPS = [
       'drift uses the `in` operator on a Map instead of has(), so every noted file is listed as removed.',
     advice: /removed has a length of 2/,
     edits: [['!now.has(name)', '!(name in now)']],
+  },
+  {
+    name: 'number-from-a-count',
+    chapter: 3,
+    cause: 'save counts the rows, so a gap leads it to the wrong number.',
+    advice: /should be 11, and save\(\) chose 3\. Did you count/,
+    edits: [['max(number)', 'count(*)']],
+  },
+  {
+    name: 'json-error-let-out',
+    chapter: 3,
+    cause: "save lets JSON's own error out instead of refusing with UNSAVEABLE.",
+    advice: /JSON's own error reached the caller/,
+    edits: [['why = String(error);', 'throw error;']],
+  },
+  {
+    name: 'drift-hashes-text',
+    chapter: 3,
+    cause: 'drift hashes decoded text, so an untouched photo looks changed.',
+    advice: /photo\.jpg is listed as changed, yet its bytes/,
+    edits: [['!== sha256(bytes)', '!== sha256(bytes.toString())']],
+  },
+  {
+    name: 'added-file-also-changed',
+    chapter: 3,
+    cause: 'drift lists a file that has no note as both added and changed.',
+    advice: /empty\.txt .* no note, so it can't have changed/,
+    edits: [['else if (known.get(name)', 'if (known.get(name)']],
+  },
+  {
+    name: 'restore-forgets-undefined',
+    chapter: 3,
+    cause: 'restore looks inside what load returns for a run that was never saved.',
+    advice: /What does load\(\) return for such a run/,
+    edits: [['if (!loaded) return undefined;', '']],
+  },
+  {
+    name: 'any-old-note-kept',
+    chapter: 3,
+    cause: 'refresh keeps an old note without comparing hashes.',
+    advice: /menu\.txt changed, and study was not called/,
+    edits: [['old && old.hash === hash', 'old']],
+  },
+  {
+    name: 'old-hash-kept',
+    chapter: 3,
+    cause: "refresh studies a changed file, and keeps its old note's hash.",
+    advice: /studied again, yet its note still has the old hash/,
+    edits: [['{ name, hash, notes: study', '{ name, hash, ...old, notes: study']],
   },
   {
     name: 'study-given-bytes',

@@ -16,7 +16,7 @@ export const snapshotStoreChapter = defineAssignment({
   support: SUPPORT,
   steps: [
     { title: 'A snapshot in a row', checks: savingChecks },
-    { title: 'Can it be read, and is its version known?', checks: loadingChecks },
+    { title: 'Can it be read, and is its format version known?', checks: loadingChecks },
     { title: 'Convert or refuse', checks: lossChecks },
     { title: 'Does the world still match?', checks: driftChecks },
     { title: 'Re-read only what changed', checks: refreshChecks },

@@ -1,7 +1,7 @@
 // A real folder of real files, and the learner's two functions that look at one.
 import { lstatSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { Callback, ensure, expectReturn, Remote, show } from '../../index.ts';
+import { Callback, ensure, expectReturn, Remote, show, withAdvice } from '../../index.ts';
 import type { Facts, Lab } from '../../index.ts';
 import { fields, inAnyOrder, tidied } from '../shared/answers.ts';
 import { upTo } from '../shared/edges.ts';
@@ -75,7 +75,10 @@ export class Folder {
   }
 
   async expectDrift(notes: FileNote[], drift: Drift): Promise<void> {
-    await expectReturn(this.drift(notes), DRIFT({ changed: [], added: [], removed: [], ...drift }));
+    const expected = DRIFT({ changed: [], added: [], removed: [], ...drift });
+    await withAdvice(expectReturn(this.drift(notes), expected), ({ values }) =>
+      this.falseAlarmIn((values?.returned as Drift | undefined)?.changed, notes),
+    );
   }
 
   async refresh(
@@ -93,6 +96,18 @@ export class Folder {
       return new Remote({ data: study(name.data, text.data) });
     };
     return tidied(await this.call('refresh', notes, new Callback(body, false, 'study')), tidy);
+  }
+
+  /** Advice for a file that drift() lists as changed, and that isn't. */
+  private falseAlarmIn(changed: unknown, notes: FileNote[]): string | undefined {
+    if (!Array.isArray(changed)) return undefined;
+    for (const { name, hash } of this.notes().filter((file) => changed.includes(file.name))) {
+      const note = notes.find((each) => each?.name === name);
+      if (!note) return `${name} is listed as changed. It has no note, so it can't have changed.`;
+      if (note.hash === hash)
+        return `${name} is listed as changed, yet its bytes still have the hash in its note. What did drift() compare with that hash?`;
+    }
+    return undefined;
   }
 
   private async call(name: string, notes: FileNote[], ...rest: unknown[]): Promise<Remote> {

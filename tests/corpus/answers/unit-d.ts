@@ -15,7 +15,58 @@ const LOADING = /const rows = this\.store\.read\((.*?\n {4}\})\);/s;
 const LOOKING = /return store\.immediate\(\(db\) => \{\n\s+const rows = (.*?) as Row\[\];/s;
 const SECOND_LOOK = /const theirs = .*\n.*\n/;
 
+const KEY = 'PRIMARY KEY (run_id, number)';
+const FIELDS = 'return { goal, step, steps, memory, files };';
+
 export const UNIT_D: Answers = {
+  snapshotsTable: {
+    file: FILE,
+    wrong: [
+      [
+        'has no rules',
+        /CREATE TABLE.*?STRICT/s,
+        'CREATE TABLE snapshots (run_id TEXT, number INTEGER, body TEXT, checksum TEXT)',
+        'did not refuse a second number 1',
+      ],
+      [
+        'makes the number unique',
+        'number INTEGER',
+        'number INTEGER UNIQUE',
+        "refused another run's number 1",
+      ],
+      ['has the run for its key', KEY, 'PRIMARY KEY (run_id)', "refused menu's number 2"],
+      ['has the checksum for its key', KEY, 'PRIMARY KEY (checksum)', 'in the same state'],
+      ['has too wide a key', KEY, 'PRIMARY KEY (run_id, number, checksum)', 'a second number 1'],
+      ['replaces a row', KEY, `${KEY} ON CONFLICT REPLACE`, 'a second number 1'],
+      ['allows a missing body', 'body TEXT NOT NULL', 'body TEXT', 'with no body'],
+      ['is not strict', ') STRICT', ')', "number is 'four'"],
+      ['allows fractions', 'number INTEGER', 'number REAL', 'number is 4.5'],
+      ['allows any body', 'body TEXT', 'body ANY', 'body is bytes'],
+      ['misnames a column', 'checksum TEXT', 'hash TEXT', 'no column called checksum'],
+      ['makes no table', /store\.migrate\(.*/, '', 'no table called snapshots'],
+    ],
+    right: [['has a unique pair, the other way round', KEY, 'UNIQUE (number, run_id)']],
+  },
+  sameSnapshotBack: {
+    file: FILE,
+    wrong: [
+      ['returns the whole body', FIELDS, 'return JSON.parse(body);', 'has version in it'],
+      ['forgets the files', FIELDS, 'return { goal, step, steps, memory };', 'differ in files'],
+      [
+        'returns the bare snapshot',
+        '{ snapshot: deserialize(body), skipped }',
+        'deserialize(body)',
+        'gave no snapshot',
+      ],
+    ],
+    right: [
+      [
+        'takes the format version out',
+        FIELDS,
+        'const { version: _, ...rest } = JSON.parse(body); return rest;',
+      ],
+    ],
+  },
   twoSavers: {
     file: FILE,
     wrong: [
@@ -126,7 +177,7 @@ export const UNIT_D: Answers = {
       ],
     ],
   },
-  studyOnce: {
+  sharedNotes: {
     wrong: [
       ['stores nothing', /db\.prepare\('INSERT.*/, '', 'should be stored'],
       ['hashes the path', 'sha256(bytes)', 'sha256(path)', "hash of the file's bytes"],
@@ -136,6 +187,12 @@ export const UNIT_D: Answers = {
         'run(hash,',
         'run(sha256(readFileSync(path)),',
         'hash of the old bytes',
+      ],
+      [
+        'studies a second reading',
+        'bytes.toString()',
+        "readFileSync(path, 'utf8')",
+        'How many times was the file read',
       ],
       ['always studies', 'if (known !== undefined) return known;', '', 'studied again'],
       ['takes empty notes for none', 'known !== undefined', 'known', 'studied again'],

@@ -1,4 +1,11 @@
-import { ensure, expectReturn, expectThrow, inEdgeCase, settle } from '../../../index.ts';
+import {
+  ensure,
+  expectReturn,
+  expectThrow,
+  inEdgeCase,
+  settle,
+  withAdvice,
+} from '../../../index.ts';
 import type { Check, Thrown } from '../../../index.ts';
 import { atEachEdge } from '../../shared/edges.ts';
 import { Folder, folderOfSize, shopFolder } from '../folder.ts';
@@ -41,6 +48,9 @@ const AWKWARD_NAMES = [
   'two words',
 ];
 
+const NEVER_SAVED =
+  'This run was never saved, and restore() tried to look inside something undefined. What does load() return for such a run?';
+
 export const driftChecks: Check[] = [
   {
     id: 'edit-noticed',
@@ -49,7 +59,7 @@ export const driftChecks: Check[] = [
       'drift() notices any edit, even one that keeps the size and the time, and no other change',
     points: 5,
     promise: PROMISES.drift,
-    hint: "Hash each file's bytes, and compare that with the hash in its note. Sizes, times and decoded text all miss something. A file that is there, and has a note, is neither added nor removed.",
+    hint: 'A noted file has changed when its bytes no longer have the noted hash, and only then. If it is still there, it is neither added nor removed.',
     read: READ.drift,
     async run(lab) {
       await lab.newExperiment();
@@ -75,7 +85,7 @@ export const driftChecks: Check[] = [
     claim: 'drift() notices a file that has been added, and one that has been removed',
     points: 5,
     promise: PROMISES.drift,
-    hint: 'Go through the folder for the files that have no note, and then through the notes for those that have no file.',
+    hint: 'A file that has no note is added, and a note that has no file is removed. No name is in two lists.',
     read: READ.drift,
     async run(lab) {
       await lab.newExperiment();
@@ -125,7 +135,7 @@ export const driftChecks: Check[] = [
     points: 4,
     promise: PROMISES.drift,
     needs: 'edit-noticed',
-    hint: 'load(), and then drift() on the files of what it returned. If any of the three lists has a name in it, throw WORLD_CHANGED with every name.',
+    hint: 'restore() answers as load() does, unless a file has been changed, added or removed. Then it refuses with WORLD_CHANGED, and names every such file.',
     read: READ.drift,
     async run(lab) {
       const { id, at, row } = drawSamples(lab);
@@ -138,7 +148,10 @@ export const driftChecks: Check[] = [
       ];
       for (const chosen of [...changes.map((change) => [change]), changes]) {
         const folder = shopFolder(lab);
-        await expectReturn(snapshots.restore('nobody', folder), undefined);
+        await withAdvice(
+          expectReturn(snapshots.restore('nobody', folder), undefined),
+          ({ thrown }) => /^TypeError.*undefined/.test(thrown?.text ?? '') && NEVER_SAVED,
+        );
         const snapshot = at(2, { files: folder.notes() });
         snapshots.file.put([row(1), rowOf(id, 2, snapshot), altered(row(3))]);
         await expectLoaded(snapshots.restore(id, folder), snapshot, 'any');

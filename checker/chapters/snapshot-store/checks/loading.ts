@@ -24,7 +24,7 @@ const DAMAGE: ((row: Row) => Row)[] = [
 
 const IF_NONE_IS_DAMAGE = ifRefused(
   'DAMAGED_SNAPSHOT',
-  'This run has no rows at all, and that was taken for damage. Return undefined first if the length of the list is 0: an empty list is truthy, so ! does not find it.',
+  'This run has no rows at all, and that was taken for damage. How does load() tell the two apart? Bear in mind that an empty list is truthy.',
 );
 const IF_VERSION_MISREAD = ifRefused(
   'UNSUPPORTED_SNAPSHOT',
@@ -66,7 +66,7 @@ export const loadingChecks: Check[] = [
     points: 7,
     promise: PROMISES.damage,
     needs: 'newest-loaded',
-    hint: 'Hash the body just as it is stored, before parsing it, and go on to the next row unless that equals the checksum. skipped counts the rows that you passed over.',
+    hint: 'A row counts only if its checksum is the hash of its body, exactly as that is stored. A damaged body may not even be JSON. skipped says how many newer rows were damaged.',
     read: READ.loading,
     async run(lab) {
       const { id, at, row } = drawSamples(lab);
@@ -117,7 +117,8 @@ export const loadingChecks: Check[] = [
   {
     id: 'unknown-version-refused',
     rules: ['Q4'],
-    claim: 'A sound snapshot of an unknown version, or of none, is refused, with no falling back',
+    claim:
+      'An undamaged snapshot of an unknown format version, or of none, is refused, with no falling back',
     points: 6,
     promise: PROMISES.version,
     needs: 'newest-loaded',

@@ -1,4 +1,4 @@
-import { expectThrow, settle, withBreach, Thrown, WRONG_DATA } from '../../../index.ts';
+import { expectThrow, settle, withAdvice, withBreach, Thrown, WRONG_DATA } from '../../../index.ts';
 import type { Check, Lab } from '../../../index.ts';
 import { EVERY_KIND_OF_PAYLOAD, SPECIAL_KEYS } from '../../shared/awkward-values.ts';
 import { READ } from '../reading.ts';
@@ -41,8 +41,12 @@ const LOOKALIKES = [
 ];
 
 const NEVER_LOSE =
-  'Before saving, parse the body back and compare it with what you were given, using isDeepStrictEqual. If they differ, or JSON throws, throw UNSAVEABLE.';
-const WAS_LOST = `A value that save() accepted does not come back as it went in. Whatever save() converts, load() has to convert back, and the rest has to be refused. ${NEVER_LOSE}`;
+  'A snapshot either comes back equal, or is refused with UNSAVEABLE before anything is written.';
+const WAS_LOST =
+  'save() accepted a value that does not come back as it went in. Before it writes, how could save() tell that the two would differ?';
+const JSON_GAVE_UP = /^TypeError.*(BigInt|circular)/;
+const WRONG_REFUSAL =
+  "JSON can't write this value, and JSON's own error reached the caller. How is the caller to know that the snapshot was UNSAVEABLE?";
 
 /** Saves each memory under a run of its own. It is refused cleanly, or a new process loads it. */
 async function expectKeptOrRefused(lab: Lab, memories: unknown[]): Promise<void> {
@@ -59,7 +63,10 @@ async function expectKeptOrRefused(lab: Lab, memories: unknown[]): Promise<void>
     const before = rowsIn(snapshots.file);
     const result = await settle(snapshots.save(runId, at(2, { memory })));
     if (result instanceof Thrown) {
-      await expectThrow(result, 'UNSAVEABLE');
+      await withAdvice(
+        expectThrow(result, 'UNSAVEABLE'),
+        ({ thrown }) => JSON_GAVE_UP.test(thrown?.text ?? '') && WRONG_REFUSAL,
+      );
       snapshots.file.expect(before, 'The snapshot was refused, and yet the file has changed.');
     } else {
       await expectWhole(runId, memory);
@@ -110,7 +117,8 @@ export const lossChecks: Check[] = [
   {
     id: 'nothing-else-lost',
     rules: ['J2'],
-    claim: 'So does a Date, undefined, NaN, an infinity, bytes, a bigint or a cycle',
+    claim:
+      'A Date, undefined, NaN, an infinity, bytes, a bigint or a cycle comes back whole, or is refused',
     points: 5,
     needs: 'newest-loaded',
     hint: NEVER_LOSE,

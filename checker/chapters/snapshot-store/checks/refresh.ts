@@ -42,7 +42,9 @@ async function driftedFolder(lab: Lab): Promise<{ folder: Folder; notes: FileNot
 }
 
 const OLD_HASH_KEPT =
-  "A file that has changed still has its old note's hash. Build the new note from the new hash alone: a ...old that comes last puts the old one back.";
+  'menu.txt changed and was studied again, yet its note still has the old hash. Where does the hash in a new note come from?';
+const NOT_STUDIED =
+  'menu.txt changed, and study was not called for it. How does refresh() decide that an old note is still true?';
 
 export const refreshChecks: Check[] = [
   {
@@ -51,7 +53,7 @@ export const refreshChecks: Check[] = [
     claim:
       'refresh() returns a note for each file that is there now, with new notes for what is new',
     points: 4,
-    hint: 'Go through the folder, and not through the old notes. For a file that is new or changed, note the hash of its bytes as they are now, and what study makes of its text. Nothing of its old note stays.',
+    hint: 'Every file that is in the folder has one note, and no other file has. For a new or changed file, both the hash and the notes are of its bytes as they are now.',
     read: READ.refresh,
     async run(lab) {
       const { folder, notes } = await driftedFolder(lab);
@@ -65,14 +67,18 @@ export const refreshChecks: Check[] = [
         };
       });
       // Studying too much is the next check's business, so here it gives the same notes again.
-      const call = folder.refresh(notes, (name, text) => oldOr(name) ?? study(name, text));
+      const studied = new Set<string>();
+      const call = folder.refresh(notes, (name, text) => {
+        studied.add(name);
+        return oldOr(name) ?? study(name, text);
+      });
       const stale = notes.find(({ name }) => name === 'menu.txt')?.hash ?? '';
       await withAdvice(
         expectReturn(call, NOTES(expected)),
         ({ comparison }) =>
           comparison?.rows.some(
             ({ label, cells }) => label.endsWith('.hash') && cells[1] === show(stale),
-          ) && OLD_HASH_KEPT,
+          ) && (studied.has('menu.txt') ? OLD_HASH_KEPT : NOT_STUDIED),
       );
       await atEachEdge(lab, async (count) => {
         // A store that studies every file has to stay within the limit on callbacks.
@@ -141,7 +147,7 @@ export const refreshChecks: Check[] = [
       'If files are edited during refresh(), each hash is still that of the bytes that were studied',
     points: 3,
     needs: 'notes-refreshed',
-    hint: 'Read each file once, and make both the hash and the notes from those same bytes.',
+    hint: "A note's hash has to be that of the very bytes that study was given. Can the file change between your getting the one and the other?",
     read: READ.refresh,
     async run(lab) {
       await lab.newExperiment();

@@ -5,25 +5,45 @@ import { ownerChecks } from '../../shared/owner-checks.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { altered, cutShort, drawSamples, hashOf, rowOf } from '../samples.ts';
-import { SNAPSHOTS } from '../snapshots-file.ts';
+import { parsedBody, rowsIn, SNAPSHOTS } from '../snapshots-file.ts';
+import type { SnapshotsFile } from '../snapshots-file.ts';
 import { Snapshots } from '../snapshots.ts';
 
 const SOME_ROWS = `INSERT INTO snapshots VALUES ('r1', 1, '{}', '${hashOf('{}')}'), ('r2', 1, '{"cut', 'short');`;
 
 const IF_PLAIN_IS_REFUSED = ifRefused(
   'UNSAVEABLE',
-  'This snapshot is plain JSON, so the test for losses is itself at fault. It has to compare by value, with isDeepStrictEqual and not ===, and like with like: if one side has the format version, so must the other.',
+  'This snapshot is plain JSON, so the test for losses is itself at fault. Does it compare by value? Do both sides have the same fields?',
 );
 
+/** For a run that had rows 9 and 10, and has just saved step 11. */
+function wrongNumberIn(file: SnapshotsFile): string | false {
+  const number = rowsIn(file).find((row) => parsedBody(row)?.step === 11)?.number ?? 11;
+  const question = number === 3 ? 'Did you count the rows?' : 'Where did that number come from?';
+  return (
+    number !== 11 &&
+    `The run had two rows, numbered 9 and 10. The next should be 11, and save() chose ${number}. ${question}`
+  );
+}
+
+/** This chapter has format versions too, so its claims say which kind they mean. */
+const namingTheSchema = (check: Check): Check => ({
+  ...check,
+  claim: check.claim.replace(/(to|at) version/, '$1 schema version'),
+});
+
 export const savingChecks: Check[] = [
-  ...ownerChecks({ owner: SNAPSHOTS, rule: 'N1', read: READ.saving, someRows: SOME_ROWS }),
+  ...ownerChecks({ owner: SNAPSHOTS, rule: 'N1', read: READ.saving, someRows: SOME_ROWS }).map(
+    namingTheSchema,
+  ),
   {
     id: 'snapshot-saved',
     rules: ['N2', 'J1'],
-    claim: 'When save() returns, the observer sees a row with the version and a matching checksum',
+    claim:
+      'When save() returns, the observer sees a row with the format version and a matching checksum',
     points: 6,
     promise: PROMISES.saved,
-    hint: "The body is the JSON of { version: 1, ...snapshot }. The checksum is the SHA-256 of that very text, in hex. A run's first row is number 1.",
+    hint: "The body is one JSON object, with the snapshot's five fields side by side with version, which is 1. The checksum is the hash of that very text. A run's first row is number 1.",
     read: READ.saving,
     async run(lab) {
       const { id, at } = drawSamples(lab);
@@ -60,7 +80,9 @@ export const savingChecks: Check[] = [
 
         file.put([row(10), row(9), ...others]);
         await snapshots.save(id, at(11));
-        file.expect([row(9), row(10), row(11), ...others]);
+        const expectEleventh = async (): Promise<void> =>
+          file.expect([row(9), row(10), row(11), ...others]);
+        await withAdvice(expectEleventh(), () => wrongNumberIn(file));
 
         const damaged = [row(1), row(2), altered(row(3)), cutShort(row(4))];
         file.put(damaged);

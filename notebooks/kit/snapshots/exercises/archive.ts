@@ -3,7 +3,16 @@ import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import type { Store } from '../../store.js';
-import { asRival, atEveryStatement, getsIn, isBusy, onNewFile, OVERTAKEN } from './bench.js';
+import {
+  asRival,
+  atEveryStatement,
+  expectToWork,
+  getsIn,
+  isBusy,
+  onNewFile,
+  OVERTAKEN,
+  watch,
+} from './bench.js';
 
 type Row = [runId: string, number: number, body: string, checksum: string];
 type State = { snapshots: Row[]; archive: Row[] };
@@ -91,7 +100,7 @@ const holds = (file: string, state: State): boolean =>
 function tryEachCase(trial: Trial, file: string, archive: Archive): void {
   for (const { story, moves, stays, runId = 'menu', symptom } of CASES) {
     put(file, { snapshots: [...moves, ...stays], archive: [] });
-    const count = trial.expectToWork(`With ${story}, archive()`, file, () => archive(runId));
+    const count = expectToWork(trial, `With ${story}, archive()`, file, () => archive(runId));
     demand(holds(file, { snapshots: stays, archive: moves }), symptom);
     demand(count === moves.length, `It should return how many rows it moved: ${moves.length}.`);
     if (trial.kept.length === 0) trial.keep();
@@ -101,7 +110,7 @@ function tryEachCase(trial: Trial, file: string, archive: Archive): void {
 function failEachStatement(trial: Trial, file: string, archive: Archive): void {
   atEveryStatement((interrupted) => {
     put(file, FIVE);
-    const ending = trial.watch('With one statement made to fail, archive()', file, () =>
+    const ending = watch(trial, 'With one statement made to fail, archive()', file, () =>
       interrupted(
         () => archive('menu'),
         () => {
@@ -124,7 +133,7 @@ function raceEachStatement(trial: Trial, file: string, archive: Archive): void {
   atEveryStatement((interrupted) => {
     put(file, FIVE);
     let gotIn = false;
-    const ending = trial.watch('While a rival archives the same run, archive()', file, () =>
+    const ending = watch(trial, 'While a rival archives the same run, archive()', file, () =>
       interrupted(
         () => archive('menu'),
         () => (gotIn = holds(file, FIVE) && getsIn(() => put(file, TWO_MOVED))),

@@ -1,13 +1,22 @@
 // What these exercises share: the learner's StateStore, and another program to get in its way.
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import type { SnapshotStore } from '../../../../agent/snapshots/snapshot-store.js';
+import { div } from '../../../../checker/views/shared/html.js';
 import { withCleanup } from '../../cleanup.js';
 import { codeOf, describeEnding, settle } from '../../ending.js';
 import type { Ending } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
+import type { Trial } from '../../exercises/trial.js';
+import { loadModule } from '../../load-module.js';
+import { readTables } from '../../read-tables.js';
+import type { Tables } from '../../read-tables.js';
 import { newFile, statementListener } from '../../scratch.js';
 import type { Connection } from '../../scratch.js';
 import { usingStore } from '../../store.js';
 import type { Store } from '../../store.js';
+import { beforeAndAfter } from '../../views/tables.js';
+import { learnersFolder } from '../../workspace.js';
 
 export const isBusy = (ending: Ending): boolean => String(codeOf(ending)).startsWith('SQLITE_BUSY');
 
@@ -29,6 +38,34 @@ export function onNewFile(sql: string, use: (store: Store, file: string) => void
   );
   demand(opened.returned === 'function', 'Your StateStore has no read() yet. Unit C adds it.');
   usingStore(file, (store) => use(store, file), { busyTimeoutMs: 50 });
+}
+
+export function snapshotsOn(store: Store): SnapshotStore {
+  const module = loadModule(join(learnersFolder(), 'snapshot-store.ts'), 'SnapshotStore');
+  return new (module.SnapshotStore as new (store: Store) => SnapshotStore)(store);
+}
+
+function withShortHashes(tables: Tables): Tables {
+  const short = (value: unknown): unknown =>
+    typeof value === 'string' ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : value;
+  return tables.map((table) => ({ ...table, rows: table.rows.map((row) => row.map(short)) }));
+}
+
+/** Like `trial.watch`, but hashes are cut short, so that before and after fit side by side. */
+export function watch(trial: Trial, story: string, file: string, action: () => unknown): Ending {
+  const before = withShortHashes(readTables(file));
+  const ending = settle(action);
+  const { html, text } = beforeAndAfter(before, withShortHashes(readTables(file)));
+  const caption = `${story} ${describeEnding(ending)}`;
+  trial.latest = { html: div('', div('', caption), html), text: `${caption}\n${text}` };
+  return ending;
+}
+
+/** The same, for a call that must not throw. */
+export function expectToWork(...call: Parameters<typeof watch>): unknown {
+  const ending = watch(...call);
+  if ('threw' in ending) throw ending.threw;
+  return ending.returned;
 }
 
 /** Runs `work` as another program, which holds the write lock meanwhile and never waits for it. */

@@ -1,3 +1,4 @@
 export { moveToArchive } from './archive.js';
-export { loadBesideWriter, twoSavers } from './boundaries.js';
-export { studyOnce } from './study-once.js';
+export { loadBesideWriter, sameSnapshotBack, twoSavers } from './save-and-load.js';
+export { sharedNotes } from './shared-notes.js';
+export { snapshotsTable } from './table.js';

@@ -1,5 +1,5 @@
-// Where the transactions of the learner's save() and load() begin and end.
-import { join } from 'node:path';
+// What the learner's save() and load() give back, and where their transactions begin and end.
+import { isDeepStrictEqual } from 'node:util';
 import type {
   Loaded,
   Snapshot,
@@ -8,10 +8,7 @@ import type {
 import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import { describeEnding, settle, show } from '../../ending.js';
 import { demand, runExercise } from '../../exercises/trial.js';
-import { loadModule } from '../../load-module.js';
 import { withConnection } from '../../scratch.js';
-import type { Store } from '../../store.js';
-import { learnersFolder } from '../../workspace.js';
 import {
   asRival,
   atEveryStatement,
@@ -20,14 +17,10 @@ import {
   isKeyTaken,
   onNewFile,
   OVERTAKEN,
+  snapshotsOn,
 } from './bench.js';
 
 const at = (step: number): Snapshot => ({ goal: 'menu', step, steps: [], memory: null, files: [] });
-
-function snapshotsOn(store: Store): SnapshotStore {
-  const module = loadModule(join(learnersFolder(), 'snapshot-store.ts'), 'SnapshotStore');
-  return new (module.SnapshotStore as new (store: Store) => SnapshotStore)(store);
-}
 
 /** The step of each stored snapshot, by its number. */
 function stepsIn(file: string): Record<number, unknown> {
@@ -52,22 +45,26 @@ export function twoSavers(): void {
         'returned' in first && show(stepsIn(file)) === show({ 1: 1 }),
         'Get checker step 1 to pass first.',
       );
+      let statement = 0;
       atEveryStatement((interrupted) => {
         asRival(file, (db) => db.exec('DELETE FROM snapshots'));
         const snapshots = snapshotsOn(store);
         snapshots.save('menu', at(1));
-        let gotIn = false;
+        let gotIn: boolean | undefined;
         const ending = settle(() =>
           interrupted(
             () => snapshots.save('menu', at(2)),
             () => (gotIn = getsIn(() => rivalSaves(file, 7))),
           ),
         );
+        if (gotIn === undefined && 'returned' in ending) return; // save() has no more statements.
         if (!gotIn) rivalSaves(file, 7);
         const rows = Object.entries(stepsIn(file));
-        const held = rows.map(([number, step]) => `step ${step} as number ${number}`).join(', ');
+        const held = rows
+          .map(([number, step]) => `#${number} ${step === 7 ? "the rival's" : 'yours'}`)
+          .join(', ');
         trial.showLine(
-          `You save step 2 while a rival saves step 7. save() ${describeEnding(ending)}. The file holds ${held}.`,
+          `Before your statement ${++statement}, the rival ${gotIn ? 'gets in' : 'has to wait'}. save() ${describeEnding(ending)}. The file holds ${held}.`,
         );
         demand(!isBusy(ending), OVERTAKEN);
         demand(
@@ -79,7 +76,40 @@ export function twoSavers(): void {
           show(rows.map(([, step]) => step).sort()) === show([1, 2, 7]),
           'Both saves reported success, and one of the snapshots is not in the file. Did they choose the same number?',
         );
+        trial.keep();
       });
+    }),
+  );
+}
+
+const sample = (): Snapshot => ({
+  goal: 'menu',
+  step: 1,
+  steps: ['read'],
+  memory: { fig: 10 },
+  files: [{ name: 'menu.txt', hash: '525df829', notes: 'fig 3.50' }],
+});
+
+export function sameSnapshotBack(): void {
+  runExercise('sameSnapshotBack', 'What was loaded equals what was saved.', (trial) =>
+    onNewFile('', (store) => {
+      const saved = settle(() => snapshotsOn(store).save('menu', sample()));
+      trial.showLine(`Saving ${describeEnding(saved)}`);
+      demand('returned' in saved, 'Get checker step 1 to pass first.');
+
+      const loaded = settle(() => snapshotsOn(store).load('menu'));
+      trial.showLine(`After saving ${show(sample())}, load() ${describeEnding(loaded)}`);
+      const snapshot = 'returned' in loaded && (loaded.returned as Loaded)?.snapshot;
+      demand(!!snapshot, 'load() gave no snapshot. Get checker step 2 to pass first.');
+      const extra = Object.keys(snapshot).filter((field) => !(field in sample()));
+      demand(
+        extra.length === 0,
+        `The loaded snapshot has ${extra.join(' and ')} in it, and the saved one did not. Is a body the same thing as a snapshot?`,
+      );
+      const differing = Object.entries(sample())
+        .filter(([field, value]) => !isDeepStrictEqual(snapshot[field as keyof Snapshot], value))
+        .map(([field]) => field);
+      demand(differing.length === 0, `The two snapshots differ in ${differing.join(' and ')}.`);
       trial.keep();
     }),
   );

@@ -9,11 +9,13 @@ import type { Store } from '../../store.js';
 import {
   asRival,
   atEveryStatement,
+  expectToWork,
   getsIn,
   isBusy,
   isKeyTaken,
   onNewFile,
   OVERTAKEN,
+  watch,
 } from './bench.js';
 
 type Study = (text: string) => string;
@@ -22,6 +24,7 @@ type NotesFor = (path: string, study: Study) => unknown;
 
 const SCHEMA = 'CREATE TABLE studies (hash TEXT PRIMARY KEY, notes TEXT NOT NULL) STRICT';
 const MENU = 'fig 3.50';
+const EDITED = 'fig 3.80';
 const THEIRS = 'notes by a rival';
 
 const study: Study = (text) => `about ${text}`;
@@ -41,7 +44,7 @@ function rivalStores(file: string, notes: string): void {
 function tryNewBytes(trial: Trial, file: string, notesFor: NotesFor): void {
   const path = fileWith(MENU);
   let calls = 0;
-  const notes = trial.expectToWork(`For a file that says ${MENU}, notesFor()`, file, () =>
+  const notes = expectToWork(trial, `For a file that says ${MENU}, notesFor()`, file, () =>
     notesFor(path, (text) => (calls++, study(text))),
   );
   demand(
@@ -57,20 +60,39 @@ function tryNewBytes(trial: Trial, file: string, notesFor: NotesFor): void {
 
   empty(file);
   const photo = new Uint8Array([255, 216]);
-  trial.expectToWork('For a photo, notesFor()', file, () => notesFor(fileWith(photo), () => 'fig'));
+  expectToWork(trial, 'For a photo, notesFor()', file, () =>
+    notesFor(fileWith(photo), () => 'fig'),
+  );
   demand(
     tableHolds(file, 'studies', [sha256(photo), 'fig']),
     "That is not the hash of the photo's bytes. Were they turned into text first?",
   );
 
   empty(file);
-  trial.expectToWork('With the file edited during study, notesFor()', file, () =>
-    notesFor(path, (text) => (writeFileSync(path, 'fig 3.80'), study(text))),
+  expectToWork(trial, 'With the file edited during study, notesFor()', file, () =>
+    notesFor(path, (text) => (writeFileSync(path, EDITED), study(text))),
   );
   demand(
     tableHolds(file, 'studies', [sha256(MENU), study(MENU)]),
     'The notes on the old bytes have to be stored under the hash of the old bytes.',
   );
+}
+
+function editAtEachStatement(trial: Trial, file: string, notesFor: NotesFor): void {
+  atEveryStatement((interrupted) => {
+    empty(file);
+    const path = fileWith(MENU);
+    expectToWork(trial, `While ${MENU} is edited to ${EDITED}, notesFor()`, file, () =>
+      interrupted(
+        () => notesFor(path, study),
+        () => writeFileSync(path, EDITED),
+      ),
+    );
+    demand(
+      [MENU, EDITED].some((text) => tableHolds(file, 'studies', [sha256(text), study(text)])),
+      'The file was edited during the call, and the table does not hold notes under the hash of the bytes that they were made from. How many times was the file read?',
+    );
+  });
 }
 
 function tryKnownBytes(trial: Trial, file: string, notesFor: NotesFor): void {
@@ -79,7 +101,7 @@ function tryKnownBytes(trial: Trial, file: string, notesFor: NotesFor): void {
     rivalStores(file, stored);
     let calls = 0;
     const call = (): unknown => notesFor(fileWith(MENU), (text) => (calls++, study(text)));
-    const ending = trial.watch('For bytes that another run has studied, notesFor()', file, call);
+    const ending = watch(trial, 'For bytes that another run has studied, notesFor()', file, call);
     demand(
       calls === 0,
       `These bytes were studied again, though the table has '${stored}' for them.`,
@@ -89,7 +111,7 @@ function tryKnownBytes(trial: Trial, file: string, notesFor: NotesFor): void {
       'It should return the stored notes.',
     );
     const beside = asRival(file, () =>
-      trial.watch('For the same bytes, with the write lock taken, notesFor()', file, call),
+      watch(trial, 'For the same bytes, with the write lock taken, notesFor()', file, call),
     );
     demand(
       'returned' in beside && beside.returned === stored && calls === 0,
@@ -122,7 +144,7 @@ function race(trial: Trial, file: string, notesFor: NotesFor): void {
   }
 
   empty(file);
-  const duringStudy = trial.watch(story, file, () =>
+  const duringStudy = watch(trial, story, file, () =>
     notesFor(fileWith(MENU), (text) => (cutIn(), study(text))),
   );
   demand(gotIn, 'No other program could write to the database for as long as study ran.');
@@ -132,20 +154,20 @@ function race(trial: Trial, file: string, notesFor: NotesFor): void {
   atEveryStatement((interrupted) => {
     empty(file);
     gotIn = false;
-    const ending = trial.watch(story, file, () =>
+    const ending = watch(trial, story, file, () =>
       interrupted(() => notesFor(fileWith(MENU), study), cutIn),
     );
     if (gotIn) demandTheirsKept(ending, file);
   });
 }
 
-export function studyOnce(notesFor: (store: Store, path: string, study: Study) => string): void {
+export function sharedNotes(notesFor: (store: Store, path: string, study: Study) => string): void {
   runExercise(
-    'studyOnce',
+    'sharedNotes',
     'Every run gets the same notes, and no writer waits for a model.',
     (trial) =>
       onNewFile(SCHEMA, (store, file) => {
-        for (const test of [tryNewBytes, tryKnownBytes, race])
+        for (const test of [tryNewBytes, editAtEachStatement, tryKnownBytes, race])
           test(trial, file, (...args) => notesFor(store, ...args));
       }),
   );
