@@ -30,11 +30,15 @@ export const checkpointerChapter = defineAssignment({
   mistakes: [
     [
       /\[ASYNC_TRANSACTION\]/,
-      'The work in immediate() may not be async. Serialize the values before it begins, and call toTuple() after it has ended.',
+      'The work in a transaction may not be async, or return a promise. Serialize the values before it begins, and call toTuple() after it has ended.',
     ],
     [
       /cannot VACUUM from within|database table is locked/,
       'SQLite refuses that inside a transaction. Run it afterwards, on a connection that you have kept.',
+    ],
+    [
+      /NOT NULL constraint failed: \w+\.(type|bytes)\b/,
+      'The row has no $1. Both type and bytes come from serializing the value, and that has to be awaited.',
     ],
     ...MISTAKES_ON_A_STORE,
   ],

@@ -90,7 +90,7 @@ export const readingChecks: Check[] = [
     points: 1,
     promise: PROMISES.saved,
     needs: 'latest-tuple',
-    hint: 'A new saver has only the file to go on.',
+    hint: 'A new saver has only the file to go on. The values and the writes are those of the checkpoint that was found, even if the config names no id.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -108,7 +108,7 @@ export const readingChecks: Check[] = [
     claim: 'A tuple has its bytes as bytes, no emptied channel, and its own writes in order',
     points: 2,
     needs: 'latest-tuple',
-    hint: 'Look up each channel at exactly the channel version that this checkpoint names. An emptied channel has no row. Order the writes by task_path, task_id and position.',
+    hint: 'Look up each channel at exactly the channel version that this checkpoint names, as String(version). An emptied channel has no row. Order the writes by task_path, task_id and position.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
