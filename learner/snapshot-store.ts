@@ -1,5 +1,6 @@
 // Your SnapshotStore. Replace each "Not built yet", and run `npm run check -- --chapter 3` to see
-// what comes next. The rules that it has to keep are in docs/contract-3.md.
+// what comes next. Unit D says what each part must do. docs/contract-3.md has every rule, and
+// gives the table away, so design yours before you look there.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
