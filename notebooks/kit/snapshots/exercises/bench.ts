@@ -45,9 +45,10 @@ export function snapshotsOn(store: Store): SnapshotStore {
   return new (module.SnapshotStore as new (store: Store) => SnapshotStore)(store);
 }
 
+const short = (value: unknown): unknown =>
+  typeof value === 'string' ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : value;
+
 function withShortHashes(tables: Tables): Tables {
-  const short = (value: unknown): unknown =>
-    typeof value === 'string' ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : value;
   return tables.map((table) => ({ ...table, rows: table.rows.map((row) => row.map(short)) }));
 }
 
