@@ -91,6 +91,8 @@ export class Checkpointer extends parts.SaverBase {
   }
 
   override getNextVersion(current: number | undefined): number {
+    // Another saver may have used text. Counting on from that would make every version NaN.
+    if (typeof current === 'string') throw new TypeError(`version ${current} is another saver's`);
     // Two branches of a thread count up from the same number. The fraction keeps them apart.
     return Math.floor(current ?? 0) + 1 + Math.random();
   }

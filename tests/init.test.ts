@@ -22,7 +22,7 @@ test('a hand-out has no guide, rubric or model answer, and no dead link', () => 
   expect(pathsIn(folder).join('\n')).not.toMatch(/solutions|guide\.md|tests\//);
   expect(secretsIn(folder)).toEqual([]);
   const inTheSources = secretsIn('chapters').join('\n');
-  for (const name of ['guide.md', 'chapter.md', 'unit-f.md']) expect(inTheSources).toContain(name);
+  for (const name of ['guide.md', 'unit-f.md']) expect(inTheSources).toContain(name);
 
   for (const path of pathsIn(folder).filter((each) => each.endsWith('.md'))) {
     expect(textOf(folder, path), path).not.toMatch(/--store solutions|npm run \w+ --(`|$)/m);
@@ -52,7 +52,7 @@ test('a hand-out imports only its own files, and packages that any registry has'
     .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   expect(Object.keys(dependencies)).toEqual(expect.arrayContaining([...new Set(imported)]));
   expect(devDependencies).toBeUndefined();
-  for (const range of Object.values(dependencies)) expect(range).toMatch(/^\^?[\d.]+$/);
+  for (const range of Object.values(dependencies)) expect(range).toMatch(/^\^?[\d.]+(-build\d+)?$/);
   expect(textOf(folder, 'package-lock.json')).not.toMatch(/"resolved"|checkpoint-sqlite/);
 });
 

@@ -13,7 +13,7 @@ function storeOn(path) {
   return store;
 }
 
-test('solutions/checkpoint-parts.ts is up to date: copy it from chapters/starters/', () => {
+test('solutions/checkpoint-parts.ts is up to date: run `npm run generate`', () => {
   expect(read('solutions/checkpoint-parts.ts')).toBe(read('chapters/starters/checkpoint-parts.ts'));
 });
 
@@ -34,4 +34,9 @@ test('it reads while another connection holds the write lock', async () => {
     .read((db) => db)
     .exec('BEGIN IMMEDIATE');
   expect((await shop.history('order-1'))[0].next).toEqual(['order']);
+});
+
+test('it refuses to count on from a channel version that is text', () => {
+  const saver = new Checkpointer(storeOn(join(scratch(), 'checkpoints.db')));
+  expect(() => saver.getNextVersion('00000002.0.5')).toThrow("is another saver's");
 });

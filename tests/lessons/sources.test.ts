@@ -70,6 +70,18 @@ test.for(SOURCES)('each quotation in %s stands in the file that it names', (sour
     expect(unindented(read(file))).toContain(unindented(text.replace(/;\n$/, '')));
 });
 
+test.for(SOURCES)('%s quotes no solution', (source) => {
+  expect(read(source)).not.toContain('```ts from solutions/');
+  if (TEXTS.includes(source)) expect(read(source)).not.toContain('```ts solution');
+});
+
+test.for(UNITS)('$source has five predictions, and a problem that it has not shown', ({ source }) => {
+  const asks = asksOf(blocksOf(source));
+  expect(asks.filter(({ kind }) => kind === 'prediction').length).toBeGreaterThanOrEqual(5);
+  expect(asks.findLast(({ kind }) => kind === 'exercise').question).toContain('On your own');
+  expect(read(source)).toContain('chapter.md#challenges');
+});
+
 test('SQLite accepts the SQL in the prose', () => {
   const statements = SOURCES.flatMap((source) => read(source).match(/(?<=```sql\n)[^`]+/g) ?? []);
   expect(statements).not.toEqual([]);

@@ -5,10 +5,9 @@ import { expect } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { gradeFile } from '../../tools/grade-in-process.ts';
-import { GUIDES, TEXTS, UNITS } from '../../tools/lessons/catalogue.ts';
+import { GUIDES, UNITS } from '../../tools/lessons/catalogue.ts';
 import { fromNotebook } from '../../tools/lessons/formats.ts';
 import { blocksOf, read } from '../../tools/lessons/make.ts';
-import { excerptsOf } from '../../tools/lessons/source.ts';
 
 const control = { caught: true, message: 'not run' };
 
@@ -42,18 +41,14 @@ export async function expectNoGoodStoreIn(folder) {
 
 const squeezed = (text) => text.replace(/\s+/g, ' ').trim();
 
-/** Exercises' solutions, model answers, the rubrics, and the finished functions. */
+/** Exercises' solutions, model answers and the rubrics. */
 const SECRETS = [
-  ...[...TEXTS, ...UNITS.map(({ source }) => source)]
+  ...UNITS.map(({ source }) => source)
     .flatMap((source) => blocksOf(source))
     .flatMap(({ kind, text, raw }) =>
       kind === 'predict' ? raw : ['solution', 'answer'].includes(kind) ? text : [],
     ),
   ...GUIDES.flatMap((guide) => read(guide).match(/^\| `[\w-]+`.*\|.*\|.*\|.*\|$/gm)),
-  ...TEXTS.flatMap((text) => excerptsOf(read(text)))
-    .filter(({ file }) => file.startsWith('solutions/'))
-    .map(({ text }) => text)
-    .filter((text) => /^(export )?function (?!pack)|^\w+(<T>)?\(.*\{\n/.test(text)),
 ].map(squeezed);
 
 /** Each file that holds a secret, with the start of that secret. */

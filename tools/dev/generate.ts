@@ -4,11 +4,14 @@ import type { Call } from '../commands/types.ts';
 import { writeWhole } from '../launch/write-whole.js';
 import { UsageError } from '../launch/arguments.js';
 import { ROOT } from '../launch/places.js';
-import { TEXTS, UNITS } from '../lessons/catalogue.ts';
+import { STARTERS, TEXTS, UNITS } from '../lessons/catalogue.ts';
 import { checksPage } from '../lessons/checks-page.ts';
-import { learnersFiles } from '../lessons/make.ts';
+import { learnersFiles, read } from '../lessons/make.ts';
 import { textWithOutputs, workedNotebook } from '../lessons/run.ts';
 import { writeSparingWork } from '../lessons/spare-work.ts';
+
+/** Chapter 4's solution imports the same supplied file as its starter. */
+const PARTS = 'checkpoint-parts.ts';
 
 export async function main({ args }: Call<'dev generate'>): Promise<void> {
   const isWanted = (source: string): boolean =>
@@ -17,6 +20,7 @@ export async function main({ args }: Call<'dev generate'>): Promise<void> {
   if (texts.length + units.length === 0)
     throw new UsageError(`No lesson's path contains "${args[0]}".`);
   writeWhole(join(ROOT, 'docs/checks.md'), checksPage());
+  writeWhole(join(ROOT, 'solutions', PARTS), read(`${STARTERS}/${PARTS}`));
   const files = learnersFiles();
   await Promise.all([
     ...texts.map(async (text) => writeWhole(join(ROOT, text), await textWithOutputs(text))),

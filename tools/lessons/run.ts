@@ -28,8 +28,7 @@ export function textWithOutputs(source: string): Promise<string> {
     const parts: string[] = [];
     for (const { kind, raw, text } of blocksOf(source)) {
       if (kind !== 'output') parts.push(raw);
-      const isRun = kind === 'code' || kind === 'solution';
-      const printed = isRun && plainText(await runCleanly(execute, text)).trimEnd();
+      const printed = kind === 'code' && plainText(await runCleanly(execute, text)).trimEnd();
       if (printed) parts.push(`\`\`\`text output\n${printed}\n\`\`\``);
     }
     return `${parts.join('\n\n')}\n`;

@@ -3,8 +3,6 @@ import { parseLesson } from './source.ts';
 import type { Block } from './source.ts';
 
 const ANSWERS: Block['kind'][] = ['solution', 'worked', 'predict', 'answer'];
-const FINISHED_CODE = /^```ts (solution|from solutions\/.*)$[^]*?^```$/gm;
-const LEFT_OUT = '*(The finished code is left out of this copy. You write it in the notebook.)*';
 
 /** The emptied fences stay, so that the unit still makes the same cells and asks the same questions. */
 export function unitWithoutAnswers(source: string): string {
@@ -17,7 +15,6 @@ export function unitWithoutAnswers(source: string): string {
 /** For a chapter's text or a page of the manual. Its examples are made to use learner/. */
 export function pageWithoutAnswers(text: string): string {
   return text
-    .replace(FINISHED_CODE, LEFT_OUT)
     .replace(/( --)? --store solutions(?=`|$)| --store solutions/gm, '')
     .replace(/\bsolutions\/(?!steps|notebooks)/g, 'learner/');
 }
