@@ -82,6 +82,12 @@ test.for(UNITS)('$source has five predictions, and a problem that it has not sho
   expect(read(source)).toContain('chapter.md#challenges');
 });
 
+test('no optional section asks a question, as one that is marked counts for everyone', () => {
+  const optional = UNITS.flatMap(({ source }) => read(source).match(/^## If you have time[^]*/m) ?? []);
+  expect(optional).not.toEqual([]);
+  expect(optional.join('\n').match(/^```(predict|answer) .*/gm)).toBeNull();
+});
+
 test('SQLite accepts the SQL in the prose', () => {
   const statements = SOURCES.flatMap((source) => read(source).match(/(?<=```sql\n)[^`]+/g) ?? []);
   expect(statements).not.toEqual([]);
