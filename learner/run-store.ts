@@ -1,5 +1,6 @@
 // Your RunStore. Replace each "Not built yet", and run `npm run check -- --chapter 2` to see what
 // comes next. Add any functions that you like. The rules, such as R1, are in docs/contract-2.md.
+// That page also shows the tables' keys, so choose your own before you open it.
 import type Database from 'better-sqlite3';
 
 export type Connection = Database.Database;
@@ -52,6 +53,21 @@ export const toStep = (row: StepRow): Step => ({ ...row, result: JSON.parse(row.
 export function toRun(row: RunRow, status: AgentStatus): Run {
   return { ...row, status, state: JSON.parse(row.state) };
 }
+
+// Every column is here, and no key. Which rows must each table refuse (R2)?
+export const TABLES = `
+  CREATE TABLE runs (
+    run_id TEXT NOT NULL, goal TEXT NOT NULL, status TEXT NOT NULL,
+    shift INTEGER NOT NULL, step_count INTEGER NOT NULL, state TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE tasks (
+    run_id TEXT NOT NULL, name TEXT NOT NULL,
+    criteria TEXT NOT NULL, status TEXT NOT NULL, attempts INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE steps (
+    run_id TEXT NOT NULL, number INTEGER NOT NULL, action TEXT NOT NULL,
+    result TEXT NOT NULL, tokens INTEGER NOT NULL, duration_ms INTEGER NOT NULL
+  ) STRICT;`;
 
 export class RunStore {
   private readonly store: Store;

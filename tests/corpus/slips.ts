@@ -213,6 +213,13 @@ export const SLIPS = [
     edits: [['PRIMARY KEY (run_id, number)', 'PRIMARY KEY (number)']],
   },
   {
+    name: 'tasks-key-is-name-alone',
+    chapter: 2,
+    cause: 'The primary key of tasks is name alone, so two runs cannot have tasks of one name.',
+    advice: /tasks\.name for its whole key.*What else tells the two apart/,
+    edits: [['PRIMARY KEY (run_id, name)', 'PRIMARY KEY (name)']],
+  },
+  {
     name: 'last-steps-without-desc',
     chapter: 2,
     cause: 'lastSteps orders without DESC, so LIMIT keeps the first steps instead of the last.',

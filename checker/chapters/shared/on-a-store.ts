@@ -55,7 +55,7 @@ export function versionRow(owner: string, version: number): string {
 }
 
 export function createAtVersionOne(file: DatabaseFile, { name, tables, keys }: Owner): void {
-  file.createShared('WAL', 'at version 1', versionRow(name, 1) + tables, keys);
+  file.createShared('WAL', 'at schema version 1', versionRow(name, 1) + tables, keys);
 }
 
 /** It takes a value for each of the contract's columns, in their order. */

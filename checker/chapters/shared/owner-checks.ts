@@ -1,4 +1,4 @@
-// The checks of a constructor that brings its owner's tables to version 1.
+// The checks of a constructor that brings its owner's tables to schema version 1.
 import {
   centralPromise,
   ensure,
@@ -80,7 +80,7 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
       ...shared,
       id: `${name}-tables-made`,
       needs: undefined,
-      claim: `The constructor brings owner ${name} to version 1, alone in a file or beside the shop`,
+      claim: `The constructor brings owner ${name} to schema version 1, alone in a file or beside the shop`,
       points: 4,
       hint: `Call store.migrate('${name}', …) with one migration, from 0, that makes every table of the contract.`,
       async run(lab) {
@@ -102,7 +102,7 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
         await expectTablesMade(await newFile(lab));
         const bystanders = bystandersTables(owner.keys) + bystandersRows(owner.keys);
         const sql = versionRow(name, 1) + owner.tables + someRows + bystanders;
-        const file = await newFile(lab, `at version 1, with rows in it`, sql);
+        const file = await newFile(lab, `at schema version 1, with rows in it`, sql);
         const before = file.snapshot();
         await construct(file, owner, name);
         expectFacts(rowsOf(before), rowsOf(file.snapshot()), 'Opening the file changed its rows.', {
@@ -113,14 +113,14 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
     {
       ...shared,
       id: `${name}-from-the-future`,
-      claim: `A file whose ${name} are at version 2 is refused, and left as it was`,
+      claim: `A file whose ${name} are at schema version 2 is refused, and left as it was`,
       points: 2,
       promise: centralPromise('a newer file is refused'),
       hint: 'migrate() refuses such a file by itself. Call it first, with exactly one migration, and let its error out.',
       async run(lab) {
         await expectTablesMade(await newFile(lab));
         for (const tables of [owner.tables + someRows, '']) {
-          const file = await newFile(lab, 'at version 2', versionRow(name, 2) + tables);
+          const file = await newFile(lab, 'at schema version 2', versionRow(name, 2) + tables);
           const before = file.snapshot();
           const result = await settle(construct(file, owner, name));
           file.expectUnchanged(before, "A newer program's file has been changed.");

@@ -1,4 +1,4 @@
-// What both parts of Unit C import, beside the kit that all units share.
+// What the three parts of Unit C import, beside the kit that all units share.
 export { newRun, RESTOCK_TASKS, restockAgent } from '../../../agent/runs/agent.js';
 export { Dairy } from '../../../agent/runs/dairy.js';
 export { drive } from '../../../agent/runs/drive.js';
@@ -16,6 +16,8 @@ export type {
 export type { RunStore as Runs } from '../../../agent/runs/run-store.js';
 export { RunError } from '../../../chapters/starters/run-store.js';
 export * as exercise from './exercises/index.js';
+export type { Page } from './exercises/history.js';
+export type { Summarize } from './exercises/stored-summary.js';
 export { showFinished } from './finished-code.js';
 export { withGit } from './git.js';
 export type { Git } from './git.js';

@@ -17,7 +17,7 @@ export type RunStoreClass = new (store: Store) => RunStore;
 /** The StateStore that the checker hands to a RunStore. */
 export const SPARE_STORE = join(PACKAGE, 'checker/chapters/shared/support.ts');
 
-export const NO_READ = 'Your StateStore has no read() yet. Section 4 of Unit C adds it.';
+export const NO_READ = 'Your StateStore has no read() yet. Section 3 of Unit C adds it.';
 
 export const runStoreFile = (): string => resolve(ROOT, learnersFolder(), 'run-store.ts');
 

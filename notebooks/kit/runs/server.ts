@@ -27,8 +27,7 @@ export interface ServerParts {
 export type OpenRuns = (parts: ServerParts) => RunStore;
 
 export interface ServerOptions {
-  /** A function is run in the server's process, so it can use nothing but its argument. */
-  store: 'memory' | 'yours' | OpenRuns;
+  store: 'memory' | 'yours';
   /** The folder for its files. A second server on the same folder is a restart. */
   data: string;
   /** Dies of SIGKILL once this step has been taken, and before it is saved. */
@@ -113,9 +112,8 @@ export async function withServer(
   { store, ...options }: ServerOptions,
   use: (server: Server) => Promise<void>,
 ): Promise<void> {
-  const source = typeof store === 'function' ? scriptFor(store) : store;
   const stderr = await serving(
-    { ...options, store: source === 'yours' ? learnersFolder() : source },
+    { ...options, store: store === 'yours' ? learnersFolder() : store },
     (port) => use(serverOn(port)),
   );
   if (stderr) display(note(stderr));

@@ -1,10 +1,8 @@
-import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
 const SAVE = 'runs.saveStep(run.id, run.shift, progress)';
 const PAUSE = "if (runs.get(id)?.status === 'running') runs.pause(id);";
-const HANDOFF = '{ run, tasks: openTasks }';
-const CONTAINS = /instr\(result, \?\) > 0(.*)\(id, text\)/s;
+const RETHROW = /if \(\(error as.*/;
 const NEXT_TRANSACTION = '});\nreturn store.immediate((db) => {\n';
 
 export const UNIT_C_PART_2: Answers = {
@@ -27,8 +25,9 @@ export const UNIT_C_PART_2: Answers = {
         'numbers from its old copy',
         '${stepCount}',
         '${run.stepCount + 1}',
-        'the number of the step',
+        'Every line has the same number',
       ],
+      ['leaves out the number', '${stepCount} ', '', 'the number of the step'],
       [
         'fetches the shift afresh',
         'run.shift',
@@ -50,10 +49,14 @@ export const UNIT_C_PART_2: Answers = {
       ],
     ],
   },
-  ownServer: {
+  serverStart: {
     wrong: [
       ['keeps the database in memory', '`${data}/runs.db`', "':memory:'", 'did not outlive'],
       ["uses the notebook's names", '`${data}/runs.db`', 'newFile()', "the notebook's names"],
+      ['opens the folder', '`${data}/runs.db`', 'data', 'data is a folder'],
+      ['stops at an unknown status', RETHROW, 'throw error;', 'The third server could not start'],
+      ['gives up at an unknown status', RETHROW, '$& break;', "Saturday's run was not paused"],
+      ['swallows every error', RETHROW, '', 'The fourth server started'],
       ['leaves the run running', PAUSE, '', 'it has no driver'],
       ['pauses every run', PAUSE, 'runs.pause(id);', 'The third server could not start'],
       [
@@ -71,106 +74,11 @@ export const UNIT_C_PART_2: Answers = {
       ],
     ],
   },
-  handoffFile: {
-    wrong: [
-      [
-        'leaves out the plan',
-        HANDOFF,
-        '{ run: { ...run, state: newRun(run.id).state }, tasks: openTasks }',
-        'Tubs came twice',
-      ],
-      ['leaves out the tasks', HANDOFF, '{ run, tasks: [] }', 'job unfinished'],
-      [
-        'counts from 0 again',
-        HANDOFF,
-        '{ run: { ...run, stepCount: 0 }, tasks: openTasks }',
-        'lost its place',
-      ],
-      [
-        'keeps the history',
-        /\{ run, openTasks \}(.*?)tasks: openTasks/s,
-        '{ run, steps, openTasks }$1steps, tasks: openTasks',
-        'over 1000 bytes',
-      ],
-    ],
-    right: [
-      [
-        'keeps only what changes',
-        HANDOFF,
-        '{ run: { ...newRun(run.id), state: run.state, stepCount: run.stepCount }, tasks: openTasks }',
-      ],
-    ],
-  },
-  notesFile: {
-    wrong: [
-      ['needs the file to be there', 'existsSync(path) ?', 'true ?', 'there is no file'],
-      ['repeats a note', 'if (!notes.includes(note)) ', '', 'would fill the file'],
-      ['overwrites the others', '[...notes, note]', '[note]', 'should both be there'],
-      [
-        'appends to an unfinished line',
-        "[...notes, note].join('\\n')",
-        "note + '\\n', { flag: 'a' }",
-        'no line break at the end',
-      ],
-    ],
-    right: [['appends', "[...notes, note].join('\\n')", "'\\n' + note, { flag: 'a' }"]],
-  },
-  gitCheckpoints: {
-    wrong: [
-      [
-        'commits only tracked files',
-        "git('add', '--all');",
-        "git('add', '--update');",
-        'left out some',
-      ],
-      ['never commits', "git('commit', '-m', message);", '', 'one new commit'],
-      ['leaves new files', "git('clean', '-fd');", '', 'is still there'],
-      ['only cleans', "git('reset', '--hard');", '', 'not as they were'],
-      ['goes back too far', "'--hard'", "'--hard', 'HEAD~1'", 'not as they were'],
-    ],
-    right: [
-      ['adds before it resets', /git\('reset.*\n.*/, "git('add', '.'); git('reset', '--hard');"],
-    ],
-  },
-  searchedHistory: {
-    wrong: [
-      ['searches every run', 'run_id = ?', '? IS NOT NULL', "this run's step numbers"],
-      ['gives the oldest', ' DESC', '', 'newest three'],
-      ['uses LIKE', CONTAINS, 'result LIKE ?$1(id, `%${text}%`)', 'wildcard'],
-      ['pastes the text', CONTAINS, "instr(result, '${text}') > 0$1(id)", 'SQL injection'],
-      [
-        'slices afterwards',
-        / LIMIT 3(.*text\))/s,
-        '$1.slice(0, 3)',
-        'SQLite should do the searching',
-      ],
-    ],
-    right: [['maps the rows', 'pluck().all(id, text)', 'all(id, text).map((row) => row.number)']],
-  },
-  compaction: {
-    wrong: [
-      ['drops the last summary', '...summary, ', '', 'forgotten that the van'],
-      ['keeps duplicates', '...new Set(', '...(', 'may take 40'],
-      ['keeps everything', "result.startsWith('FAILED')", 'true', 'may take 40'],
-      [
-        'stops at the first failure',
-        BODY,
-        'return summary.length > 0 ? summary : [steps[6].result];',
-        'forgotten that the dairy',
-      ],
-    ],
-    right: [
-      [
-        'names the action too',
-        'String(step.result)',
-        "String(step.result).replace(':', ` to ${step.action}:`)",
-      ],
-    ],
-  },
   claimRun: {
     wrong: [
       ['keeps the shift', /shift \+ 1/g, 'shift', 'only slow'],
       ['returns the old shift', 'return shift + 1', 'return shift', 'the number returned'],
+      ['honours a lease that ends now', 'expires_at > ?', 'expires_at >= ?', 'and not beyond'],
       ['ignores the lease', ' || lease', '', 'has a live lease'],
       ['ignores the status', " AND status = 'running'", '', 'is paused'],
       [

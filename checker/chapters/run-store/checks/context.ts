@@ -51,7 +51,7 @@ export const contextChecks: Check[] = [
       'context() returns the run, its last few steps with the oldest first, and its open tasks',
     points: 4,
     promise: PROMISES.saved,
-    hint: "ORDER BY number DESC with a LIMIT finds this run's last steps, newest first. Turn the list round, and parse each result.",
+    hint: 'Compare what came back with what was expected: which steps, in which order, and with which fields?',
     read: READ.context,
     async run(lab) {
       const { id, file } = drawPair(lab);

@@ -19,7 +19,7 @@ export const progressChecks: Check[] = [
     claim: 'When saveStep() returns, the observer sees the step, the new count and the new state',
     points: 4,
     promise: PROMISES.saved,
-    hint: "Number the step stepCount + 1, add it, and write the run with that count and the progress's state.",
+    hint: "Afterwards the steps table and the run have to agree on how many steps there are, and the run has the progress's state.",
     read: READ.progress,
     async run(lab) {
       const { id, shift, file } = drawPair(lab);

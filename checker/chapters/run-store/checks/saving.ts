@@ -35,7 +35,7 @@ export const savingChecks: Check[] = [
     claim: 'Saving a run again overwrites every field, and keeps its steps and tasks',
     points: 2,
     needs: 'run-saved',
-    hint: 'Use ON CONFLICT (run_id) DO UPDATE, and name every column. Delete nothing: the steps and the tasks refer to this row.',
+    hint: 'A second save changes every field of the row that is there. The steps and the tasks refer to that row, so it has to stay.',
     read: READ.reading,
     async run(lab) {
       const pair = drawPair(lab);

@@ -35,27 +35,13 @@ async function expectRefused(
 export const tableChecks: Check[] = [
   ...ownerChecks({ owner: RUNS, rule: 'R1', read: READ.tables, someRows: SOME_ROWS }),
   {
-    id: 'no-orphans',
-    rules: ['R2'],
-    claim: "The tables refuse a step or a task of a run that isn't there",
-    points: 3,
-    seesNoHarm: true,
-    needs: 'runs-tables-made',
-    hint: 'Give run_id a foreign key: REFERENCES runs. It has to be NOT NULL too.',
-    read: READ.tables,
-    async run(lab) {
-      for (const id of ['nobody', null])
-        await expectRefused(lab, ['steps', 'tasks'], (row) => row.with(0, id), 'a row with no run');
-    },
-  },
-  {
     id: 'no-second-key',
     rules: ['R2'],
     claim: 'The tables refuse a second run, step or task with the same key, and no other',
     points: 3,
     seesNoHarm: true,
     needs: 'runs-tables-made',
-    hint: "A step is known by its run and its number together: PRIMARY KEY (run_id, number). A task's key is (run_id, name).",
+    hint: 'In each table, which columns tell one row from every other? Two runs may each have a step 1, and a task of the same name.',
     read: READ.tables,
     run: (lab) =>
       expectRefused(
@@ -64,5 +50,19 @@ export const tableChecks: Check[] = [
         (row, table) => row.with(table === 'runs' ? 1 : 2, 'something else'),
         'a second row with the same key',
       ),
+  },
+  {
+    id: 'no-orphans',
+    rules: ['R2'],
+    claim: "The tables refuse a step or a task of a run that isn't there",
+    points: 3,
+    seesNoHarm: true,
+    needs: 'runs-tables-made',
+    hint: 'Which constraint ties a row to a row of another table? It lets a NULL through, so that needs refusing too.',
+    read: READ.tables,
+    async run(lab) {
+      for (const id of ['nobody', null])
+        await expectRefused(lab, ['steps', 'tasks'], (row) => row.with(0, id), 'a row with no run');
+    },
   },
 ];

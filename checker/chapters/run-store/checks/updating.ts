@@ -28,7 +28,7 @@ export const updateChecks: Check[] = [
     rules: ['R6'],
     claim: 'update() hands change the stored run, writes what change returns, and returns that',
     points: 4,
-    hint: 'Read the run, call change with it, write the run that comes back, and return that one.',
+    hint: 'The file and the caller should both end up with the run that change returned.',
     read: READ.update,
     async run(lab) {
       const { id, file } = drawPair(lab);

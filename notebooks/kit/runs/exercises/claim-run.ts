@@ -13,8 +13,9 @@ const leased = (): string =>
   runsFile(`
     CREATE TABLE leases (run_id TEXT PRIMARY KEY REFERENCES runs, expires_at INTEGER NOT NULL) STRICT;
     INSERT INTO runs VALUES ('monday', 'restock', 'running', 3, 0, '{}'), ('tuesday', 'restock', 'running', 1, 0, '{}'),
-      ('wednesday', 'restock', 'paused', 1, 0, '{}'), ('thursday', 'restock', 'running', 6, 0, '{}');
-    INSERT INTO leases VALUES ('monday', 990), ('tuesday', 1020), ('wednesday', 500)`);
+      ('wednesday', 'restock', 'paused', 1, 0, '{}'), ('thursday', 'restock', 'running', 6, 0, '{}'),
+      ('friday', 'restock', 'running', 2, 0, '{}');
+    INSERT INTO leases VALUES ('monday', 990), ('tuesday', 1020), ('wednesday', 500), ('friday', ${NOW})`);
 
 const CLAIMS_MONDAY: Rival = {
   story: 'claimed the run',
@@ -40,6 +41,7 @@ export function claimRun(claim: Claim): void {
     const free = [
       ['monday', 3, 'has a lease that has run out'],
       ['thursday', 6, 'has no lease'],
+      ['friday', 2, `has a lease that lasts until ${NOW} and not beyond`],
     ] as const;
     for (const [id, oldShift, why] of free) {
       const file = leased();

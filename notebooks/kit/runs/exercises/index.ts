@@ -1,7 +1,8 @@
-export { carryOver } from './carry-over.js';
+export { carryTasks } from './carry-tasks.js';
 export { claimRun } from './claim-run.js';
-export { compaction, searchedHistory } from './history.js';
-export { gitCheckpoints, handoffFile, notesFile } from './other-homes.js';
-export { ownServer } from './own-server.js';
+export { compaction, pagedSearch } from './history.js';
+export { folderCheckpoints, handoffFile, notesFile } from './other-homes.js';
 export { progressCallback } from './progress-callback.js';
 export { readsBesideWriter, readTransaction } from './reading.js';
+export { serverStart } from './server-start.js';
+export { storedSummary } from './stored-summary.js';

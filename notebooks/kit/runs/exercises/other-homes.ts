@@ -16,7 +16,7 @@ import { MemoryRuns } from '../../../../agent/runs/memory-runs.js';
 import { scriptedPlanner } from '../../../../agent/runs/planner.js';
 import type { Planner } from '../../../../agent/runs/planner.js';
 import type { Context, Run, Task } from '../../../../agent/runs/run-store.js';
-import { settle, show } from '../../ending.js';
+import { describeEnding, settle, show } from '../../ending.js';
 import { demand, runExercise } from '../../exercises/trial.js';
 import { newPath } from '../../scratch.js';
 import { hasGit, newRepository, NO_GIT } from '../git.js';
@@ -91,7 +91,7 @@ export function handoffFile(
         );
         demand(
           statSync(path).size <= MOST_HANDOFF_BYTES,
-          `After a long run, the file is over ${MOST_HANDOFF_BYTES} bytes.`,
+          `With 200 steps in the context, the file is over ${MOST_HANDOFF_BYTES} bytes.`,
         );
         if (after === 1) trial.keep();
       }
@@ -173,40 +173,61 @@ function filesIn(folder: string): Record<string, string> {
   );
 }
 
-export function gitCheckpoints(
-  checkpoint: (git: Git, message: string) => void,
-  rollBack: (git: Git) => void,
+export function folderCheckpoints(
+  checkpoint: (git: Git, message: string) => string,
+  goBack: (git: Git, id: string) => void,
 ): void {
-  runExercise('gitCheckpoints', 'A bad step was compared, and undone.', (trial) => {
+  runExercise('folderCheckpoints', 'A bad step was undone, and is still on record.', (trial) => {
     demand(hasGit(), NO_GIT);
     const { git, folder } = newRepository();
     const write = (name: string, text: string): void => writeFileSync(join(folder, name), text);
+    function save(message: string): { id: string; files: Record<string, string> } {
+      const files = filesIn(folder);
+      const id = checkpoint(git, message);
+      const left = git('status', '--short');
+      trial.showLine(`After the checkpoint "${message}", git status says: ${left || 'nothing'}`);
+      demand(left === '', 'Some of what the step did has not been committed.');
+      demand(
+        'returned' in settle(() => git('cat-file', '-e', `${id}^{commit}`)),
+        `checkpoint returned ${show(id)}, which is not the id of a commit.`,
+      );
+      return { id, files };
+    }
+    function expectBack(story: string, { id, files }: ReturnType<typeof save>): void {
+      trial.expectReturn(`Going back to ${story}`, () => goBack(git, id));
+      const { 'till.log': till, ...rest } = filesIn(folder);
+      trial.showLine(`Back at ${story}, the folder held ${show(filesIn(folder))}.`);
+      demand(till === '3 cones', "Lucy's till log is ignored by git, and was not left alone.");
+      const stray = Object.keys(rest).find((name) => !(name in files));
+      demand(!stray, `${stray} was made after that checkpoint, and is still there.`);
+      demand(isDeepStrictEqual(rest, files), 'The files are not as they were at that checkpoint.');
+      trial.keep();
+    }
+    write('.gitignore', '*.log');
     write('menu.txt', 'fig');
-    git('add', 'menu.txt');
+    git('add', '--all');
     git('commit', '-m', 'Start');
     write('menu.txt', 'fig, mint');
     write('prices.txt', 'mint 300');
-    const good = filesIn(folder);
-    checkpoint(git, 'Add mint');
-    demand(
-      git('log', '--format=%s') === 'Add mint\nStart',
-      'There should be one new commit, with the message given.',
-    );
-    trial.showLine(`After the checkpoint, git status says: ${git('status', '--short')}`);
-    demand(git('status', '--short') === '', 'The commit left out some of what the step did.');
+    const mint = save('Add mint');
+    const idle = settle(() => checkpoint(git, 'Think'));
+    trial.showLine(`With nothing changed, checkpoint ${describeEnding(idle)}`);
+    demand('returned' in idle, 'A step may change nothing, and its checkpoint has to work too.');
+    write('limes.txt', 'lime 250');
+    const lime = save('Add lime');
 
-    write('menu.txt', 'sardine');
+    write('till.log', '3 cones');
+    write('menu.txt', 'anchovy');
     write('sardines.txt', '9 tins');
     rmSync(join(folder, 'prices.txt'));
-    trial.keepLine(`After a bad step, the folder held ${show(filesIn(folder))}.`);
-    rollBack(git);
-    trial.showLine(`After rollBack, it held ${show(filesIn(folder))}.`);
-    const { 'sardines.txt': stray, ...rest } = filesIn(folder);
-    demand(isDeepStrictEqual(rest, good), 'The files are not as they were at the last checkpoint.');
-    demand(stray === undefined, 'A file that the bad step made is still there.');
-    trial.keep();
-    trial.keepLine(
-      'Forgotten: the bad step. No commit records it, so the agent may well try sardines again.',
+    expectBack('the mint', mint);
+    const history = git('log', '--all', '--patch');
+    demand(history.includes('lime 250'), 'A later checkpoint is missing from the log.');
+    demand(
+      history.includes('anchovy') && history.includes('9 tins'),
+      'Some of what the bad step wrote is in no commit, so nobody can see what went wrong.',
     );
+    expectBack('the lime', lime);
+    trial.keepLine('Forgotten: the ignored files, and every effect outside the folder.');
   });
 }

@@ -94,6 +94,11 @@ export function progressCallback(makeCallback: MakeCallback): Promise<void> {
         whole.told.every(({ saved }, index) => saved === index + 1),
         'Lucy heard of a step that was not in the file yet. A crash just then would have undone it.',
       );
+      const numbers = new Set(whole.told.map(({ line }) => Number.parseInt(line)));
+      demand(
+        numbers.size > 1 || numbers.has(Number.NaN),
+        'Every line has the same number. Does yours come from something that changes during the shift?',
+      );
       demand(
         isDeepStrictEqual(
           whole.told.slice(0, 2).map(({ line }) => line),

@@ -95,7 +95,7 @@ function judgeReads(trial: Trial, runs: RunStore, rival: Connection): void {
   for (const [name, call, expected] of reads) {
     const ending = tell(trial, `Beside a writer, ${name}`, call);
     demand(!describeEnding(ending).includes(NO_READ), NO_READ);
-    demand(codeOf(ending) !== 'SQLITE_BUSY', `${name} still waits for the write lock.`);
+    demand(codeOf(ending) !== 'SQLITE_BUSY', `${name} waits for the write lock.`);
     demand(gave(ending, expected), `${name} has to answer with what was last committed.`);
     trial.keep();
   }
@@ -107,7 +107,10 @@ export function readsBesideWriter(): void {
   runExercise('readsBesideWriter', 'A poll is answered while a step is being saved.', (trial) => {
     const open = runsOpener();
     const saving = tell(trial, 'Saving a run', () => usingRuns(saveMonday, open));
-    demand('returned' in saving, 'This builds on checker steps 1 and 2. Get those to pass first.');
+    demand(
+      'returned' in saving,
+      'No run could be saved. This builds on checker steps 1 and 2, and on your own migrate().',
+    );
     usingRuns((runs, file) => {
       saveMonday(runs);
       withRival(file, (rival) => judgeReads(trial, runs, rival));

@@ -10,11 +10,11 @@ import type { Call, Rival } from './interruptions.js';
 
 const week = (): string =>
   runsFile(`
-    INSERT INTO runs VALUES ('monday', 'restock', 'running', 3, 0, '{}'),
+    INSERT INTO runs VALUES ('monday', 'restock', 'paused', 3, 0, '{}'),
       ('tuesday', 'restock', 'running', 1, 0, '{}'), ('lucy''s', 'tidy', 'paused', 1, 0, '{}');
     INSERT INTO tasks VALUES ('monday', 'fig', '6 tubs', 'done', 1), ('monday', 'mint', '5 tubs', 'open', 2),
-      ('monday', 'lime', '3 tubs', 'open', 1), ('tuesday', 'plum', '2 tubs', 'done', 1),
-      ('lucy''s', 'floor', 'swept', 'open', 4)`);
+      ('monday', 'lime', '3 tubs', 'open', 1), ('monday', 'plum', '9 tubs', 'open', 3),
+      ('tuesday', 'plum', '2 tubs', 'done', 1), ('lucy''s', 'mint', 'sorted', 'open', 4)`);
 
 const COMPLETES_TUESDAY: Rival = {
   story: "completed Tuesday's run",
@@ -28,14 +28,19 @@ const COMPLETES_TUESDAY: Rival = {
   isGivingWay: (ending) => codeOf(ending) === 'NOT_RUNNING',
 };
 
-export function carryOver(carry: (store: Transactions, from: string, to: string) => void): void {
+export function carryTasks(carry: (store: Transactions, from: string, to: string) => void): void {
   const toTuesday: Call = (store) => carry(store, 'monday', 'tuesday');
-  runExercise('carryOver', 'The work moved whole, and the old driver is fenced off.', (trial) => {
+  runExercise('carryTasks', 'The work moved whole, or not at all.', (trial) => {
     const file = week();
     const [, ...others] = rowsOf(readTables(file), 'runs');
-    trial.expectToWork("From Monday's run to Tuesday's, the call", file, () =>
+    const moving = trial.watch("From Monday's run to Tuesday's, the call", file, () =>
       callOn(file, toTuesday),
     );
+    demand(
+      codeOf(moving) !== 'SQLITE_CONSTRAINT_PRIMARYKEY',
+      'The call tried to store a second row with the same key. Both runs have a task called plum.',
+    );
+    demand('returned' in moving, "Tuesday's run is running, so the call should not have thrown.");
     demand(
       tableHolds(
         file,
@@ -43,15 +48,15 @@ export function carryOver(carry: (store: Transactions, from: string, to: string)
         ['monday', 'fig', '6 tubs', 'done', 1],
         ['tuesday', 'mint', '5 tubs', 'open', 0],
         ['tuesday', 'lime', '3 tubs', 'open', 0],
+        ['monday', 'plum', '9 tubs', 'open', 3],
         ['tuesday', 'plum', '2 tubs', 'done', 1],
-        ["lucy's", 'floor', 'swept', 'open', 4],
+        ["lucy's", 'mint', 'sorted', 'open', 4],
       ),
       "Mint and lime should be Tuesday's, with no attempts, and every other task as it was.",
     );
     const [, , status, shift] =
       rowsOf(readTables(file), 'runs').find(([id]) => id === 'monday') ?? [];
     demand(status === 'failed', "Monday's run is not marked as failed.");
-    demand(Number(shift) > 3, "Monday's driver could still save the step that it is taking.");
     demand(
       tableHolds(file, 'runs', ['monday', 'restock', 'failed', shift, 0, '{}'], ...others),
       'Something else in the runs table has changed.',
