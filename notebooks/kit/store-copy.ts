@@ -44,7 +44,7 @@ export function checkCopy({ keepAs: id }: { keepAs: string }): string {
   const passed = outcome !== undefined;
 
   function verdict(): string {
-    if (count) return '✓ The checker objects, and that is recorded. Now put the transaction back.';
+    if (count) return '✓ The checker objects, and that is recorded. Your real store is untouched.';
     if (passed) return "✓ The checker's earlier objection is still recorded.";
     if (!report) return 'Not yet. There is no copy of your store. The cell above makes one.';
     return rollsBack(report)

@@ -89,6 +89,33 @@ export const SLIPS = [
     edits: [['findVersion.pluck().get(owner)', 'findVersion.get(owner)']],
   },
   {
+    name: 'schema-version-only-updated',
+    chapter: 1,
+    cause: 'migrate stores the schema version with an UPDATE, which adds no row for a new owner.',
+    advice: /an UPDATE never adds one/,
+    edits: [
+      [
+        'INSERT INTO schema_version (owner, version) VALUES (?, ?)\n        ON CONFLICT (owner) DO UPDATE SET version = excluded.version',
+        'UPDATE schema_version SET version = ? WHERE owner = ?',
+      ],
+      ['setVersion.run(owner, migrations.length)', 'setVersion.run(migrations.length, owner)'],
+    ],
+  },
+  {
+    name: 'schema-version-goes-up-by-one',
+    chapter: 1,
+    cause: 'migrate adds 1 to the schema version, however many migrations it ran.',
+    advice: /went up by 1/,
+    edits: [['setVersion.run(owner, migrations.length)', 'setVersion.run(owner, version + 1)']],
+  },
+  {
+    name: 'count-may-be-null',
+    chapter: 1,
+    cause: 'stock_tubs has a CHECK and no NOT NULL, and a CHECK lets NULL pass.',
+    advice: /^A NULL count got in/,
+    edits: [['stock_tubs INTEGER NOT NULL', 'stock_tubs INTEGER']],
+  },
+  {
     name: 'missing-event-compared-to-null',
     chapter: 1,
     cause: 'appendEvent tests for null, but get() returns undefined when there is no row.',

@@ -50,7 +50,7 @@ export const stateStoreChapter = defineAssignment({
       checks: [...appendingChecks, ...repeatedEventChecks, ...appendOnlyChecks],
     },
     {
-      title: 'migrate() and version 2',
+      title: 'migrate() and schema version 2',
       checks: [...migrationChecks, ...upgradeChecks, ...ownerChecks, ...wholeStoreChecks],
     },
     {
@@ -60,7 +60,7 @@ export const stateStoreChapter = defineAssignment({
   ],
   control: {
     file: 'checker/chapters/state-store/control.ts',
-    description: 'A store that swallows the exception',
+    description: 'A store that is wrong on purpose (not yours)',
     passes: 'work-is-committed',
     fails: 'exception-reaches-caller',
   },

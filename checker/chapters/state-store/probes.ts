@@ -9,7 +9,21 @@ import type { Shop } from './shop.ts';
 
 type Write = [sql: string, ...params: unknown[]];
 
+function missingConstraint(sql: string, params: unknown[]): string | undefined {
+  if (sql !== ADD_STOCK && sql !== SET_TUBS) return undefined;
+  const tubs = params[sql === ADD_STOCK ? 1 : 0];
+  if (tubs === null)
+    return 'A NULL count got in. A CHECK such as "at least 0" lets NULL pass, so NULL takes a constraint of its own.';
+  if (Number(tubs) < 0)
+    return `A count of ${tubs} got in, so no CHECK on the table is false for it.`;
+  if (!Number.isInteger(tubs))
+    return `A count of ${tubs} got in. By itself INTEGER is only a preference: the table has to be told to hold values to their column's type.`;
+  return undefined;
+}
+
 function missingTrigger(sql: string): string | undefined {
+  if (/REPLACE INTO events/.test(sql))
+    return 'No trigger stopped this REPLACE. It sets off no UPDATE or DELETE trigger, so only a trigger on INSERT can see it coming.';
   const [, verb] = /^(UPDATE|DELETE) (?:FROM )?events/.exec(sql) ?? [];
   return (
     verb &&
@@ -25,7 +39,7 @@ export function expectRefused(file: ShopFile, writes: readonly Write[], breach?:
     file.lab.note(`The observer runs: ${withValues(sql, params)}`);
     file.expectUnchanged(before, 'The table let that statement through.', {
       breach,
-      advice: missingTrigger(sql),
+      advice: missingTrigger(sql) ?? missingConstraint(sql, params),
     });
   }
 }

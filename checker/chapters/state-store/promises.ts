@@ -2,7 +2,7 @@
 import { centralPromise } from '../../index.ts';
 
 export const PROMISES = {
-  firstMorning: centralPromise('a new file becomes an empty shop at version 2'),
+  firstMorning: centralPromise('a new file becomes an empty shop at schema version 2'),
   outlives: centralPromise('a count and its event outlive the process'),
   rollback: centralPromise('work that throws is rolled back'),
   exception: centralPromise('an exception reaches the caller'),

@@ -28,7 +28,7 @@ export function rivalCount(file: ShopFile, id: string, sku: string, tubs: number
 }
 
 export function rivalMigration(file: ShopFile, owner: string, steps: readonly string[]): Rival {
-  return rival(file, `migrates ${owner} to version ${steps.length}`, (db) => {
+  return rival(file, `migrates ${owner} to schema version ${steps.length}`, (db) => {
     db.run(VERSION_TABLE);
     const version = Number(
       db.all('SELECT version FROM schema_version WHERE owner = ?', owner)[0]?.version ?? 0,

@@ -32,11 +32,12 @@ export function shopAtVersion(version: number): string {
 
 /** A table for work to write in. */
 export const NOTES_TABLE = 'CREATE TABLE IF NOT EXISTS notes (note TEXT NOT NULL UNIQUE);';
-const LOG_TABLE = 'CREATE TABLE IF NOT EXISTS step_log (position INTEGER PRIMARY KEY, step TEXT);';
+const LOG_TABLE =
+  'CREATE TABLE IF NOT EXISTS migration_log (position INTEGER PRIMARY KEY, entry TEXT);';
 
-/** A step that leaves a line in `step_log` each time it is run. */
+/** A migration that leaves a line in `migration_log` each time it is run. */
 export function loggedStep(name: string): string {
-  return `${LOG_TABLE} INSERT INTO step_log (step) VALUES ('${name}')`;
+  return `${LOG_TABLE} INSERT INTO migration_log (entry) VALUES ('${name}')`;
 }
 
 /** An order for a supplier who doesn't exist is accepted, until COMMIT looks. */
@@ -53,5 +54,5 @@ export const AGREED_COLUMNS: Record<string, readonly string[]> = {
   stock: ['sku', 'stock_tubs', 'reorder_level'],
   events: ['event_id', 'payload'],
   schema_version: ['owner', 'version'],
-  step_log: ['position', 'step'],
+  migration_log: ['position', 'entry'],
 };

@@ -12,7 +12,7 @@ export const ADD_EVENT = 'INSERT INTO events (event_id, payload) VALUES (?, ?)';
 
 /** The shop's version and a default reorder level are not data, so a mistake in them is not harm. */
 const isData = ([label, value]: [string, string]): boolean =>
-  label !== "version of 'shop'" &&
+  label !== "schema version of 'shop'" &&
   !(label.startsWith('reorder level') && ['0', 'null'].includes(value));
 const dataOf = (facts: Facts): Facts => new Map([...facts].filter(isData));
 

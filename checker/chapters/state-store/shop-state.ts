@@ -25,12 +25,12 @@ const PARTS: Record<Part, { label: string; query: string }> = {
   },
   events: { label: 'event', query: 'SELECT event_id AS key, payload AS value FROM events' },
   versions: {
-    label: 'version of',
+    label: 'schema version of',
     query: 'SELECT owner AS key, version AS value FROM schema_version',
   },
   steps: {
-    label: 'step log line',
-    query: 'SELECT CAST(position - 1 AS TEXT) AS key, step AS value FROM step_log',
+    label: 'migration log line',
+    query: 'SELECT CAST(position - 1 AS TEXT) AS key, entry AS value FROM migration_log',
   },
 };
 

@@ -81,7 +81,7 @@ export async function stockedShop(lab: Lab, setting?: Setting): Promise<StockedS
 export async function contractFile(lab: Lab, version: number, journal: Journal): Promise<ShopFile> {
   const file = await newFile(lab);
   const keys = { stock: ['sku'], events: ['event_id'] };
-  file.createShared(journal, `a shop at version ${version}`, shopAtVersion(version), keys);
+  file.createShared(journal, `a shop at schema version ${version}`, shopAtVersion(version), keys);
   return file;
 }
 

@@ -139,7 +139,7 @@ const IN_SQL: KnownMistake[] = [
   ],
   [
     /ON CONFLICT clause does not match/,
-    "The columns after ON CONFLICT have to be exactly the table's primary key. One of the two is not what the contract says.",
+    "The columns after ON CONFLICT have to be exactly the table's primary key. Compare the two.",
   ],
   [
     /Cannot add a NOT NULL column/,
@@ -222,12 +222,12 @@ const MET_BY_THE_OBSERVER: KnownMistake[] = [
   BY_A_TRIGGER,
   [
     /UNIQUE constraint failed: (.*) \[/,
-    "Your table takes $1 for its whole key, so it refused two rows that the contract tells apart. Compare its PRIMARY KEY, and any UNIQUE, with the contract's.",
+    'Your table takes $1 for its whole key, so it refused two rows that it has to tell apart. Look at its PRIMARY KEY, and at any UNIQUE.',
   ],
   [/no such table: (\w+)/, NO_TABLE],
   [
     /(?:no such column:|has no column named) ([\w.]+)/,
-    "Your table has no column $1. Compare its columns with the contract's.",
+    'Your table has no column $1. Either your CREATE TABLE or a migration leaves it out, or it is spelt another way.',
   ],
   [/CHECK constraint failed: (.*) \[/, 'Your CHECK ($1) refused a value that the contract allows.'],
   [
@@ -270,5 +270,8 @@ export function ownRefusalIn(error: string): string | undefined {
 
 export function fromObserversError(error: string): string {
   const advice = firstMatch(error, MET_BY_THE_OBSERVER);
-  return advice ?? "Your tables refused a statement that the contract's accept. Compare the two.";
+  return (
+    advice ??
+    'Your tables refused a statement that they have to accept. The error says what objected.'
+  );
 }

@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../ending.js';
 import { readTables } from '../read-tables.js';
-import { newFile } from '../scratch.js';
+import { newFile, withConnection } from '../scratch.js';
 import { usingStore } from '../store.js';
-import type { Migration, Store } from '../store.js';
+import type { Store } from '../store.js';
 import {
   demandWorkingStore,
   expectToRecord,
@@ -19,10 +19,16 @@ import type { Trial } from './trial.js';
 type TimedCount = { sku: string; tubs: number; countedAt: number };
 type RecordCount = (store: Store, eventId: string, count: TimedCount) => unknown;
 
-/** Makes files for the learner's function, and sends it counts, each through a new store. */
-interface Shops {
-  open: () => string;
-  send: (file: string, eventId: string, count: TimedCount) => unknown;
+/** Sends a count to the learner's function, through a new store each time. */
+type Send = (file: string, eventId: string, count: TimedCount) => unknown;
+
+function open(): string {
+  const file = newFile();
+  usingStore(file, (store) => store.initialize());
+  withConnection(file, (db) =>
+    db.exec('ALTER TABLE stock ADD COLUMN counted_at INTEGER NOT NULL DEFAULT 0'),
+  );
+  return file;
 }
 
 const vanilla = (tubs: number, countedAt: number): TimedCount => ({
@@ -39,7 +45,11 @@ const ARRIVALS: [TimedCount, number, string][] = [
     'This is the first count of vanilla in this file, so the shelf should say 5.',
   ],
   [vanilla(3, 1100), 3, 'This count is the latest, so the shelf should say 3.'],
-  [vanilla(4, 1000), 3, 'A late count wound the shelf back. The one made at 1100 still stands.'],
+  [
+    vanilla(4, 1000),
+    3,
+    'A late count wound the shelf back. The one made at 1100 should still stand.',
+  ],
   [
     vanilla(6, 1050),
     3,
@@ -51,9 +61,14 @@ const ARRIVALS: [TimedCount, number, string][] = [
     'This flavour has no later count. Each flavour has a time of its own.',
   ],
   [vanilla(8, 1200), 8, 'This count is the latest, so the shelf should say 8.'],
+  [
+    vanilla(7, 1200),
+    7,
+    'This count is no older than the one on the shelf, so it should replace it.',
+  ],
 ];
 
-function tryArrivals(trial: Trial, { open, send }: Shops): void {
+function tryArrivals(trial: Trial, send: Send): void {
   const file = open();
   for (const [place, [count, expected, why]] of ARRIVALS.entries()) {
     const id = `e${place + 1}`;
@@ -66,16 +81,28 @@ function tryArrivals(trial: Trial, { open, send }: Shops): void {
     );
     trial.keepLine(`${story} leaves ${expected} on the shelf.`);
   }
+}
+
+function tryKnownId(trial: Trial, send: Send): void {
+  const file = open();
+  send(file, 'e1', vanilla(5, 900));
+  withConnection(file, (db) => db.exec('UPDATE stock SET stock_tubs = stock_tubs - 2'));
   const before = readTables(file);
-  trial.expectToWork('A retry of e2', file, () => send(file, 'e2', vanilla(3, 1100)));
-  const conflict = trial.watch('Another e2', file, () => send(file, 'e2', vanilla(1, 1300)));
+  trial.expectToWork('After a sale of 2, a retry of e1', file, () =>
+    send(file, 'e1', vanilla(5, 900)),
+  );
+  demand(
+    isDeepStrictEqual(readTables(file), before),
+    'Two tubs were sold after this count, and its retry changed the file. A retry should change nothing.',
+  );
+  const conflict = trial.watch('Another e1', file, () => send(file, 'e1', vanilla(1, 1300)));
   demand(
     codeOf(conflict) === 'EVENT_CONFLICT' && isDeepStrictEqual(readTables(file), before),
-    'A retry should change nothing, and another count under a known id should be refused with EVENT_CONFLICT.',
+    'Another count under a known id should be refused with EVENT_CONFLICT, and change nothing.',
   );
 }
 
-function tryAnotherFile(trial: Trial, { open, send }: Shops): void {
+function tryAnotherFile(trial: Trial, send: Send): void {
   const file = open();
   trial.expectToWork('In a new file, 5 vanilla at 900', file, () =>
     send(file, 'e1', vanilla(5, 900)),
@@ -86,7 +113,7 @@ function tryAnotherFile(trial: Trial, { open, send }: Shops): void {
   );
 }
 
-function tryCountBesideRival(trial: Trial, { open, send }: Shops): void {
+function tryCountBesideRival(trial: Trial, send: Send): void {
   const file = open();
   let latest = vanilla(5, 900);
   function sendLaterCount(transaction: number): void {
@@ -101,25 +128,14 @@ function tryCountBesideRival(trial: Trial, { open, send }: Shops): void {
   );
 }
 
-export function lateCount(migrations: readonly Migration[], recordCount: RecordCount): void {
+export function lateCount(recordCount: RecordCount): void {
+  const send: Send = (file, ...what) => usingStore(file, (store) => recordCount(store, ...what));
   runExercise('lateCount', 'The latest count stands, in whatever order they arrive.', (trial) => {
-    const shops: Shops = {
-      open() {
-        const file = newFile();
-        trial.expectToWork("migrate('clock', …) with your list", file, () =>
-          usingStore(file, (store) => {
-            store.initialize();
-            store.migrate('clock', migrations);
-          }),
-        );
-        return file;
-      },
-      send: (file, ...what) => usingStore(file, (store) => recordCount(store, ...what)),
-    };
     demandWorkingStore();
-    tryArrivals(trial, shops);
-    tryAnotherFile(trial, shops);
-    tryFailingWrites(trial, shops.open, (file) => shops.send(file, 'e1', vanilla(5, 900)));
-    tryCountBesideRival(trial, shops);
+    tryArrivals(trial, send);
+    tryAnotherFile(trial, send);
+    tryKnownId(trial, send);
+    tryFailingWrites(trial, open, (file) => send(file, 'e1', vanilla(5, 900)));
+    tryCountBesideRival(trial, send);
   });
 }

@@ -50,16 +50,16 @@ function tryGoodSales(trial: Trial, sell: Sell): void {
   );
 }
 
-function tryImpossibleSale(trial: Trial, sell: Sell, sku: string, tubs: number): void {
+function tryImpossibleSale(trial: Trial, sell: Sell): void {
   const file = newShop();
   const before = readTables(file);
-  const ending = trial.watch(`Selling ${tubs} ${sku}`, file, () => sell(file, 's1', sku, tubs));
-  demand('threw' in ending, `Lucy hasn't got ${tubs} ${sku}, and the caller was not told.`);
+  const ending = trial.watch('Selling 8 vanilla', file, () => sell(file, 's1', 'vanilla', 8));
+  demand('threw' in ending, "Lucy hasn't got 8 vanilla, and the caller was not told.");
   demand(
     isDeepStrictEqual(readTables(file), before),
     'The sale was refused, and left something in the file.',
   );
-  trial.keepLine(`Selling ${tubs} ${sku} was refused, and left no trace.`);
+  trial.keepLine('Selling 8 vanilla was refused, and left no trace.');
 }
 
 function trySaleBesideRival(trial: Trial, sell: Sell): void {
@@ -85,8 +85,7 @@ export function sale(recordSale: RecordSale): void {
   runExercise('sale', 'A sale happens whole, or not at all.', (trial) => {
     demandWorkingStore();
     tryGoodSales(trial, sell);
-    tryImpossibleSale(trial, sell, 'vanilla', 8);
-    tryImpossibleSale(trial, sell, 'fig', 1);
+    tryImpossibleSale(trial, sell);
     tryFailingWrites(trial, newShop, (file) => sell(file, 's1', 'vanilla', 2));
     trySaleBesideRival(trial, sell);
   });

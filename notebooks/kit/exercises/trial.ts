@@ -18,23 +18,26 @@ export function demand(condition: boolean, whatIsMissing: string): asserts condi
 
 const KNOWN_MISTAKES: [RegExp, string][] = [
   [/Too many parameter/, 'There are more values than question marks. A ? has no quotes around it.'],
-  [/Too few parameter/, 'There are more question marks than values. Pass one for each, in order.'],
+  [
+    /Too few parameter/,
+    'There are more question marks than values. Pass one for each, in order. An object does not count as a value.',
+  ],
+  [/Not built yet/, 'That method of your store is still as the starter had it. Is the file saved?'],
+  [
+    /has \d+ columns but \d+ values/,
+    'An INSERT that names no columns needs a value for every one. Name the columns that you mean.',
+  ],
+  [
+    /Cannot add a NOT NULL column/,
+    'The new column refuses NULL, and the rows that are there already have no other value for it.',
+  ],
+  [
+    /NOT NULL constraint failed/,
+    'A row was given no value for a column that refuses NULL, and has no DEFAULT.',
+  ],
+  [/already exists|duplicate column name/, 'That SQL makes something that the file has already.'],
   [/datatype mismatch/, 'The values go in the same order as their question marks.'],
-  [/UNSAVEABLE/, 'This one can be saved. Is the copy made with unpack, and compared with whole?'],
-  [
-    /IMPOSSIBLE_TRANSITION/,
-    'This move is allowed. Does expectStatus list every status that it may start from?',
-  ],
   [/NO_TRANSACTION/, 'appendEvent() is only half of a change. recordStock() makes all of it.'],
-  [
-    /UNKNOWN_STATUS/,
-    'This is one of AGENT_STATUSES. Refuse a status only if find() gives undefined.',
-  ],
-  [/TASKS_OPEN/, 'No task is open. Even an empty array counts as true, so ask for its length.'],
-  [
-    /DAMAGED_SNAPSHOT/,
-    "One of these rows is intact. Use continue, and only if sha256(row.body) is not the row's checksum.",
-  ],
   [
     /BAD_CONFIG/,
     'These settings make sense. Refuse only a saver that is none of the three, and memory whose path is not undefined.',
@@ -42,10 +45,6 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   [
     /does not return data/,
     'all() and get() are for a SELECT. A statement that writes needs run().',
-  ],
-  [
-    /Digest already called/,
-    'A hash can be finished only once. Call createHash inside the function.',
   ],
   [
     /properties of undefined/,

@@ -1,70 +1,10 @@
 import { codeOf, describeEnding } from '../ending.js';
-import { newFile, withConnection } from '../scratch.js';
+import { withConnection } from '../scratch.js';
 import { shopAtVersion } from '../shop.js';
 import { rowsOf, readTables } from '../read-tables.js';
 import { usingStore } from '../store.js';
 import type { Store } from '../store.js';
-import { demand, tableHolds, runExercise } from './trial.js';
-
-const E1 = ['e1', '{"sku":"vanilla","tubs":2}'];
-
-const EDITS = [
-  "UPDATE events SET payload = '{}'",
-  'DELETE FROM events',
-  "INSERT OR REPLACE INTO events VALUES ('e1', '{}')",
-];
-
-const FAILING_UPGRADE = [
-  'CREATE TABLE rota (day TEXT)',
-  "INSERT INTO rota VALUES ('Monday')",
-  'DELETE FROM no_such_table',
-].map((sql, from) => ({ from, sql }));
-
-const open = (file: string) => () => usingStore(file, (store) => store.initialize());
-
-export function twoFiles(): void {
-  runExercise(
-    'twoFiles',
-    "Last month's file is upgraded, and next year's is left alone.",
-    (trial) => {
-      const fresh = newFile();
-      trial.expectToWork('On a new file, your initialize()', fresh, open(fresh));
-      withConnection(fresh, (db) => db.prepare('INSERT INTO events VALUES (?, ?)').run(E1));
-      for (const sql of EDITS) {
-        trial.watch(sql, fresh, () => withConnection(fresh, (db) => void db.exec(sql)));
-        demand(
-          tableHolds(fresh, 'events', E1),
-          "That changed history in your store's new file. The migration that makes the tables has to make their triggers too.",
-        );
-      }
-      const [older, newer] = [shopAtVersion(1), shopAtVersion(3)];
-      const upgrade = trial.watch("On last month's file, your initialize()", older, open(older));
-      demand(
-        'returned' in upgrade,
-        "The owner 'shop' is at schema version 1 in this file, so only the second migration is due. Does initialize() name that owner?",
-      );
-      demand(
-        tableHolds(older, 'stock', ['vanilla', 2, 0]) &&
-          tableHolds(older, 'schema_version', ['shop', 2]),
-        'Your store should add reorder_level as 0, keep vanilla at 2, and record schema version 2. Does initialize() call migrate()?',
-      );
-      trial.keep();
-      const ending = trial.watch("On next year's file, your initialize()", newer, open(newer));
-      demand(
-        codeOf(ending) === 'UNSUPPORTED_SCHEMA' && tableHolds(newer, 'schema_version', ['shop', 3]),
-        'Your store should throw UNSUPPORTED_SCHEMA, and change nothing.',
-      );
-      trial.keep();
-      trial.watch('With a last migration that fails, your migrate()', older, () =>
-        usingStore(older, (store) => store.migrate('rota', FAILING_UPGRADE)),
-      );
-      demand(
-        tableHolds(older, 'rota'),
-        'Half of a failed upgrade is in the file. All of an upgrade has to be kept, or none.',
-      );
-    },
-  );
-}
+import { demand, runExercise } from './trial.js';
 
 export function newGround(): void {
   runExercise(

@@ -1,5 +1,5 @@
 // A store written in haste, for Unit B. It has all of Unit A, but its immediate() is wrong.
-// The rules it has to keep are in docs/contract.md.
+// The rules it has to keep are in docs/contract.md#rules.
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
 
@@ -27,12 +27,26 @@ export function sameJson(left: string, right: string): boolean {
   return isDeepStrictEqual(JSON.parse(left), JSON.parse(right));
 }
 
-const SHOP_TABLES = `
+/** The history. Unit A explains the table, and Unit B its triggers. */
+export const EVENTS_TABLE = `
+  CREATE TABLE IF NOT EXISTS events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;
+  CREATE TRIGGER IF NOT EXISTS events_no_update BEFORE UPDATE ON events
+    BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  CREATE TRIGGER IF NOT EXISTS events_no_delete BEFORE DELETE ON events
+    BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+`;
+
+/** Where a file keeps each owner's schema version. Unit B explains it. */
+export const VERSION_TABLE = `
+  CREATE TABLE IF NOT EXISTS schema_version (owner TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT;
+`;
+
+const STOCK_TABLE = `
   CREATE TABLE IF NOT EXISTS stock (
     sku TEXT PRIMARY KEY,
     stock_tubs INTEGER NOT NULL CHECK (stock_tubs >= 0)
   ) STRICT;
-  CREATE TABLE IF NOT EXISTS events (event_id TEXT PRIMARY KEY, payload TEXT NOT NULL) STRICT;`;
+`;
 
 export class StateStore {
   private readonly db: Connection;
@@ -47,7 +61,7 @@ export class StateStore {
 
   /** Makes the shop's tables ready. It is called every morning, on new files and old ones. */
   initialize(): void {
-    this.db.exec(SHOP_TABLES);
+    this.db.exec(EVENTS_TABLE + STOCK_TABLE);
   }
 
   /** Every product and its count, in order of sku. */

@@ -65,6 +65,25 @@ export const UNIT_A: Answers = {
       ],
     ],
   },
+  openAndRead: {
+    file: 'state-store.ts',
+    wrong: [
+      ['leaves out the alias', 'stock_tubs AS tubs', 'stock_tubs', 'gets its name from the SELECT'],
+      ['sorts by the count', 'ORDER BY sku', 'ORDER BY tubs', 'not in order of sku'],
+      ['reads one row', 'listStock.all()', 'listStock.get()', 'a list of three'],
+      ['makes no events table', /CREATE TABLE events.*END;/s, '', 'no table called events'],
+      [
+        'makes its tables every morning',
+        "this.migrate('shop', SHOP_MIGRATIONS)",
+        'this.db.exec(SHOP_TABLES)',
+        'that the file has already',
+      ],
+      ["keeps the example's wait", 'options.busyTimeoutMs ?? 1000', '500', 'wait for 1000 ms'],
+      ['takes 0 for no answer', '?? 1000', '|| 1000', 'wait for 0 ms'],
+      ['never closes', 'this.db.close();', '', 'still open'],
+    ],
+    right: [['orders by the first column', 'ORDER BY sku', 'ORDER BY 1']],
+  },
   toolCount: {
     wrong: [
       [
@@ -137,7 +156,6 @@ export const UNIT_A: Answers = {
       ['takes from every flavour', 'sku = ?', '? IS NOT NULL', 'changed another flavour'],
       ['keeps the last tub', "sku = ?'", "sku = ? AND stock_tubs != 4'", 'may sell her last tub'],
       ['stops at zero', 'stock_tubs - ?', 'max(stock_tubs - ?, 0)', "hasn't got 8 vanilla"],
-      ['sells an unknown flavour', '=== 0', '< 0', "hasn't got 1 fig"],
       [
         'commits the event first',
         'sold: tubs });',

@@ -13,17 +13,22 @@ export const UNIT_B: Answers = {
         'begun inside another',
       ],
       ['keeps the earliest', 'last > countedAt', 'last < countedAt', 'This count is the latest'],
-      ['keeps only the first time', 'at = excluded.at', 'at = at', 'A late count wound the shelf'],
+      [
+        'keeps only the first time',
+        ', counted_at = excluded.counted_at',
+        '',
+        'A late count wound the shelf',
+      ],
       [
         'remembers the time of a late count',
-        /(if \(last !==.*?;)(.*?countedAt\);)/s,
-        '$2 $1',
+        'if (last !==',
+        "db.prepare('UPDATE stock SET counted_at = ? WHERE sku = ?').run(countedAt, sku); $&",
         'A second late count',
       ],
       [
         'has one time for the whole shop',
-        'at FROM last_count WHERE sku = ?',
-        'max(at) FROM last_count WHERE ? IS NOT NULL',
+        'counted_at FROM stock WHERE sku = ?',
+        'max(counted_at) FROM stock WHERE ? IS NOT NULL',
         'Each flavour has a time of its own',
       ],
       [
@@ -38,6 +43,14 @@ export const UNIT_B: Answers = {
         'const times = new Map(); $1 const last = times.get(sku); times.set(sku, Math.max(last ?? 0, countedAt));',
         'Is a time kept in a variable',
       ],
+      ['lets the first of a tie stand', 'last > countedAt', 'last >= countedAt', 'no older than'],
+      [
+        'puts a retry on the shelf again',
+        "=== 'duplicate') return;",
+        "=== 'duplicate') {}",
+        'A retry should change nothing',
+      ],
+      ['names no columns', ' (sku, stock_tubs, counted_at)', '', 'Name the columns'],
       [
         'hides a conflict',
         /if \(store.append.*/,
@@ -46,8 +59,8 @@ export const UNIT_B: Answers = {
       ],
       [
         'commits the event by itself',
-        "=== 'duplicate') return;",
-        '$& }); store.immediate((db) => {',
+        /(store.immediate.*)\n.*/,
+        "if (store.immediate(() => store.appendEvent(eventId, count)) === 'duplicate') return; $1",
         'kept together or not at all',
       ],
       [
@@ -65,16 +78,75 @@ export const UNIT_B: Answers = {
         const last = Math.max(...counts.filter((each) => each.sku === sku).map((each) => each.countedAt));`,
       ],
       [
-        'keeps the time in a column of stock',
-        /CREATE TABLE last_count.*?STRICT(.*)const findLast.*run\(sku, tubs\);/s,
-        'ALTER TABLE stock ADD COLUMN at INTEGER NOT NULL DEFAULT 0$1 db.prepare(`INSERT INTO stock (sku, stock_tubs, at) VALUES (?, ?, ?) ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs, at = excluded.at WHERE excluded.at > at`).run(sku, tubs, countedAt);',
+        'lets the upsert decide',
+        /const findLast.*countedAt\) return;(.*excluded.counted_at)/s,
+        '$1 WHERE excluded.counted_at >= counted_at',
       ],
     ],
   },
 };
 
-/** These two try the learner's file, so their answers are edits of solutions/state-store.ts. */
+/** These try the learner's file, so their answers are edits of solutions/state-store.ts. */
 export const UNIT_B_STORES: Answers = {
+  safeSettings: {
+    file: 'state-store.ts',
+    wrong: [
+      ["keeps SQLite's defaults", "this.db.pragma('journal_mode = WAL');", '', 'loses a commit'],
+      ['only turns WAL on', "this.db.pragma('synchronous = FULL');", '', 'loses a commit'],
+      [
+        'is safe with a rollback journal',
+        /= WAL(.*?)= FULL/s,
+        '= DELETE$1= EXTRA',
+        'a reader blocked one',
+      ],
+    ],
+    right: [['waits at the highest level', 'synchronous = FULL', 'synchronous = EXTRA']],
+  },
+  anyList: {
+    file: 'state-store.ts',
+    wrong: [
+      ['runs the whole list', 'migrations.slice(version)', 'migrations', 'they are [ 0, 0, 1, 2 ]'],
+      [
+        "copies the example's UPDATE",
+        /INSERT INTO schema_version.*?excluded.version(.*?)run\(owner, migrations.length/s,
+        'UPDATE schema_version SET version = ? WHERE owner = ?$1run(migrations.length, owner',
+        'An UPDATE never does',
+      ],
+      [
+        'adds one',
+        'run(owner, migrations.length)',
+        'run(owner, version + 1)',
+        'schema version 2, and not 3',
+      ],
+      [
+        'has one schema version for all owners',
+        /WHERE owner = \?(.*?)if \(version > migrations.length\)/s,
+        'WHERE ? IS NOT NULL$1if (false)',
+        'a schema version of its own',
+      ],
+      [
+        'upgrades outside a transaction',
+        /this.immediate\((\(db\) => \{\n *db.exec\(`CREATE.*?\n    \})\);/s,
+        '($1)(this.db);',
+        'All of it has to be kept',
+      ],
+      [
+        'reads the schema version before its transaction',
+        /(this.immediate\(\(db\) => \{\n *db.exec\(`CREATE.*?)const version = .*?;/s,
+        `let version = 0;
+        try { version = this.db.prepare('SELECT version FROM schema_version WHERE owner = ?').pluck().get(owner) ?? 0; } catch {}
+        $1`,
+        'The schema version that you read was out of date',
+      ],
+    ],
+    right: [
+      [
+        'stores the number after each migration',
+        'db.exec(step.sql);',
+        "db.exec(step.sql).prepare('REPLACE INTO schema_version VALUES (?, ?)').run(owner, step.from + 1);",
+      ],
+    ],
+  },
   twoFiles: {
     file: 'state-store.ts',
     wrong: [
@@ -82,15 +154,24 @@ export const UNIT_B_STORES: Answers = {
         'still only makes the tables',
         "this.migrate('shop', SHOP_MIGRATIONS)",
         "this.db.exec(SHOP_TABLES.replace(/TABLE|TRIGGER/g, '$$& IF NOT EXISTS'))",
-        'Does initialize() call migrate()',
+        'records no schema version',
       ],
       [
         'names another owner',
         "migrate('shop'",
         "migrate('lucy'",
-        'Does initialize() name that owner',
+        "the owner 'lucy', and not 'shop'",
       ],
-      ['has only the first migration', /\{ from: 1.*/, '', 'Does initialize() call migrate()'],
+      ['has only the first migration', /\{ from: 1.*/, '', 'at schema version 1, and not 2'],
+      ['gives the column no default', ' DEFAULT 0', '', 'refuses NULL'],
+      ['lets the column be NULL', 'NOT NULL DEFAULT', 'DEFAULT', 'accepted NULL'],
+      ['leaves old rows NULL', ' NOT NULL DEFAULT 0', '', 'the number 0 as its reorder_level'],
+      [
+        'names no columns in its upsert',
+        'stock (sku, stock_tubs) VALUES',
+        'stock VALUES',
+        'Name the columns',
+      ],
       [
         'opens a newer file',
         'version > migrations.length',
@@ -101,13 +182,7 @@ export const UNIT_B_STORES: Answers = {
         'never writes the new version',
         'setVersion.run(owner, migrations.length);',
         '',
-        'Does initialize() call migrate()',
-      ],
-      [
-        'upgrades outside a transaction',
-        /this.immediate\((\(db\) => \{\n *db.exec\(`CREATE.*?\n    \})\);/s,
-        '($1)(this.db);',
-        'All of an upgrade has to be kept',
+        'records no schema version',
       ],
     ],
     right: [['writes the version every time', 'if (version === migrations.length) return;', '']],

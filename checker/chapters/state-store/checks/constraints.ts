@@ -43,7 +43,7 @@ export const constraintChecks: Check[] = [
     points: 2,
     seesNoHarm: true,
     needs: 'empty-shop',
-    hint: 'It takes three things: NOT NULL, CHECK (stock_tubs >= 0), and STRICT to make INTEGER mean what it says.',
+    hint: 'A missing count, a negative one and a fraction each take a constraint of their own, and 0 has to get in.',
     read: READ.constraints,
     async run(lab) {
       const { file, sku } = await stockedShop(lab);

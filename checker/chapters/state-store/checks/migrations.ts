@@ -14,20 +14,20 @@ import { drawOwner } from '../shop.ts';
 import { Store } from '../store.ts';
 
 const RUN_AGAIN =
-  'A migration was run a second time, so the stored version was not used to skip it. Print the version that you read: it has to be a number, and get() gives a whole row unless you pluck().';
-const WRONG_VERSION =
-  'The right migrations ran, and the version that was then stored is wrong. Store migrations.length for this owner: one call may run several, so adding 1 is not enough.';
+  'A migration was run a second time, so the stored schema version was not used to skip it. Print the one that you read: it has to be a number, and get() gives a whole row unless you pluck().';
+const ONE_MORE =
+  'The stored schema version went up by 1, and that is not how many migrations this call ran. It has to be the length of the list.';
 const ODD_NOTE = 'commit; or\n    rollback? /* soon */ -- later';
 
 /** Steps that must reach SQLite one by one, and just as they are. */
 const AWKWARD_STEPS = [
   `${NOTES_TABLE} -- first; the table
    CREATE TRIGGER log_notes AFTER INSERT ON notes BEGIN
-     INSERT INTO step_log (step) VALUES (NEW.note);
+     INSERT INTO migration_log (entry) VALUES (NEW.note);
    END;
    INSERT INTO notes VALUES ('${ODD_NOTE}'); -- done`,
-  `INSERT INTO step_log (step) VALUES ('${ODD_NOTE}')`,
-  `INSERT INTO step_log (step) VALUES ('${ODD_NOTE}')`,
+  `INSERT INTO migration_log (entry) VALUES ('${ODD_NOTE}')`,
+  `INSERT INTO migration_log (entry) VALUES ('${ODD_NOTE}')`,
   '',
 ];
 
@@ -35,18 +35,19 @@ export const migrationChecks: Check[] = [
   {
     id: 'runs-the-steps-due',
     rules: ['V2'],
-    claim: 'migrate() runs the migrations still due, in order, and records the new version',
+    claim: 'migrate() runs the migrations still due, in order, and records the new schema version',
     points: 2,
     needs: 'opens-the-file',
-    hint: "Create schema_version if it is missing, read this owner's version (no row is 0), exec() each migration from there on, and store the list's length.",
+    hint: "Create schema_version if it is missing, read this owner's schema version (no row is 0), exec() each migration from there on, and store the list's length.",
     read: READ.versions,
     async run(lab) {
       const file = await newFile(lab);
       const store = await Store.construct(file);
       const owner = drawOwner(lab);
-      const names = Array.from({ length: 12 }, (_, index) => `step ${index}`);
+      const names = Array.from({ length: 12 }, (_, index) => `migration ${index}`);
       const steps = names.map(loggedStep);
       await store.migrate(owner, []);
+      let previous = 0;
       for (const length of [1, 1, 3, 12, 12]) {
         await store.migrate(owner, listOf(...steps.slice(0, length)));
         const logged = file.facts(['steps']).size;
@@ -59,11 +60,13 @@ export const migrationChecks: Check[] = [
           },
         );
         file.expect({ steps: names.slice(0, length) });
+        const [stored] = file.facts(['versions']).values();
         await withBreach(
           WRONG_DATA,
           () => file.expect({ versions: { [owner]: length } }),
-          WRONG_VERSION,
+          Number(stored) === previous + 1 ? ONE_MORE : undefined,
         );
+        previous = length;
       }
       await store.migrate(owner, listOf(...steps, ...AWKWARD_STEPS));
       file.expect({ versions: { [owner]: 16 }, steps: [...names, ODD_NOTE, ODD_NOTE, ODD_NOTE] });
@@ -75,15 +78,15 @@ export const migrationChecks: Check[] = [
     claim: 'If any migration fails, migrate() throws its error and the file is as it was',
     points: 2,
     needs: 'runs-the-steps-due',
-    hint: 'Do all of it inside one this.immediate(): creating schema_version, reading the version, every migration, and the new number.',
+    hint: 'Do all of it inside one this.immediate(): creating schema_version, reading the schema version, every migration, and the new number.',
     read: READ.versions,
     async run(lab) {
       const owner = drawOwner(lab);
       const good = [loggedStep('a'), loggedStep('b')];
       const badSteps = [
         ['INSERT INTO nowhere VALUES (1)', 'SQLITE_ERROR'],
-        ['CREATE TABLE step_log (again)', 'SQLITE_ERROR'],
-        ['ALTER TABLE step_log ADD COLUMN step TEXT', 'SQLITE_ERROR'],
+        ['CREATE TABLE migration_log (again)', 'SQLITE_ERROR'],
+        ['ALTER TABLE migration_log ADD COLUMN entry TEXT', 'SQLITE_ERROR'],
         [`${NOTES_TABLE} ${SELF_ROLLBACK}`, 'SQLITE_CONSTRAINT'],
       ];
       for (const startAt of [0, 1]) {
@@ -100,7 +103,10 @@ export const migrationChecks: Check[] = [
           await expectThrow(result, code);
           file.expectNoLock();
         }
-        const many = Array.from({ length: 50 }, () => "INSERT INTO step_log (step) VALUES ('x')");
+        const many = Array.from(
+          { length: 50 },
+          () => "INSERT INTO migration_log (entry) VALUES ('x')",
+        );
         await expectThrow(store.migrate(owner, listOf(...good, ...many, 'not SQL')));
         await store.migrate(owner, listOf(...good, loggedStep('c')));
         file.expect({ versions: { [owner]: 3 }, steps: ['a', 'b', 'c'] });
@@ -110,10 +116,10 @@ export const migrationChecks: Check[] = [
   {
     id: 'future-owner-is-refused',
     rules: ['V4', 'T7'],
-    claim: 'migrate() refuses a version above the length of its list',
+    claim: 'migrate() refuses a schema version above the length of its list',
     points: 1,
     needs: 'runs-the-steps-due',
-    hint: 'Read the version from the file on every call, and throw UNSUPPORTED_SCHEMA if it is greater than migrations.length.',
+    hint: 'Read the schema version from the file on every call, and throw UNSUPPORTED_SCHEMA if it is greater than migrations.length.',
     read: READ.versions,
     async run(lab) {
       const file = await newFile(lab);

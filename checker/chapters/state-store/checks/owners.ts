@@ -11,7 +11,7 @@ export const ownerChecks: Check[] = [
   {
     id: 'owners-are-separate',
     rules: ['V5', 'V2', 'V1'],
-    claim: "Other owners' versions and tables are left alone, whatever their numbers",
+    claim: "Other owners' schema versions and tables are left alone, whatever their numbers",
     points: 1,
     needs: 'runs-the-steps-due',
     hint: 'Every statement about schema_version needs WHERE owner = ?, with the owner as a parameter.',
@@ -49,7 +49,7 @@ export const ownerChecks: Check[] = [
       file.expect({ versions: { ...versions, shop: 2 }, steps, stock: {}, events: {} });
       ensure(
         file.snapshot().has("schema_version 'idle'"),
-        'The row of an owner at version 0 has gone.',
+        'The row of an owner at schema version 0 has gone.',
       );
 
       // This time it is the store's own table that has to keep look-alikes apart.

@@ -79,7 +79,7 @@ export const readChecks: Check[] = [
   {
     id: 'reads-beside-a-writer',
     rules: ['S1'],
-    claim: 'readStock() works while another connection holds the write lock',
+    claim: 'readStock() works while another connection is writing',
     points: 1,
     needs: 'empty-shop',
     hint: 'Reading needs no write lock. Run the SELECT by itself, outside any transaction of your own.',

@@ -28,7 +28,7 @@ export const upgradeChecks: Check[] = [
     id: 'first-morning',
     rules: ['V1'],
     claim:
-      "Lucy's first morning: initialize() on a new file gives an empty stock table, at version 2",
+      "Lucy's first morning: initialize() on a new file gives an empty stock table, at schema version 2",
     points: 2,
     promise: PROMISES.firstMorning,
     needs: 'empty-shop',
@@ -49,10 +49,10 @@ export const upgradeChecks: Check[] = [
   {
     id: 'upgrades-version-1',
     rules: ['V1', 'V5'],
-    claim: "Last month's file, at version 1, is brought to version 2 with every row kept",
+    claim: "Last month's file, at schema version 1, is brought to 2 with every row kept",
     points: 2,
     needs: 'first-morning',
-    hint: 'A version 1 file needs only the second migration: ALTER TABLE stock ADD COLUMN, and then its new number.',
+    hint: 'A file at schema version 1 needs only the second migration: ALTER TABLE stock ADD COLUMN, and then its new number.',
     read: READ.versions,
     async run(lab) {
       for (const [journal, others] of [
@@ -68,7 +68,7 @@ export const upgradeChecks: Check[] = [
         await Store.open(file);
         file.expect({ ...rows, versions: { shop: 2 } });
         const hasColumn = file.attempt('SELECT reorder_level FROM stock');
-        ensure(hasColumn, 'The file now says version 2, and has no reorder_level.', {
+        ensure(hasColumn, 'The file now says schema version 2, and has no reorder_level.', {
           breach: FALSE_SUCCESS,
         });
         file.expect({
@@ -81,10 +81,10 @@ export const upgradeChecks: Check[] = [
   {
     id: 'up-to-date-is-left-alone',
     rules: ['V1'],
-    claim: 'At version 2, initialize() changes nothing',
+    claim: 'At schema version 2, initialize() changes nothing',
     points: 1,
     needs: 'first-morning',
-    hint: 'When the version is already the supported one, no migration is due and there is nothing to write.',
+    hint: 'When the schema version is already the supported one, no migration is due and there is nothing to write.',
     read: READ.versions,
     async run(lab) {
       for (const start of [
@@ -109,11 +109,11 @@ export const upgradeChecks: Check[] = [
     id: 'future-version-is-refused',
     rules: ['V4'],
     claim:
-      'A newer program has raised the version: UNSUPPORTED_SCHEMA, and every table is as it was',
+      'A newer program has raised the schema version: UNSUPPORTED_SCHEMA, and every table is as it was',
     points: 2,
     promise: PROMISES.future,
     needs: 'first-morning',
-    hint: 'Read the version before creating or changing anything, and throw UNSUPPORTED_SCHEMA if it is above 2.',
+    hint: 'Read the schema version before creating or changing anything, and throw UNSUPPORTED_SCHEMA if it is above 2.',
     read: READ.versions,
     async run(lab) {
       const { file, store } = await openShop(lab);
@@ -138,7 +138,7 @@ export const upgradeChecks: Check[] = [
       const unrecognisable = await newFile(lab);
       unrecognisable.create(
         'WAL',
-        'a shop at version 10, with none of the old tables',
+        'a shop at schema version 10, with none of the old tables',
         `${VERSION_TABLE}
         INSERT INTO schema_version VALUES ('accounts', 1), ('shop', 10); CREATE TABLE freezers (name TEXT)`,
       );

@@ -28,7 +28,7 @@ export const wholeStoreChecks: Check[] = [
       'On an upgraded file the store and the tables keep their rules, and a count leaves reorder_level alone',
     points: 1,
     needs: 'first-morning',
-    hint: "Name your columns, and rely only on what the contract's tables have. INSERT OR REPLACE makes a whole new row: update stock_tubs alone.",
+    hint: "Name your columns, and rely on none that last month's program did not make. INSERT OR REPLACE makes a whole new row: update stock_tubs alone.",
     read: READ.constraints,
     async run(lab) {
       for (const journal of JOURNALS) {
