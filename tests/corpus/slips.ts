@@ -243,7 +243,7 @@ export const SLIPS = [
     name: 'tasks-key-is-name-alone',
     chapter: 2,
     cause: 'The primary key of tasks is name alone, so two runs cannot have tasks of one name.',
-    advice: /tasks\.name for its whole key.*What else tells the two apart/,
+    advice: /tasks\.name for its whole key/,
     edits: [['PRIMARY KEY (run_id, name)', 'PRIMARY KEY (name)']],
   },
   {

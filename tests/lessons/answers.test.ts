@@ -128,10 +128,11 @@ test('however the cells near an answer are edited, it is found exactly or there 
     fc.integer({ min: -2, max: 2 }),
     fc.nat(999),
   );
+  const units = SHIPPED.filter((cells) => cells.some(({ id }) => id.startsWith('answer-')));
   let [asked, doubted] = [0, 0];
   fc.assert(
-    fc.property(fc.nat(SHIPPED.length - 1), fc.array(edit, { maxLength: 4 }), (index, edits) => {
-      let cells = SHIPPED[index].map((each) => ({
+    fc.property(fc.nat(units.length - 1), fc.array(edit, { maxLength: 4 }), (index, edits) => {
+      let cells = units[index].map((each) => ({
         ...each,
         text: each.text.replace(ANSWER_PLACEHOLDER, `Mine, for ${each.id}.`),
       }));
@@ -140,7 +141,7 @@ test('however the cells near an answer are edited, it is found exactly or there 
         const at = Math.min(answers[share % answers.length] + offset, cells.length - 1);
         cells = change(cells, at, share);
       }
-      for (const [id, found] of Object.entries(answersIn(cells, SHIPPED[index], 'a.ipynb'))) {
+      for (const [id, found] of Object.entries(answersIn(cells, units[index], 'a.ipynb'))) {
         asked += 1;
         if (found.doubt) doubted += 1;
         else expect(found.answer).toBe(`Mine, for answer-${id}.`);

@@ -1,5 +1,4 @@
 import { defineAssignment } from '../../index.ts';
-import type { KnownMistake } from '../../index.ts';
 import { MISTAKES_ON_A_STORE, SUPPORT } from '../shared/on-a-store.ts';
 import { contextChecks } from './checks/context.ts';
 import { interruptionChecks } from './checks/interruptions.ts';
@@ -8,12 +7,6 @@ import { progressChecks } from './checks/progress.ts';
 import { savingChecks } from './checks/saving.ts';
 import { tableChecks } from './checks/tables.ts';
 import { updateChecks } from './checks/updating.ts';
-
-// The general advice points to the contract, which would give away the keys.
-const KEY_TOO_NARROW: KnownMistake = [
-  /UNIQUE constraint failed: ((?:steps|tasks)\.\w+) \[/,
-  'Your table takes $1 for its whole key, so it refused a row that only shares that column with another. What else tells the two apart?',
-];
 
 export const runStoreChapter = defineAssignment({
   number: 2,
@@ -31,7 +24,7 @@ export const runStoreChapter = defineAssignment({
     { title: 'A bounded context', checks: contextChecks },
     { title: 'Crashes, failures and rivals', checks: interruptionChecks },
   ],
-  mistakes: [KEY_TOO_NARROW, ...MISTAKES_ON_A_STORE],
+  mistakes: MISTAKES_ON_A_STORE,
   control: {
     file: 'checker/chapters/run-store/control.ts',
     description: 'A store that keeps its steps in memory',

@@ -42,6 +42,7 @@ const mondayIs = (file: string, upTo: number, text: string): boolean =>
 export function storedSummary(
   storeSummary: (store: Transactions, id: string, summarize: Summarize) => void,
 ): void {
+  const compactMonday: Call = (store) => storeSummary(store, 'monday', model);
   runExercise('storedSummary', 'Nobody waited for the model, and nothing was lost.', (trial) => {
     /** `meanwhile` is the SQL that another program runs while the model first thinks. */
     function compact(story: string, id: string, meanwhile = ''): { file: string; calls: number } {
@@ -101,7 +102,6 @@ export function storedSummary(
       mondayIs(beaten, 4, 'PLAN order count pay'),
       "The other server's summary went up to step 4, and has been overwritten.",
     );
-    const compactMonday: Call = (store) => storeSummary(store, 'monday', model);
     demandAllOrNothing(trial, compacted, compactMonday);
     demandTurns(trial, compacted, compactMonday, COMPACTS_MONDAY);
   });
