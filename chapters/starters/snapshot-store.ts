@@ -80,7 +80,7 @@ export function drift(files: readonly FileNote[], folder: string): Drift {
   throw new Error('Not built yet: drift (checker step 4)');
 }
 
-/** A true note for each file in the folder, for as few calls of `study` as possible. */
+/** A true note for each file in the folder, studying only those that are new or changed. */
 export function refresh(files: readonly FileNote[], folder: string, study: Study): FileNote[] {
   throw new Error('Not built yet: refresh (checker step 5)');
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { checksOf } from '../../checker/harness/assignment.ts';
 import { exitStatus } from '../../checker/results.ts';
 import { gradeFile, gradeSource } from '../../tools/grade-in-process.ts';
-import { baseOf } from '../corpus/edits.ts';
+import { baseOf, edited, solutionOf } from '../corpus/edits.ts';
 import { CORPUS } from '../corpus/index.ts';
 import { named, shortfalls } from '../support/reports.ts';
 
@@ -50,4 +50,12 @@ test.for([
   );
   expect(checks).not.toEqual([]);
   expect(shortfalls(await gradeSource(source, { chapter, checks }))).toEqual([]);
+});
+
+test("a read() inside another is accepted, as the solution's StateStore accepts it", async () => {
+  const { chapter } = CORPUS[2];
+  const source = edited(solutionOf(chapter.fileName), [
+    ['= this.load(runId);', '= this.store.read(() => this.load(runId));'],
+  ]);
+  expect(shortfalls(await gradeSource(source, { chapter }))).toEqual([]);
 });

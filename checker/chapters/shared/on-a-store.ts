@@ -26,7 +26,7 @@ export const MISTAKES_ON_A_STORE: KnownMistake[] = [
   ],
   [
     /\[NESTED_TRANSACTION\]/,
-    'A method that opens a transaction was called inside another. Inside immediate() or read(), call the functions that take db.',
+    'A method that opens a transaction was called inside another. Inside immediate() or read(), use the db that it hands you, and not a method that calls immediate().',
   ],
   [
     /: db is not defined/,

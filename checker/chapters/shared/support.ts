@@ -24,15 +24,16 @@ export class StateStore {
   }
 
   immediate<T>(work: Work<T>): T {
+    if (this.db.inTransaction) refuse('NESTED_TRANSACTION', 'a transaction is already open');
     return this.transact('immediate', work);
   }
 
+  /** Inside another transaction it becomes part of that one, which sees one moment already. */
   read<T>(work: Work<T>): T {
     return this.transact('deferred', work);
   }
 
   private transact<T>(kind: 'immediate' | 'deferred', work: Work<T>): T {
-    if (this.db.inTransaction) refuse('NESTED_TRANSACTION', 'a transaction is already open');
     const transaction = this.db.transaction((): [T] => {
       const result = work(this.db);
       if (result instanceof Promise)
