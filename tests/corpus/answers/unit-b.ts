@@ -88,6 +88,42 @@ export const UNIT_B: Answers = {
 
 /** These try the learner's file, so their answers are edits of solutions/state-store.ts. */
 export const UNIT_B_STORES: Answers = {
+  waysOut: {
+    file: 'state-store.ts',
+    wrong: [
+      ['commits failed work', "exec('ROLLBACK')", "exec('COMMIT')", 'was committed'],
+      ['never rolls back', "this.db.exec('ROLLBACK')", '{}', 'is still open'],
+      ['hides the error', 'throw error;', '', 'told that all is well'],
+      [
+        'wraps the error',
+        'throw error;',
+        'throw new Error(String(error));',
+        'not the error that work threw',
+      ],
+      [
+        'always rolls back',
+        "if (this.db.inTransaction) this.db.exec('ROLL",
+        "this.db.exec('ROLL",
+        'another error took its place',
+      ],
+      ['commits a promise', 'result instanceof Promise', 'false', 'was committed'],
+      [
+        'does not look for nesting',
+        'if (this.db.inTransaction) {',
+        'if (false) {',
+        'should be refused with NESTED_TRANSACTION',
+      ],
+      [
+        'refuses a nested call inside the try',
+        /(if \(this.db.inTransaction\) \{.*?IMMEDIATE'\);)\s*try \{/s,
+        'try { $1',
+        'it ended the outer transaction',
+      ],
+    ],
+    right: [
+      ['looks for a then', 'result instanceof Promise', "typeof result?.then === 'function'"],
+    ],
+  },
   safeSettings: {
     file: 'state-store.ts',
     wrong: [
