@@ -27,7 +27,7 @@ interface Subject {
 
 function layout(versions: Record<string, unknown>, columns: Owner['columns']): Facts {
   return new Map([
-    ...Object.entries(versions).map(([name, is]) => [`version of ${name}`, `${is}`] as const),
+    ...Object.entries(versions).map(([name, is]) => [`schema version of ${name}`, `${is}`] as const),
     ...Object.entries(columns).map(
       ([table, names]) => [`columns of ${table}`, names.toSorted().join(', ') || 'none'] as const,
     ),
@@ -67,7 +67,7 @@ export function ownerChecks({ owner, rule, read, someRows }: Subject): Check[] {
     const unmade = Object.keys(owner.columns).filter(
       (table) => observed.get(`columns of ${table}`) === 'none',
     );
-    const isMigrated = observed.has(`version of ${name}`) && unmade.length > 0;
+    const isMigrated = observed.has(`schema version of ${name}`) && unmade.length > 0;
     expectFacts(expected, observed, 'The file is not laid out as it should be.', {
       advice: isMigrated
         ? `migrate() ran, and the SQL that it was given does not create ${unmade.join(' or ')}.`

@@ -26,16 +26,8 @@ function wrongNumberIn(file: SnapshotsFile): string | false {
   );
 }
 
-/** This chapter has format versions too, so its claims say which kind they mean. */
-const namingTheSchema = (check: Check): Check => ({
-  ...check,
-  claim: check.claim.replace(/(to|at) version/, '$1 schema version'),
-});
-
 export const savingChecks: Check[] = [
-  ...ownerChecks({ owner: SNAPSHOTS, rule: 'N1', read: READ.saving, someRows: SOME_ROWS }).map(
-    namingTheSchema,
-  ),
+  ...ownerChecks({ owner: SNAPSHOTS, rule: 'N1', read: READ.saving, someRows: SOME_ROWS }),
   {
     id: 'snapshot-saved',
     rules: ['N2', 'J1'],
