@@ -25,6 +25,8 @@ const NEED_A_STORE = [
   'delta-load',
   'nodes-rerun',
   'import-again',
+  'swept-while-waiting',
+  'swept-underfoot',
 ];
 
 test.for([START, ...UNITS])(

@@ -26,7 +26,7 @@ function summarize({ tubs, quotes = [], outcome }: ShopState): string {
 }
 
 function describe({ step, next, state }: HistoryEntry): string {
-  return `step ${String(step).padStart(2)}  next: ${(next.join(' + ') || 'nothing').padEnd(19)} ${summarize(state)}`.trimEnd();
+  return `superstep ${String(step).padStart(2)}  next: ${(next.join(' + ') || 'nothing').padEnd(19)} ${summarize(state)}`.trimEnd();
 }
 
 async function runShop(shop: Shop, [command, thread = '', word = '']: string[]): Promise<string[]> {
@@ -37,7 +37,7 @@ async function runShop(shop: Shop, [command, thread = '', word = '']: string[]):
   if (command === 'history') return history.map(describe);
 
   const from = history.findLast(({ step }) => String(step) === word);
-  if (command === 'replay' && !from) throw new Error(`Thread ${thread} has no step ${word}.`);
+  if (command === 'replay' && !from) throw new Error(`Thread ${thread} has no superstep ${word}.`);
   if (command === 'answer' && !['yes', 'no'].includes(word))
     throw new Error(`The answer is yes or no, not "${word}".`);
   if (command === 'answer' && history[0]?.next.join() !== 'order')

@@ -176,7 +176,7 @@ fault in the checker. Colour is used only on a terminal, and never if NO_COLOR i
       'resume THREAD': 'Carry on after a crash',
       'answer THREAD yes|no': 'Give her answer',
       'history THREAD': 'List the checkpoints, newest first',
-      'replay THREAD STEP': 'Run again from the checkpoint of that step, as a new branch',
+      'replay THREAD STEP': 'Run again from the checkpoint of that superstep, as a new branch',
       sweep: 'Apply the retention in saver.json, once',
     },
     options: {

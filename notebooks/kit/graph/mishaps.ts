@@ -17,9 +17,22 @@ export function replayWithWholeNumbers(): Promise<string> {
   });
 }
 
-/** The thread is removed while a node is running. Returns the state that a resume would load. */
-export function loadAfterASweep(): Promise<string> {
+function hideUnchangedValues(saver: BaseCheckpointSaver): void {
+  const put = saver.put.bind(saver);
+  saver.put = (config, checkpoint, metadata, newVersions) => {
+    const changed = Object.entries(checkpoint.channel_values).filter(([name]) => name in newVersions);
+    const channel_values = Object.fromEntries(changed);
+    return put(config, { ...checkpoint, channel_values }, metadata, newVersions);
+  };
+}
+
+/**
+ * The thread is removed while a node is running. Returns the state that a resume would load.
+ * With `onlyChanges`, put() is shown no unchanged value, so even a finished saver loses them.
+ */
+export function loadAfterASweep({ onlyChanges = false } = {}): Promise<string> {
   return withYourSaver(async (saver) => {
+    if (onlyChanges) hideUnchangedValues(saver);
     const config = { configurable: { thread_id: 'order-1' } };
     const State = Annotation.Root({ menu: Annotation<string>, tubs: Annotation<number> });
     const slow = new StateGraph(State)

@@ -2,34 +2,23 @@ import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
 export const UNIT_E_PART_2: Answers = {
-  saverFromSettings: {
+  atomicWrites: {
+    file: 'checkpointer.ts',
     wrong: [
-      ['has memory for its default', "saver = 'sqlite'", "saver = 'memory'", 'checkpoints.db'],
-      ['has no default', "saver = 'sqlite'", 'saver', 'make sense, and were refused'],
-      ['ignores the path', "path ?? 'checkpoints.db'", "'checkpoints.db'", 'old/orders.db'],
-      ['ignores the data folder', 'sqlite(resolve(data, ', 'sqlite(resolve(', 'was started'],
-      ['opens the wrong kind', 'open.json', 'open.sqlite', 'checkpoints.json (JSON)'],
-      ['takes any saver for memory', "saver !== 'memory'", 'false', 'no such saver'],
-      ['takes a part of a name', "saver === 'sqlite'", "'sqlite'.includes(saver)", 'no such saver'],
-      ['takes memory with a path', 'path !== undefined', 'false', 'believes that orders are kept'],
-      ['throws a plain error', /new Refusal\('BAD_CONFIG', /g, 'new Error(', 'not BAD_CONFIG'],
-      [
-        'opens a file before it refuses',
-        "if (saver !== 'memory')",
-        "if (saver !== 'memory' && open.sqlite(resolve(data, 'a.db')))",
-        'after a file had been made',
-      ],
+      ['has a transaction for each write', /this\.store\.immediate\(\(db\) => \{\s+(for \(const \{ channel.*? of rows\)) \{/, '$1 this.store.immediate((db) => { {', 'half a change'],
+      ['touches the thread afterwards', /(?<=addWrite\.run.*\s+\}\s+)touch/, '}); this.store.immediate((db) => { touch', 'half a change, in writes'],
+      ['hides a failure', /addWrite\.run.*/, 'try { $& } catch {}', 'reported a success'],
     ],
-    right: [
-      [
-        'refuses first',
-        /const \{ saver.*open\.memory\(\);/s,
-        `const kind = settings.saver ?? 'sqlite';
-        if (!['memory', 'json', 'sqlite'].includes(kind) || (kind === 'memory' && settings.path))
-          throw new Refusal('BAD_CONFIG', 'no');
-        return open[kind](data + '/' + (settings.path ?? (kind === 'json' ? 'checkpoints.json' : 'checkpoints.db')));`,
-      ],
+    right: [['touches the thread first', 'for (const { channel, position', 'touch(db, thread); $&']],
+  },
+  loadBesideAWriter: {
+    file: 'checkpointer.ts',
+    wrong: [
+      ['takes the write lock', 'found = this.store.read', 'found = this.store.immediate', 'needs the write lock'],
+      ['binds a number', 'channel, String(version));', 'channel, version);', 'has a menu, and 6 tubs'],
+      ['always loads the latest', 'id === null ? findLatest', 'true ? findLatest', 'and 4 tubs'],
     ],
+    right: [['leaves the limit to get()', 'DESC LIMIT 1', 'DESC']],
   },
   whoIsWaiting: {
     wrong: [

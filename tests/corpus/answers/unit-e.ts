@@ -18,7 +18,45 @@ const queued = (body: string): string => `${ADD_NOW}
     ${body}
   }\n`;
 
+const optimistic = (isUnchanged: string): string => `
+  async function addFavourite(store, customer, flavour) {
+    const find = (db) => db.prepare('SELECT * FROM favourites WHERE customer = ?').get(customer);
+    const old = store.read(find);
+    const { type, bytes } = await serialize(new Set(old && (await deserialize(old))).add(flavour));
+    const isSaved = store.immediate((db) => {
+      const now = find(db);
+      const sql = 'INSERT OR REPLACE INTO favourites VALUES (?, ?, ?)';
+      return (${isUnchanged}) && db.prepare(sql).run(customer, type, bytes);
+    });
+    if (!isSaved) await addFavourite(store, customer, flavour);
+  }\n`;
+
+const NEXT_TRANSACTION = '}); this.store.immediate((db) => {';
+const PUT_TRANSACTION = /this\.store\.immediate.*?\n {4}\}\);/s;
+
 export const UNIT_E: Answers = {
+  checkpointRow: {
+    file: 'checkpointer.ts',
+    wrong: [
+      ['keeps the old row', 'REPLACE INTO checkpoints', 'IGNORE INTO checkpoints', "this call's parent_id, bytes"],
+      ['expects a new key', 'OR REPLACE INTO checkpoints', 'INTO checkpoints', 'should not have thrown'],
+      ['forgets the thread', 'touch(db, thread);', '', 'no row in threads'],
+      ['keeps the old time', 'UPDATE SET touched_at = excluded.touched_at', 'NOTHING', 'is not now'],
+      ['awaits in a transaction', 'immediate((db)', 'immediate(async (db)', "can't await"],
+      ['returns nothing', 'return saved;', '', 'should return saved'],
+    ],
+    right: [['stores no values yet', 'if (value) addValue', 'if (false) addValue']],
+  },
+  atomicPut: {
+    file: 'checkpointer.ts',
+    wrong: [
+      ['saves the values in a second transaction', 'const addValue =', `${NEXT_TRANSACTION} const versions = newVersions; $&`, 'half a change, in checkpoints'],
+      ['touches the thread afterwards', 'touch(db, thread);', `${NEXT_TRANSACTION} $&`, 'half a change'],
+      ['has no transaction', 'this.store.immediate(', '((work) => work(this.store.read((db) => db)))(', 'half a change'],
+      ['hides a failure', PUT_TRANSACTION, 'try { $& } catch {}', 'reported a success'],
+    ],
+    right: [['touches the thread first', 'const hasLostParent', 'touch(db, thread); $&']],
+  },
   noLostFavourite: {
     wrong: [
       [
@@ -31,7 +69,8 @@ export const UNIT_E: Answers = {
       ['does not look again for a new customer', 'OR IGNORE', 'OR REPLACE', 'overlapped'],
       ['takes a new customer for granted', 'OR IGNORE', '', 'had a row already'],
       ['does not try again', 'if (changes === 1) ', '', 'overlapped'],
-      ['always tries again', 'changes === 1', 'changes === 2', 'should not have thrown'],
+      ['always tries again', 'changes === 1', 'changes === 2', 'is never true'],
+      ['compares two Buffers with ===', FUNCTION, optimistic('now?.bytes === old?.bytes'), 'is never true'],
       ['stores a list', 'flavours.add(flavour)', '[...flavours, flavour]', 'not a Set'],
       [
         'forgets the old flavours',
@@ -71,6 +110,7 @@ export const UNIT_E: Answers = {
         'another program',
       ],
     ],
-    right: [['queues the calls', FUNCTION, queued('last = mine.catch(() => {}); return mine;')]],
+    right: [['queues the calls', FUNCTION, queued('last = mine.catch(() => {}); return mine;')],
+ ['compares the bytes', FUNCTION, optimistic('old ? now.bytes.equals(old.bytes) : !now')]],
   },
 };

@@ -110,7 +110,7 @@ async function replay(lab: Lab): Promise<void> {
 }
 
 const OWN_VERSIONS =
-  'Two branches of a thread count up from the same channel version, and must not meet. A counter starts again in each process, but a random fraction does not.';
+  'Two branches of a thread count up from the same channel version, and must not meet. That holds even if they run in two processes, which share no counter.';
 
 export const graphChecks: Check[] = [
   {

@@ -37,7 +37,7 @@ export const readingChecks: Check[] = [
     claim: "getTuple() finds the thread's latest checkpoint, or the one named, whoever wrote it",
     points: 4,
     promise: PROMISES.saved,
-    hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace, and DESC sorts downwards. A value is found by its channel and String(version).',
+    hint: 'The latest is the one with the highest checkpoint_id in that thread and that namespace, and DESC sorts downwards. The column version is text: a number such as 2 is bound as 2.0, which is not the text 2.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -108,7 +108,7 @@ export const readingChecks: Check[] = [
     claim: 'A tuple has its bytes as bytes, no emptied channel, and its own writes in order',
     points: 2,
     needs: 'latest-tuple',
-    hint: 'Look up each channel at exactly the channel version that this checkpoint names, as String(version). An emptied channel has no row. Order the writes by task_path, task_id and position.',
+    hint: 'A tuple has each channel at exactly the channel version that this checkpoint names, which is stored as text. An emptied channel has no row. The writes come in order of path, task and position.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);
@@ -295,7 +295,7 @@ export const readingChecks: Check[] = [
       'deleteThread() removes that thread from all four tables, and leaves order-10 when told order-1',
     points: 4,
     promise: PROMISES.removal,
-    hint: 'Delete from each of the four tables, WHERE thread_id = ?, with the id as a parameter. LIKE and startsWith take other threads along.',
+    hint: 'None of the four tables may still have a row of that thread, and every other thread must have all of its rows. The evidence shows which rows differ.',
     read: READ.reading,
     async run(lab) {
       const thread = drawThread(lab);

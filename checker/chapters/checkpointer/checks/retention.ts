@@ -123,7 +123,7 @@ export const retentionChecks: Check[] = [
     claim: 'It works in batches, and wherever the process dies, each thread is whole or gone',
     points: 3,
     needs: 'swept-by-age',
-    hint: 'Remove at most batchSize threads in one immediate(), each from all four tables, and go on until a batch is not full.',
+    hint: 'No transaction may remove more than batchSize threads, or a part of one, and the sweep may not end while a thread is due.',
     read: READ.retention,
     async run(lab) {
       await sweepInPairs(lab, { maxAgeMs: 5 * HOUR_MS });
@@ -149,7 +149,7 @@ export const retentionChecks: Check[] = [
     points: 5,
     promise: PROMISES.removal,
     needs: 'swept-by-age',
-    hint: "A file doesn't shrink when rows are deleted. Its bytes in use are its pages, less the free ones, times the page size. Count them again before each thread. Print what you compare: db.pragma() gives a number only with { simple: true }, and SQLite's true and false are 1 and 0.",
+    hint: "The limit is on the bytes in the pages that are in use, and those fall with each thread that goes. Print what you compare: db.pragma() gives a number only with { simple: true }, and SQLite's true and false are 1 and 0.",
     read: READ.size,
     async run(lab) {
       const upTo = threadsAged(lab, THREAD_BYTES);
@@ -183,7 +183,7 @@ export const retentionChecks: Check[] = [
       'Afterwards the WAL is empty, the file is vacuumed only on request, and bytes is the truth',
     points: 3,
     needs: 'swept-by-age',
-    hint: 'If asked to, VACUUM. After that, whether asked or not, empty the WAL.',
+    hint: 'The WAL must be empty after every sweep. Free pages must be gone if vacuum was set, and left otherwise.',
     read: READ.size,
     async run(lab) {
       const upTo = threadsAged(lab, THREAD_BYTES);

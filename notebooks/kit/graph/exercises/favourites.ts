@@ -21,7 +21,7 @@ function givingUp(store: Store): Store {
   let transactions = 0;
   function count(): void {
     if (++transactions > MOST_TRANSACTIONS)
-      throw new Error('it keeps trying again, and never ends');
+      throw new Error(`it was stopped after ${MOST_TRANSACTIONS} transactions`);
   }
   return {
     ...store,
@@ -33,6 +33,8 @@ function givingUp(store: Store): Store {
 function adviceOn(ending: Ending): string {
   const error = describeEnding(ending);
   if (/cannot return a promise/.test(error)) return "A transaction can't await anything.";
+  if (/was stopped after/.test(error))
+    return 'It starts over again and again: its test for "nothing has changed" is never true.';
   if (/UNIQUE/.test(error)) return 'That customer had a row already, by the time of your write.';
   return 'That call should not have thrown. Its error is below.';
 }
