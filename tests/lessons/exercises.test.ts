@@ -25,15 +25,12 @@ const require = createRequire(import.meta.url);
 const idIn = ({ kind, text }) =>
   /^(code|solution)$/.test(kind) && /^(?:await )?exercise\.(\w+)/m.exec(text)?.[1];
 
-/** Each exercise's worked cell, and the cells that have to run before it. */
+/** Each exercise's worked cell, and its unit's imports. */
 const EXERCISES = UNITS.flatMap(({ source }) => {
   const blocks = blocksOf(source);
   const imports = blocks.find(({ kind }) => kind === 'code').text;
   const cells = [...new Map(blocks.filter(idIn).map((block) => [idIn(block), block.text]))];
-  return cells.map(([id, cell]) => {
-    const needed = cells.filter(([other]) => ANSWERS[id]?.needs?.includes(other));
-    return { id, cell, before: [imports, ...needed.map(([, text]) => text)] };
-  });
+  return cells.map(([id, cell]) => ({ id, cell, imports }));
 });
 
 async function runCells(cells) {
@@ -47,7 +44,7 @@ async function runCells(cells) {
   await compileFunction(body, ['require'])((path) => modules[path] ?? require(path));
 }
 
-async function resultOf({ id, cell, before }, find = '', replacement = '') {
+async function resultOf({ id, cell, imports }, find = '', replacement = '') {
   const { file } = ANSWERS[id] ?? {};
   const worked = file ? solutionOf(file) : cell;
   const answer = worked.replace(find, replacement);
@@ -57,7 +54,7 @@ async function resultOf({ id, cell, before }, find = '', replacement = '') {
   workOn(join(folder, 'state-store.ts'));
   record(id, () => ({}));
   vi.spyOn(console, 'log').mockImplementation(() => {});
-  await runCells([...before, file ? cell : answer]);
+  await runCells([imports, file ? cell : answer]);
   const { passed, shown } = entryFor(id);
   return { passed, told: shown.split('\n')[0] };
 }

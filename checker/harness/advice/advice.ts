@@ -1,5 +1,5 @@
 // Chooses the advice for a failure. A beginner mends whatever the advice names, so it names a
-// cause only where the evidence shows one. Otherwise it says so, and says what the check needs.
+// cause only where the evidence shows one. Otherwise it says what was seen, and what the check needs.
 import type { NumberedCheck } from '../assignment.ts';
 import { Refused } from '../observing/connection.ts';
 import type { CheckFailure } from '../verdicts/failures.ts';
@@ -9,7 +9,6 @@ import { fromObserversError, knownMistakeIn, ownRefusalIn } from './known-mistak
 import { fromLastQuery, fromWrites, noteOnWrites, pastedText, whyLeftOpen } from './statements.ts';
 
 const PROGRAMMING_ERROR = /^(Type|Reference|Range|Syntax)Error|\[SQLITE_ERROR\]/;
-const NO_CAUSE_SEEN = "The checker can't see why.";
 
 /** A slip in the code itself outranks whatever else it led to. */
 function mistakeIn(error: string | undefined, { mistakes }: NumberedCheck): string | undefined {
@@ -24,8 +23,7 @@ export function adviceFor(
 ): string {
   const { advice, thrown, values, comparison } = failure.details;
   const needs = `To pass this check: ${check.hint}`;
-  const unexplained = (seen?: string): string =>
-    [seen, NO_CAUSE_SEEN, needs].filter(Boolean).join(' ');
+  const unexplained = (seen?: string): string => [seen, needs].filter(Boolean).join(' ');
 
   const pasted = pastedText(calls);
   if (pasted)
@@ -44,7 +42,7 @@ export function adviceFor(
     if (known) return known.replace(/…$/, needs);
     return thrown.isWanted
       ? `The call was right to throw, but what came out is ${error}. Either it was made with the wrong code, or it was thrown outside the try that should have caught it. ${needs}`
-      : `The call threw ${error}, where it had to succeed. ${NO_CAUSE_SEEN} Start from the line that threw it.`;
+      : `The call threw ${error}, where it had to succeed. Start from the line that threw it.`;
   }
   if (values) {
     const seen = fromValues(values.expected, values.returned);

@@ -2,9 +2,9 @@
 // (the observer) then finds in them.
 import { isDeepStrictEqual } from 'node:util';
 import { card, div } from '../../../checker/views/shared/html.js';
-import { codeOf, settle, show, describeEnding } from '../ending.js';
+import { settle, show, describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
-import { entryFor, record } from '../journal.js';
+import { record } from '../journal.js';
 import { rowsOf, readTables } from '../read-tables.js';
 import { beforeAndAfter } from '../views/tables.js';
 import { display } from '../views/view.js';
@@ -38,10 +38,6 @@ const KNOWN_MISTAKES: [RegExp, string][] = [
   [/already exists|duplicate column name/, 'That SQL makes something that the file has already.'],
   [/datatype mismatch/, 'The values go in the same order as their question marks.'],
   [/NO_TRANSACTION/, 'appendEvent() is only half of a change. recordStock() makes all of it.'],
-  [
-    /BAD_CONFIG/,
-    'These settings make sense. Refuse only a saver that is none of the three, and memory whose path is not undefined.',
-  ],
   [
     /does not return data/,
     'all() and get() are for a SELECT. A statement that writes needs run().',
@@ -101,15 +97,6 @@ export class Trial {
     return ending.returned;
   }
 
-  expectRefusal(story: string, action: () => unknown, code: string, errorClass = 'RunError'): void {
-    const ending = settle(action);
-    this.showLine(`${story} ${describeEnding(ending)}`);
-    const how = describeEnding(ending).includes(code)
-      ? 'An Error or a string has no code. Throw'
-      : 'This should be refused: throw';
-    demand(codeOf(ending) === code, `${how} new ${errorClass}('${code}', 'some words').`);
-  }
-
   showLine(text: string): void {
     this.latest = { html: div('overflow-wrap:anywhere;', text), text };
   }
@@ -127,14 +114,6 @@ const asSet = (all: unknown[][]): string[] => all.map(show).sort();
 
 export function tableHolds(file: string, table: string, ...rows: unknown[][]): boolean {
   return isDeepStrictEqual(asSet(rowsOf(readTables(file), table)), asSet(rows));
-}
-
-/** Stops an exercise that builds on an unfinished one. It would otherwise blame the wrong code. */
-export function demandPassed(id: string, what: string): void {
-  demand(
-    entryFor(id).passed === true,
-    `This builds on ${what}. Get that exercise to pass, and run this cell again.`,
-  );
 }
 
 export function runExercise(id: string, praise: string, attempt: (trial: Trial) => void): void {

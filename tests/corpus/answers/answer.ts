@@ -6,8 +6,6 @@ export type Answers = Record<
   {
     /** For an exercise that tries one of the learner's files. Its answers are edits of that file in solutions/. */
     file?: string;
-    /** The earlier exercises of the unit whose functions this one calls. */
-    needs?: string[];
     wrong: [...Answer, advice: string][];
     right: Answer[];
   }
