@@ -486,6 +486,13 @@ export const SLIPS = [
     ],
   },
   {
+    name: 'thread-row-left',
+    chapter: 4,
+    cause: 'removeThread deletes from three tables, and leaves the row in threads.',
+    advice: /all four tables or from none/,
+    edits: [['of TABLE_NAMES)', "of ['checkpoints', 'channel_values', 'writes'])"]],
+  },
+  {
     name: 'pragma-without-simple',
     chapter: 4,
     cause:

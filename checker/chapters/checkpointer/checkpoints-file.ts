@@ -32,8 +32,10 @@ export function factsOf(rows: readonly Row[]): Facts {
     const [ns, name, ...more] = rest;
     const at = `${show(thread)}${table === 'threads' || ns === '' ? '' : ` in ${show(ns)}`}`;
     const value = showPacked(rest.at(-2), rest.at(-1));
-    if (table === 'threads') addFact(facts, `${at}: its row in threads`, `touched ${showAge(rest[0])}`);
-    if (table === 'channel_values') addFact(facts, `${at} ${name} at channel version ${more[0]}`, value);
+    if (table === 'threads')
+      addFact(facts, `${at}: its row in threads`, `touched ${showAge(rest[0])}`);
+    if (table === 'channel_values')
+      addFact(facts, `${at} ${name} at channel version ${more[0]}`, value);
     if (table === 'writes')
       addFact(
         facts,

@@ -20,7 +20,9 @@ export function replayWithWholeNumbers(): Promise<string> {
 function hideUnchangedValues(saver: BaseCheckpointSaver): void {
   const put = saver.put.bind(saver);
   saver.put = (config, checkpoint, metadata, newVersions) => {
-    const changed = Object.entries(checkpoint.channel_values).filter(([name]) => name in newVersions);
+    const changed = Object.entries(checkpoint.channel_values).filter(
+      ([name]) => name in newVersions,
+    );
     const channel_values = Object.fromEntries(changed);
     return put(config, { ...checkpoint, channel_values }, metadata, newVersions);
   };

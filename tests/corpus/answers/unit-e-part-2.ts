@@ -5,17 +5,39 @@ export const UNIT_E_PART_2: Answers = {
   atomicWrites: {
     file: 'checkpointer.ts',
     wrong: [
-      ['has a transaction for each write', /this\.store\.immediate\(\(db\) => \{\s+(for \(const \{ channel.*? of rows\)) \{/, '$1 this.store.immediate((db) => { {', 'half a change'],
-      ['touches the thread afterwards', /(?<=addWrite\.run.*\s+\}\s+)touch/, '}); this.store.immediate((db) => { touch', 'half a change, in writes'],
+      [
+        'has a transaction for each write',
+        /this\.store\.immediate\(\(db\) => \{\s+(for \(const \{ channel.*? of rows\)) \{/,
+        '$1 this.store.immediate((db) => { {',
+        'half a change',
+      ],
+      [
+        'touches the thread afterwards',
+        /(?<=addWrite\.run.*\s+\}\s+)touch/,
+        '}); this.store.immediate((db) => { touch',
+        'half a change, in writes',
+      ],
       ['hides a failure', /addWrite\.run.*/, 'try { $& } catch {}', 'reported a success'],
     ],
-    right: [['touches the thread first', 'for (const { channel, position', 'touch(db, thread); $&']],
+    right: [
+      ['touches the thread first', 'for (const { channel, position', 'touch(db, thread); $&'],
+    ],
   },
   loadBesideAWriter: {
     file: 'checkpointer.ts',
     wrong: [
-      ['takes the write lock', 'found = this.store.read', 'found = this.store.immediate', 'needs the write lock'],
-      ['binds a number', 'channel, String(version));', 'channel, version);', 'has a menu, and 6 tubs'],
+      [
+        'takes the write lock',
+        'found = this.store.read',
+        'found = this.store.immediate',
+        'needs the write lock',
+      ],
+      [
+        'binds a number',
+        'channel, String(version));',
+        'channel, version);',
+        'has a menu, and 6 tubs',
+      ],
       ['always loads the latest', 'id === null ? findLatest', 'true ? findLatest', 'and 4 tubs'],
     ],
     right: [['leaves the limit to get()', 'DESC LIMIT 1', 'DESC']],

@@ -38,10 +38,25 @@ export const UNIT_E: Answers = {
   checkpointRow: {
     file: 'checkpointer.ts',
     wrong: [
-      ['keeps the old row', 'REPLACE INTO checkpoints', 'IGNORE INTO checkpoints', "this call's parent_id, bytes"],
-      ['expects a new key', 'OR REPLACE INTO checkpoints', 'INTO checkpoints', 'should not have thrown'],
+      [
+        'keeps the old row',
+        'REPLACE INTO checkpoints',
+        'IGNORE INTO checkpoints',
+        "this call's parent_id, bytes",
+      ],
+      [
+        'expects a new key',
+        'OR REPLACE INTO checkpoints',
+        'INTO checkpoints',
+        'should not have thrown',
+      ],
       ['forgets the thread', 'touch(db, thread);', '', 'no row in threads'],
-      ['keeps the old time', 'UPDATE SET touched_at = excluded.touched_at', 'NOTHING', 'is not now'],
+      [
+        'keeps the old time',
+        'UPDATE SET touched_at = excluded.touched_at',
+        'NOTHING',
+        'is not now',
+      ],
       ['awaits in a transaction', 'immediate((db)', 'immediate(async (db)', "can't await"],
       ['returns nothing', 'return saved;', '', 'should return saved'],
     ],
@@ -50,9 +65,24 @@ export const UNIT_E: Answers = {
   atomicPut: {
     file: 'checkpointer.ts',
     wrong: [
-      ['saves the values in a second transaction', 'const addValue =', `${NEXT_TRANSACTION} const versions = newVersions; $&`, 'half a change, in checkpoints'],
-      ['touches the thread afterwards', 'touch(db, thread);', `${NEXT_TRANSACTION} $&`, 'half a change'],
-      ['has no transaction', 'this.store.immediate(', '((work) => work(this.store.read((db) => db)))(', 'half a change'],
+      [
+        'saves the values in a second transaction',
+        'const addValue =',
+        `${NEXT_TRANSACTION} const versions = newVersions; $&`,
+        'half a change, in checkpoints',
+      ],
+      [
+        'touches the thread afterwards',
+        'touch(db, thread);',
+        `${NEXT_TRANSACTION} $&`,
+        'half a change',
+      ],
+      [
+        'has no transaction',
+        'this.store.immediate(',
+        '((work) => work(this.store.read((db) => db)))(',
+        'half a change',
+      ],
       ['hides a failure', PUT_TRANSACTION, 'try { $& } catch {}', 'reported a success'],
     ],
     right: [['touches the thread first', 'const hasLostParent', 'touch(db, thread); $&']],
@@ -70,7 +100,12 @@ export const UNIT_E: Answers = {
       ['takes a new customer for granted', 'OR IGNORE', '', 'had a row already'],
       ['does not try again', 'if (changes === 1) ', '', 'overlapped'],
       ['always tries again', 'changes === 1', 'changes === 2', 'is never true'],
-      ['compares two Buffers with ===', FUNCTION, optimistic('now?.bytes === old?.bytes'), 'is never true'],
+      [
+        'compares two Buffers with ===',
+        FUNCTION,
+        optimistic('now?.bytes === old?.bytes'),
+        'is never true',
+      ],
       ['stores a list', 'flavours.add(flavour)', '[...flavours, flavour]', 'not a Set'],
       [
         'forgets the old flavours',
@@ -110,7 +145,9 @@ export const UNIT_E: Answers = {
         'another program',
       ],
     ],
-    right: [['queues the calls', FUNCTION, queued('last = mine.catch(() => {}); return mine;')],
- ['compares the bytes', FUNCTION, optimistic('old ? now.bytes.equals(old.bytes) : !now')]],
+    right: [
+      ['queues the calls', FUNCTION, queued('last = mine.catch(() => {}); return mine;')],
+      ['compares the bytes', FUNCTION, optimistic('old ? now.bytes.equals(old.bytes) : !now')],
+    ],
   },
 };

@@ -36,18 +36,33 @@ export const UNIT_F_PART_2: Answers = {
     wrong: [
       ['touches only once', 'setInterval', 'setTimeout', 'stopped while the work'],
       ['never stops', 'clearInterval(timer);', '', 'the touches go on'],
-      ['stops before the work has ended', 'return await work', 'return work', 'never set to now'],
-      ['goes on after a failure', /try \{.*\n {2}\}\n/s, 'const result = await work(); clearInterval(timer); return result;\n', 'the touches go on'],
+      ['stops before the work has ended', 'return await work', 'return work', 'not set to now'],
+      ['ignores everyMs', 'touch, everyMs', 'touch, 5000', 'five times everyMs'],
+      [
+        'goes on after a failure',
+        /try \{.*\n {2}\}\n/s,
+        'const result = await work(); clearInterval(timer); return result;\n',
+        'the touches go on',
+      ],
       ['hides a failure', '} finally {', '} catch {} finally {', 'error should come out'],
       ['drops the result', 'return await', 'await', "the work's result"],
       ['touches every thread', 'thread_id = ?', '? IS NOT NULL', "Another thread's time"],
       ['misspells a column', 'SET touched_at', 'SET touched', 'A transaction failed'],
-      ['brings a thread back', /UPDATE threads.*\?/, 'INSERT OR REPLACE INTO threads (touched_at, thread_id) VALUES (?, ?)', 'has come back'],
+      [
+        'brings a thread back',
+        /UPDATE threads.*\?/,
+        'INSERT OR REPLACE INTO threads (touched_at, thread_id) VALUES (?, ?)',
+        'has come back',
+      ],
     ],
     right: [
-      ['loops beside the work', TIMER, `let isRunning = true;
+      [
+        'loops beside the work',
+        TIMER,
+        `let isRunning = true;
         const beats = (async () => { for (; isRunning; await sleep(everyMs)) touch(); })();
-        return work().finally(() => ((isRunning = false), beats));\n`],
+        return work().finally(() => ((isRunning = false), beats));\n`,
+      ],
     ],
   },
 };

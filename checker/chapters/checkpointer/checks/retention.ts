@@ -123,7 +123,7 @@ export const retentionChecks: Check[] = [
     claim: 'It works in batches, and wherever the process dies, each thread is whole or gone',
     points: 3,
     needs: 'swept-by-age',
-    hint: 'No transaction may remove more than batchSize threads, or a part of one, and the sweep may not end while a thread is due.',
+    hint: 'A thread must go from all four tables or from none. No transaction may remove more than batchSize threads, and the sweep may not end while one is due.',
     read: READ.retention,
     async run(lab) {
       await sweepInPairs(lab, { maxAgeMs: 5 * HOUR_MS });

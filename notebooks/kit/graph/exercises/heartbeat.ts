@@ -76,11 +76,14 @@ export function heartbeat(keepAlive: KeepAlive): Promise<void> {
   return runAsyncExercise('heartbeat', 'A slow node keeps its thread alive.', async (trial) => {
     let touches = 0;
     const slow = await runSlowNode(trial, keepAlive, 'With slow work', async (file) => {
-      while (touches < 3 && (await isTouchedWithin(file, 30))) touches += 1;
+      while (touches < 3 && (await isTouchedWithin(file, 5))) touches += 1;
       return 'farm 8';
     });
     demand('returned' in slow && slow.returned === 'farm 8', "It should give the work's result.");
-    demand(touches > 0, "While the work ran, the thread's time was never set to now.");
+    demand(
+      touches > 0,
+      "While the work ran, the thread's time was not set to now within five times everyMs.",
+    );
     demand(touches === 3, 'The touches stopped while the work was still running.');
     trial.keep();
 
