@@ -14,7 +14,10 @@ const MOST_TRANSACTIONS = 100;
 const threadsIn = (file: string): string[] =>
   rowsOf(readTables(file), 'threads').map(([thread]) => String(thread));
 
-/** Sweeps old threads two at a time. `around` is given each transaction to run. */
+const sweepInPairs = (saver: unknown): Promise<unknown> =>
+  (saver as Sweeper).sweep({ maxAgeMs: 3_600_000, batchSize: 2 });
+
+/** `around` is given each of the sweep's transactions to run. */
 async function sweepWatched(
   trial: Trial,
   file: string,
@@ -31,11 +34,10 @@ async function sweepWatched(
     immediate: (work) => watch(() => store.immediate(work)),
     read: (work) => watch(() => store.read(work)),
   });
-  const sweep = (saver: unknown) => (saver as Sweeper).sweep({ maxAgeMs: 3_600_000, batchSize: 2 });
   await onYourSaver(
     trial,
     file,
-    (saver) => expectToResolve(trial, 'The sweep', () => sweep(saver)),
+    (saver) => expectToResolve(trial, 'The sweep', () => sweepInPairs(saver)),
     watched,
   );
   return transactions;
