@@ -21,6 +21,8 @@ const WROTE_IN_A_READ =
   'The call began without the write lock, as read() does, and a rival committed before it came to write. SQLite then refuses the write. Work that may write belongs in immediate(), with its reads.';
 const SEVERAL_MOMENTS =
   'A step was saved between two of the queries, so the answer mixes two moments. All the queries of context() belong in one transaction, and one read() is enough.';
+const TASK_REOPENED =
+  'Another program reopened a task in the middle of complete(), and the result fits neither order of the two calls.';
 
 export function calling(holds: Stored[], call: Call): Stage {
   return async (lab) => {
@@ -40,6 +42,8 @@ export function calling(holds: Stored[], call: Call): Stage {
 }
 
 function ending(call: Call, { answer, refusal }: Outcome): string {
+  // The contract has no rule for this case, which only a rival meets, so no code is shown.
+  if (call[0] === 'saveStep' && refusal === 'IMPOSSIBLE_TRANSITION') return 'came too late';
   return refusal ? `threw ${refusal}` : endingOf(new Remote({ data: tidyFor(call)(answer) }));
 }
 
@@ -102,6 +106,8 @@ export async function expectTurns(
       const { details } = error;
       if (details.thrown?.text.includes('SQLITE_BUSY_SNAPSHOT')) details.advice = WROTE_IN_A_READ;
       else if (yours[0] === 'context' && details.comparison) details.advice = SEVERAL_MOMENTS;
+      if (yours[0] === 'complete' && theirs[0]?.[0] === 'saveStep' && details.comparison)
+        error.message = TASK_REOPENED;
     }
     throw error;
   }

@@ -36,8 +36,22 @@ export interface Race {
   rivalFirst: Aftermath;
 }
 
-function asFacts({ yours, rival, facts }: Aftermath): Facts {
-  return new Map([['your call', yours], ["the rival's call", rival], ...facts]);
+const NO_VALUE = 'returned undefined';
+
+/**
+ * A value that a check doesn't compare reaches the sweep as undefined, whatever the call gave. So
+ * the table says only "returned", unless one of the two orders expects a value.
+ */
+function asFacts({ yoursFirst, rivalFirst }: Race, { yours, rival, facts }: Aftermath): Facts {
+  const isValueExpected = [yoursFirst.yours, rivalFirst.yours].some(
+    (ending) => ending.startsWith('returned') && ending !== NO_VALUE,
+  );
+  const withoutValue = (ending: string): string => ending.replaceAll(NO_VALUE, 'returned');
+  return new Map([
+    ['your call', isValueExpected ? yours : withoutValue(yours)],
+    ["the rival's call", withoutValue(rival)],
+    ...facts,
+  ]);
 }
 
 function tryRival(lab: Lab, rival: Rival): string | undefined {
@@ -67,10 +81,10 @@ function expectSerial(race: Race, result: Result, rival: string, wasMidCall: boo
   const advice = wasMidCall ? NOT_UNDER_THE_LOCK : undefined;
   const yours = endingOf(result);
   const facts = race.observe();
-  const observed = asFacts({ yours, rival, facts });
+  const observed = asFacts(race, { yours, rival, facts });
   const orders = {
-    'yours first': asFacts(race.yoursFirst),
-    'rival first': asFacts(race.rivalFirst),
+    'yours first': asFacts(race, race.yoursFirst),
+    'rival first': asFacts(race, race.rivalFirst),
   };
   if (Object.values(orders).some((order) => sameFacts(order, observed))) return;
   const isFileSound = [race.yoursFirst, race.rivalFirst].some((order) =>

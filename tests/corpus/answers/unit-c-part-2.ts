@@ -4,8 +4,51 @@ const SAVE = 'runs.saveStep(run.id, run.shift, progress)';
 const PAUSE = "if (runs.get(id)?.status === 'running') runs.pause(id);";
 const RETHROW = /if \(\(error as.*/;
 const NEXT_TRANSACTION = '});\nreturn store.immediate((db) => {\n';
+const bodyOf = (method: string): RegExp =>
+  new RegExp(`(?<=\\n {2}${method}\\(.*\\{\\n)[^]*?(?=\\n {2}\\}\\n)`);
 
 export const UNIT_C_PART_2: Answers = {
+  writesBesideRival: {
+    file: 'run-store.ts',
+    wrong: [
+      [
+        'reads the tasks, and then calls update()',
+        bodyOf('complete'),
+        `const open = this.store.read((db) => openTasks(db, id));
+        return this.update(id, (run) => {
+          expectStatus(run, 'running');
+          if (open.length > 0) throw new RunError('TASKS_OPEN', id);
+          return { ...run, status: 'completed' };
+        });`,
+        'race condition',
+      ],
+      [
+        'tests the status before it pauses',
+        bodyOf('pause'),
+        "expectStatus(this.get(id), 'running'); return this.update(id, (run) => ({ ...run, status: 'paused' }));",
+        'race condition',
+      ],
+      [
+        'compares shifts before it locks',
+        /(saveStep\(.*?\{\n)(.*?)if \(run.shift( !== shift.*?\n)/s,
+        '$1if (this.get(id).shift$3$2',
+        'race condition',
+      ],
+      [
+        'has no pause()',
+        bodyOf('pause'),
+        "throw new Error('Not built yet');",
+        'checker steps 4 and 5',
+      ],
+    ],
+    right: [
+      [
+        'looks first, and again under the lock',
+        bodyOf('pause'),
+        "expectStatus(this.get(id), 'running'); $&",
+      ],
+    ],
+  },
   progressCallback: {
     wrong: [
       ['saves nothing', SAVE, 'run', 'did not hold the one before it'],

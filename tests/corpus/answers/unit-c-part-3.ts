@@ -5,7 +5,8 @@ const HANDOFF = '{ run, tasks: openTasks }';
 const RESTORE = "git('restore', '--source', id, '.');";
 const KEEP = "checkpoint(git, 'Abandoned');";
 const CONTAINS = /instr\(result ->> '\$', \?\) > 0(.*)\(id, text,/s;
-const LOOK_AGAIN = 'if (Number(stored ?? 0) >= upTo) return;';
+const LOOK_AGAIN = 'if (findSummary(db, id).upTo >= upTo) return;';
+const NEW_TEXT = '`${text.trimEnd()}\\n${note}`';
 
 export const UNIT_C_PART_3: Answers = {
   handoffFile: {
@@ -38,19 +39,38 @@ export const UNIT_C_PART_3: Answers = {
       ],
     ],
   },
-  notesFile: {
+  notesWithRemarks: {
     wrong: [
       ['needs the file to be there', 'existsSync(path) ?', 'true ?', 'there is no file'],
-      ['repeats a note', 'if (!notes.includes(note)) ', '', 'would fill the file'],
-      ['overwrites the others', '[...notes, note]', '[note]', 'should both be there'],
+      ['repeats a note', 'if (readNotes(path).includes(note)) return;', '', 'would fill the file'],
+      ['overwrites the others', NEW_TEXT, 'note', 'should both be there'],
       [
         'appends to an unfinished line',
-        "[...notes, note].join('\\n')",
-        "note + '\\n', { flag: 'a' }",
+        NEW_TEXT,
+        "text + note + '\\n'",
         'no line break at the end',
       ],
+      [
+        'keeps blank lines',
+        /return text.split(.*)line !== '' && (.*)text.trimEnd\(\)\}\\n/s,
+        "return !text ? [] : text.split$1$2text && text + '\\n'}",
+        'nor is a blank line',
+      ],
+      ['takes remarks for notes', " && !line.startsWith('#')", '', 'A remark is not a note'],
+      [
+        'writes back only the notes',
+        NEW_TEXT,
+        "[...readNotes(path), note].join('\\n')",
+        "lost Lucy's remarks",
+      ],
+      [
+        'looks for the note in the whole text',
+        'readNotes(path).includes(note)',
+        "existsSync(path) && readFileSync(path, 'utf8').includes(note)",
+        'Only a remark said that',
+      ],
     ],
-    right: [['appends', "[...notes, note].join('\\n')", "'\\n' + note, { flag: 'a' }"]],
+    right: [['appends', NEW_TEXT, "'\\n' + note, { flag: 'a' }"]],
   },
   folderCheckpoints: {
     wrong: [
@@ -60,6 +80,12 @@ export const UNIT_C_PART_3: Answers = {
       ['leaves new files', KEEP, '', 'sardines.txt was made after'],
       ['throws the bad step away', KEEP, "git('clean', '-fd');", 'is in no commit'],
       ['resets', RESTORE, "git('reset', '--hard', id);", 'missing from the log'],
+      [
+        'commits the bad step under its own ignore rules',
+        KEEP,
+        "git('add', '--all'); git('commit', '--allow-empty', '-m', 'Abandoned');",
+        'stop ignoring',
+      ],
       ['deletes ignored files', RESTORE, "$& git('clean', '-fdx');", 'till log'],
     ],
     right: [
@@ -134,8 +160,8 @@ export const UNIT_C_PART_3: Answers = {
       ['never looks again', LOOK_AGAIN, '', 'has been overwritten'],
       [
         'looks again before it locks',
-        /(store.immediate.*?)const stored = (.*?);/s,
-        'const stored = store.read((db) => $2); $1',
+        /(store.immediate.*?)findSummary\(db, id\)/s,
+        'const stored = store.read((db) => findSummary(db, id)); $1stored',
         'race condition',
       ],
       ['writes in read()', 'store.immediate', 'store.read', 'without the write lock'],
@@ -144,7 +170,7 @@ export const UNIT_C_PART_3: Answers = {
       ['gives way to any other summary', '>= upTo', '!== old.upTo'],
       [
         'lets the upsert decide',
-        /const stored.*?return;(.*text = :text)/s,
+        /if \(findSummary.*?return;(.*text = :text)/s,
         '$1 WHERE up_to < :upTo',
       ],
     ],

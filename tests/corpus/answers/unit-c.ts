@@ -31,17 +31,29 @@ export const UNIT_C: Answers = {
         'try { return this.db.transaction(work)(this.db); } catch {}',
         'error has to come out',
       ],
-    ],
-    right: [
       [
         'rolls back in a finally',
         READ_BODY,
         "this.db.exec('BEGIN'); try { return work(this.db); } finally { this.db.exec('ROLLBACK'); }",
+        'the write is not in the file',
       ],
       [
-        'opens a second connection',
+        'closes a second connection without a commit',
         READ_BODY,
         "const db = new Database(this.db.name).exec('BEGIN'); try { return work(db); } finally { db.close(); }",
+        'the write is not in the file',
+      ],
+    ],
+    right: [
+      [
+        'commits, and rolls back on a throw',
+        READ_BODY,
+        "this.db.exec('BEGIN'); try { const result = work(this.db); this.db.exec('COMMIT'); return result; } catch (error) { if (this.db.inTransaction) this.db.exec('ROLLBACK'); throw error; }",
+      ],
+      [
+        'refuses writes on a second connection',
+        READ_BODY,
+        "const db = new Database(this.db.name, { readonly: true }).exec('BEGIN'); try { return work(db); } finally { db.close(); }",
       ],
     ],
   },

@@ -49,7 +49,7 @@ export function pagedSearch(
           trial.showLine(`${story} gave the pages ${show(pages)}`);
           demand(
             pages.length < MOST_PAGES,
-            `After ${MOST_PAGES} pages, there is still a bookmark.`,
+            `After ${MOST_PAGES} pages, there is still a bookmark. The last page has to leave it out.`,
           );
           bookmark = page.bookmark ?? undefined;
           // The statement log would take this SQL for the learner's.

@@ -116,54 +116,81 @@ function plannerWith(notes: string[]): Planner {
     );
 }
 
-export function notesFile(
+export function notesWithRemarks(
   readNotes: (path: string) => string[],
   addNote: (path: string, note: string) => void,
 ): Promise<void> {
-  return runAsyncExercise('notesFile', "Monday's lesson outlived Monday's run.", async (trial) => {
-    const [path, van, shut] = [newPath('.md'), 'The van holds only 4.', 'Shut on Sundays.'];
-    function expectNotes(story: string, expected: string[], advice: string): string[] {
-      const notes = trial.expectReturn(`${story}, readNotes`, () => readNotes(path));
-      demand(isDeepStrictEqual(notes, expected), advice);
-      return expected;
-    }
-    async function runDay(id: string, notes: string[]): Promise<void> {
-      const { run } = await work(newDay(id), new Dairy(':memory:'), MOST_STEPS, plannerWith(notes));
-      trial.keepLine(
-        `The run ${id} began with the notes ${show(notes)}, and took ${run.stepCount} steps.`,
+  return runAsyncExercise(
+    'notesWithRemarks',
+    "Monday's lesson outlived Monday's run.",
+    async (trial) => {
+      const [path, van, shut] = [newPath('.md'), 'The van holds only 4.', 'Shut on Sundays.'];
+      function expectNotes(story: string, expected: string[], advice: string): string[] {
+        const notes = trial.expectReturn(`${story}, readNotes`, () => readNotes(path));
+        demand(isDeepStrictEqual(notes, expected), advice);
+        return expected;
+      }
+      async function runDay(id: string, notes: string[]): Promise<void> {
+        const { run } = await work(
+          newDay(id),
+          new Dairy(':memory:'),
+          MOST_STEPS,
+          plannerWith(notes),
+        );
+        trial.keepLine(
+          `The run ${id} began with the notes ${show(notes)}, and took ${run.stepCount} steps.`,
+        );
+      }
+      const none = settle(() => readNotes(path));
+      demand(
+        isDeepStrictEqual(none, { returned: [] }),
+        'On the first day there is no file, and that means no notes.',
       );
-    }
-    const none = settle(() => readNotes(path));
-    demand(
-      isDeepStrictEqual(none, { returned: [] }),
-      'On the first day there is no file, and that means no notes.',
-    );
-    await runDay('monday', []);
-    addNote(path, van);
-    demand(existsSync(path), 'The note is not in the file, so it will die with the process.');
-    await runDay(
-      'tuesday',
-      expectNotes('After one note', [van], 'There should be that one note, and no blank one.'),
-    );
-    addNote(path, van);
-    expectNotes(
-      'After the same note again',
-      [van],
-      'A lesson that is learned every day would fill the file.',
-    );
-    writeFileSync(path, 'Ring before 9.');
-    expectNotes('After Lucy rewrote the file', ['Ring before 9.'], "Lucy's edit was not seen.");
-    addNote(path, shut);
-    const notes = expectNotes(
-      'After one more note',
-      ['Ring before 9.', shut],
-      "Lucy's line and the new note should both be there. Her editor left no line break at the end.",
-    );
-    await runDay('wednesday', notes);
-    trial.keepLine(
-      'Forgotten: the van. Lucy rewrote the file, and nothing records what it said before.',
-    );
-  });
+      await runDay('monday', []);
+      addNote(path, van);
+      demand(existsSync(path), 'The note is not in the file, so it will die with the process.');
+      await runDay(
+        'tuesday',
+        expectNotes('After one note', [van], 'There should be that one note, and no blank one.'),
+      );
+      addNote(path, van);
+      expectNotes(
+        'After the same note again',
+        [van],
+        'A lesson that is learned every day would fill the file.',
+      );
+      writeFileSync(path, 'Ring before 9.');
+      expectNotes('After Lucy rewrote the file', ['Ring before 9.'], "Lucy's edit was not seen.");
+      addNote(path, shut);
+      const notes = expectNotes(
+        'After one more note',
+        ['Ring before 9.', shut],
+        "Lucy's line and the new note should both be there. Her editor left no line break at the end.",
+      );
+      const remarks = `# The dairy\nRing before 9.\n\n# Not true since May: ${shut}\n`;
+      writeFileSync(path, remarks);
+      expectNotes(
+        'After Lucy added remarks and a blank line',
+        ['Ring before 9.'],
+        'A remark is not a note, and nor is a blank line.',
+      );
+      addNote(path, shut);
+      expectNotes(
+        'After a note that a remark mentions',
+        notes,
+        'Only a remark said that, so it should have been added as a note.',
+      );
+      trial.showLine(`The file says ${show(readFileSync(path, 'utf8'))}`);
+      demand(
+        readFileSync(path, 'utf8').includes(remarks.trimEnd()),
+        "Adding a note has lost Lucy's remarks, or her layout.",
+      );
+      await runDay('wednesday', notes);
+      trial.keepLine(
+        'Forgotten: the van. Lucy rewrote the file, and nothing records what it said before.',
+      );
+    },
+  );
 }
 
 function filesIn(folder: string): Record<string, string> {
@@ -228,6 +255,14 @@ export function folderCheckpoints(
       'Some of what the bad step wrote is in no commit, so nobody can see what went wrong.',
     );
     expectBack('the lime', lime);
+
+    write('.gitignore', '*.tmp');
+    const unignored = settle(() => goBack(git, mint.id));
+    trial.showLine(`After a bad step rewrote .gitignore, goBack ${describeEnding(unignored)}`);
+    demand(
+      filesIn(folder)['till.log'] === '3 cones',
+      "The bad step made git stop ignoring Lucy's till log, and going back deleted it.",
+    );
     trial.keepLine('Forgotten: the ignored files, and every effect outside the folder.');
   });
 }

@@ -70,6 +70,14 @@ function judgeRead(trial: Trial, store: Store, rival: Connection): void {
     'work threw, and the transaction is still open. This connection would never see another commit.',
   );
   trial.keep();
+
+  const stray = tell(trial, 'When work wrote by mistake, read()', () =>
+    store.read((db) => db.prepare("UPDATE runs SET status = 'completed'").run()),
+  );
+  demand(
+    'threw' in stray || statusIn(rival) === 'completed',
+    'work made a write, and read() returned as if all were well, but the write is not in the file.',
+  );
 }
 
 export function readTransaction(): void {

@@ -129,7 +129,7 @@ export function serverStart(openRuns: OpenRuns): Promise<void> {
       await serving({ store, data }, async () =>
         demand(
           false,
-          'The fourth server started, though a run with no driver could not be paused.',
+          'The fourth server started, though a run with no driver could not be paused. Was that error caught, and not thrown again?',
         ),
       );
       log('The fourth server refuses to start.');

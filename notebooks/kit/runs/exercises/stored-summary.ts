@@ -1,6 +1,6 @@
 // The problem that ends Unit C, part 3.
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf, settle } from '../../ending.js';
+import { codeOf, describeEnding, settle, show } from '../../ending.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { connect } from '../../scratch.js';
@@ -56,8 +56,10 @@ export function storedSummary(
         }
         return model(text, actions);
       };
-      const ending = trial.watch(`${story}, the call`, file, () =>
-        callOn(file, (store) => storeSummary(store, id, slowModel)),
+      const ending = settle(() => callOn(file, (store) => storeSummary(store, id, slowModel)));
+      const summaries = show(rowsOf(readTables(file), 'summaries'));
+      trial.showLine(
+        `${story}, the call ${describeEnding(ending)}\nThe summaries are ${summaries}`,
       );
       demand(
         !wasLocked,
