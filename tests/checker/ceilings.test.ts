@@ -59,7 +59,7 @@ test("chapter 1's honest progress only ever raises the mark", async () => {
   const reports = await Promise.all(
     names.map((name) => gradeFile(`solutions/steps/${name}.ts`, { control })),
   );
-  expect(reports.map(({ score }) => score)).toEqual([11, 18, 23, 29, 52, 54, 70]);
+  expect(reports.map(({ score }) => score)).toEqual([11, 18, 23, 29, 52, 56, 70]);
   // A ceiling that is not yet in the way doesn't send a beginner ahead.
   expect(reports[3]).toMatchObject({ ceiling: 50, held: undefined, fixFirst: 'work-is-committed' });
 });

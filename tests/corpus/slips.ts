@@ -233,6 +233,20 @@ export const SLIPS = [
     edits: [['\n        ON CONFLICT (sku) DO UPDATE SET stock_tubs = excluded.stock_tubs', '']],
   },
   {
+    name: 'upsert-without-a-key',
+    chapter: 1,
+    cause: 'The stock table has no primary key, so the upsert has no conflict to name.',
+    advice: /no PRIMARY KEY yet/,
+    edits: [['sku TEXT PRIMARY KEY', 'sku TEXT']],
+  },
+  {
+    name: 'trigger-before-replace',
+    chapter: 1,
+    cause: 'A trigger says BEFORE REPLACE, and SQLite has no such kind of trigger.',
+    advice: /only INSERT, UPDATE or DELETE/,
+    edits: [['BEFORE INSERT ON events', 'BEFORE REPLACE ON events']],
+  },
+  {
     name: 'steps-key-is-number-alone',
     chapter: 2,
     cause: 'The primary key of steps is number alone, so two runs cannot both have a step 1.',

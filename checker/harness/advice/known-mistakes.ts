@@ -139,7 +139,7 @@ const IN_SQL: KnownMistake[] = [
   ],
   [
     /ON CONFLICT clause does not match/,
-    "The columns after ON CONFLICT have to be exactly the table's primary key. Compare the two.",
+    "ON CONFLICT has to name exactly the table's primary key. Look at your CREATE TABLE: either it has no PRIMARY KEY yet, or its key is other columns.",
   ],
   [
     /Cannot add a NOT NULL column/,
@@ -148,6 +148,10 @@ const IN_SQL: KnownMistake[] = [
   [
     /near "CREATE": syntax error/,
     'The statement before this CREATE has not ended. It needs its closing bracket and a semicolon.',
+  ],
+  [
+    /near "REPLACE": syntax error/i,
+    'SQLite did not expect REPLACE there. A trigger watches only INSERT, UPDATE or DELETE, and INSERT OR REPLACE is an INSERT.',
   ],
   [
     /near "\)": syntax error/,

@@ -22,12 +22,16 @@ type RecordCount = (store: Store, eventId: string, count: TimedCount) => unknown
 /** Sends a count to the learner's function, through a new store each time. */
 type Send = (file: string, eventId: string, count: TimedCount) => unknown;
 
+const SPECIAL = "Lucy's special";
+
 function open(): string {
   const file = newFile();
   usingStore(file, (store) => store.initialize());
-  withConnection(file, (db) =>
-    db.exec('ALTER TABLE stock ADD COLUMN counted_at INTEGER NOT NULL DEFAULT 0'),
-  );
+  withConnection(file, (db) => {
+    db.exec('ALTER TABLE stock ADD COLUMN counted_at INTEGER NOT NULL DEFAULT 0');
+    for (const sku of ['vanilla', SPECIAL])
+      db.prepare('INSERT INTO stock (sku, stock_tubs) VALUES (?, 9)').run(sku);
+  });
   return file;
 }
 
@@ -56,16 +60,11 @@ const ARRIVALS: [TimedCount, number, string][] = [
     'A second late count wound the shelf back. Did the first one make you forget 1100?',
   ],
   [
-    { sku: "Lucy's special", tubs: 1, countedAt: 800 },
-    1,
+    { sku: SPECIAL, tubs: 2, countedAt: 800 },
+    2,
     'This flavour has no later count. Each flavour has a time of its own.',
   ],
   [vanilla(8, 1200), 8, 'This count is the latest, so the shelf should say 8.'],
-  [
-    vanilla(7, 1200),
-    7,
-    'This count is no older than the one on the shelf, so it should replace it.',
-  ],
 ];
 
 function tryArrivals(trial: Trial, send: Send): void {
@@ -73,8 +72,16 @@ function tryArrivals(trial: Trial, send: Send): void {
   for (const [place, [count, expected, why]] of ARRIVALS.entries()) {
     const id = `e${place + 1}`;
     const story = `${id}: ${count.tubs} ${count.sku}, counted at ${count.countedAt},`;
+    const other = count.sku === SPECIAL ? 'vanilla' : SPECIAL;
+    const otherTubs = tubsOf(file, other);
     expectToRecord(trial, story, file, () => send(file, id, count));
-    demand(tubsOf(file, count.sku) === expected, why);
+    const tubs = tubsOf(file, count.sku);
+    demand(
+      tubs !== 0 && tubs !== 1,
+      `The shelf says ${tubs}, which nobody counted. That is how SQL writes false or true. Is there an AND between the columns of a SET, where a comma belongs?`,
+    );
+    demand(tubs === expected, why);
+    demand(tubsOf(file, other) === otherTubs, 'This count changed another flavour too.');
     demand(
       hasEvent(file, id, count),
       'Every count belongs in the history, late or not, with the whole count as its payload.',
@@ -98,7 +105,7 @@ function tryKnownId(trial: Trial, send: Send): void {
   const conflict = trial.watch('Another e1', file, () => send(file, 'e1', vanilla(1, 1300)));
   demand(
     codeOf(conflict) === 'EVENT_CONFLICT' && isDeepStrictEqual(readTables(file), before),
-    'Another count under a known id should be refused with EVENT_CONFLICT, and change nothing.',
+    'Your store refuses another count under a known id with EVENT_CONFLICT. The caller should hear that, and nothing should change.',
   );
 }
 

@@ -1,6 +1,6 @@
 // Unit B's two exercises on schema versions: migrate() itself, and then the shop's own list.
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf, settle, show } from '../ending.js';
+import { codeOf, describeEnding, settle, show } from '../ending.js';
 import { readTables, rowsOf } from '../read-tables.js';
 import { newFile, withConnection } from '../scratch.js';
 import { shopAtVersion } from '../shop.js';
@@ -108,7 +108,12 @@ const open = (file: string) => () => usingStore(file, (store) => store.initializ
 
 function tryNewFile(trial: Trial): void {
   const file = newFile();
-  trial.expectToWork('On a new file, your initialize()', file, open(file));
+  const ending = trial.watch('On a new file, your initialize()', file, open(file));
+  demand(
+    !/near "(CREATE|ALTER)"/i.test(describeEnding(ending)),
+    'One statement runs into the next. Each needs its closing bracket, and a semicolon to end it.',
+  );
+  if ('threw' in ending) throw ending.threw;
   const [owner, version] = rowsOf(readTables(file), 'schema_version')[0] ?? [];
   demand(owner !== undefined, 'After initialize(), the file records no schema version.');
   demand(owner === 'shop', `The file records the owner ${show(owner)}, and not 'shop'.`);
@@ -156,9 +161,9 @@ function tryNewerFile(trial: Trial): void {
   trial.keep();
 }
 
-export function twoFiles(): void {
+export function anyAge(): void {
   runExercise(
-    'twoFiles',
+    'anyAge',
     "Last month's file is upgraded, and next year's is left alone.",
     (trial) => {
       tryNewFile(trial);

@@ -64,17 +64,24 @@ function tryImpossibleSale(trial: Trial, sell: Sell): void {
 
 function trySaleBesideRival(trial: Trial, sell: Sell): void {
   const file = newShop();
-  let left = 5;
+  let soldByRival = 0;
   function sellOne(): void {
-    withConnection(file, (db) => db.exec('UPDATE stock SET stock_tubs = stock_tubs - 1'));
-    left -= 1;
+    soldByRival += 1;
+    withConnection(file, (db) => {
+      db.exec("UPDATE stock SET stock_tubs = stock_tubs - 1 WHERE sku = 'vanilla'");
+      db.prepare('INSERT INTO events (event_id, payload) VALUES (?, ?)').run(
+        `other-till-${soldByRival}`,
+        JSON.stringify({ sku: 'vanilla', sold: 1 }),
+      );
+    });
   }
   trial.expectToWork('Selling 2 vanilla, while another till sells too,', file, () =>
     withRival(sellOne, () => sell(file, 's1', 'vanilla', 2)),
   );
+  const left = 7 - soldByRival - 2;
   demand(
     tubsOf(file, 'vanilla') === left,
-    `Another till made a sale just before your transaction began, and you wrote over it: ${left} should be left. The count that you read was out of date.`,
+    `Of 7 tubs, another till sold ${soldByRival} just before your transaction began, and you sold 2, so ${left} should be left. The count that you read was out of date.`,
   );
 }
 

@@ -27,7 +27,7 @@ function tryFailure(trial: Trial, story: string, rest: (db: Connection) => unkno
     demand(isDeepStrictEqual(readTables(file), before), 'What that work wrote was committed.');
     demand(!used?.inTransaction, 'The call is over, and its transaction is still open.');
     demand('threw' in ending, 'Nothing was kept, and the caller was told that all is well.');
-    trial.keepLine(`${story}, it ${describeEnding(ending)}`);
+    trial.keepLine(`${story}, nothing is kept, and the caller gets an error.`);
     return ending;
   });
 }
@@ -50,7 +50,7 @@ function tryFailures(trial: Trial): void {
   const refused = tryFailure(trial, 'When COMMIT fails', (db) => db.exec(REFUSED_AT_COMMIT));
   demand(
     codeOf(refused) === 'SQLITE_CONSTRAINT_FOREIGNKEY',
-    'COMMIT threw SQLITE_CONSTRAINT_FOREIGNKEY, and another error took its place.',
+    'COMMIT was made to throw, and another error took its place.',
   );
 
   const promised = tryFailure(trial, 'When work returns a promise', () => Promise.resolve());

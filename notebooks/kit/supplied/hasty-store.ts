@@ -34,11 +34,20 @@ export const EVENTS_TABLE = `
     BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
   CREATE TRIGGER IF NOT EXISTS events_no_delete BEFORE DELETE ON events
     BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  CREATE TRIGGER IF NOT EXISTS events_no_replace BEFORE INSERT ON events
+    WHEN NEW.event_id IN (SELECT event_id FROM events)
+    BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
 `;
 
 /** Where a file keeps each owner's schema version. Unit B explains it. */
 export const VERSION_TABLE = `
   CREATE TABLE IF NOT EXISTS schema_version (owner TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT;
+`;
+
+/** Stores an owner's schema version. Its parameters are the owner and the number. */
+export const SET_VERSION = `
+  INSERT INTO schema_version (owner, version) VALUES (?, ?)
+    ON CONFLICT (owner) DO UPDATE SET version = excluded.version
 `;
 
 const STOCK_TABLE = `

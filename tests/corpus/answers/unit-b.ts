@@ -1,27 +1,27 @@
 import type { Answers } from './answer.ts';
 
-const LOOK_UP = /const findLast.*?undefined;/s;
+const LOOK_UP = /const findLast.*?as number;/s;
 
 export const UNIT_B: Answers = {
   lateCount: {
     wrong: [
-      ['takes every count', /if \(last !==.*/, '', 'A late count wound the shelf back'],
+      ['takes every count', /if \(last >.*/, '', 'A late count wound the shelf back'],
       [
         'nests recordStock',
         'const findLast',
         "store.recordStock('x', sku, tubs); $&",
         'begun inside another',
       ],
-      ['keeps the earliest', 'last > countedAt', 'last < countedAt', 'This count is the latest'],
+      ['keeps the earliest', 'last > countedAt', 'last < countedAt', 'This is the first count'],
       [
         'keeps only the first time',
-        ', counted_at = excluded.counted_at',
-        '',
+        /, counted_at = \?(.*)countedAt, /,
+        '$1',
         'A late count wound the shelf',
       ],
       [
         'remembers the time of a late count',
-        'if (last !==',
+        'if (last >',
         "db.prepare('UPDATE stock SET counted_at = ? WHERE sku = ?').run(countedAt, sku); $&",
         'A second late count',
       ],
@@ -39,23 +39,23 @@ export const UNIT_B: Answers = {
       ],
       [
         'keeps the times in a variable',
-        /(function recordCount.*)const findLast.*?undefined;/s,
+        /(function recordCount.*)const findLast.*?as number;/s,
         'const times = new Map(); $1 const last = times.get(sku); times.set(sku, Math.max(last ?? 0, countedAt));',
         'Is a time kept in a variable',
       ],
-      ['lets the first of a tie stand', 'last > countedAt', 'last >= countedAt', 'no older than'],
+      ['joins the columns with AND', '?, counted_at', '? AND counted_at', 'where a comma belongs'],
       [
         'puts a retry on the shelf again',
         "=== 'duplicate') return;",
         "=== 'duplicate') {}",
         'A retry should change nothing',
       ],
-      ['names no columns', ' (sku, stock_tubs, counted_at)', '', 'Name the columns'],
+      ['sets every flavour', '? WHERE sku = ?', '? WHERE ? IS NOT NULL', 'changed another flavour'],
       [
         'hides a conflict',
         /if \(store.append.*/,
         'try { $& } catch { return; }',
-        'refused with EVENT_CONFLICT',
+        'The caller should hear that',
       ],
       [
         'commits the event by itself',
@@ -65,7 +65,7 @@ export const UNIT_B: Answers = {
       ],
       [
         'reads the time in a transaction of its own',
-        /(store.immediate.*?)(const findLast.*?undefined;)/s,
+        /(store.immediate.*?)(const findLast.*?as number;)/s,
         'const last = store.immediate((db) => { $2 return last; }); $1',
         'got in between your reading and your writing',
       ],
@@ -78,9 +78,9 @@ export const UNIT_B: Answers = {
         const last = Math.max(...counts.filter((each) => each.sku === sku).map((each) => each.countedAt));`,
       ],
       [
-        'lets the upsert decide',
-        /const findLast.*countedAt\) return;(.*excluded.counted_at)/s,
-        '$1 WHERE excluded.counted_at >= counted_at',
+        'lets the UPDATE decide',
+        /const findLast.*countedAt\) return;(.*sku = \?)(.*countedAt, sku)/s,
+        '$1 AND counted_at < ?$2, countedAt',
       ],
     ],
   },
@@ -183,7 +183,7 @@ export const UNIT_B_STORES: Answers = {
       ],
     ],
   },
-  twoFiles: {
+  anyAge: {
     file: 'state-store.ts',
     wrong: [
       [
@@ -198,6 +198,7 @@ export const UNIT_B_STORES: Answers = {
         "migrate('lucy'",
         "the owner 'lucy', and not 'shop'",
       ],
+      ['leaves out a semicolon', 'STRICT;', 'STRICT', 'a semicolon to end it'],
       ['has only the first migration', /\{ from: 1.*/, '', 'at schema version 1, and not 2'],
       ['gives the column no default', ' DEFAULT 0', '', 'refuses NULL'],
       ['lets the column be NULL', 'NOT NULL DEFAULT', 'DEFAULT', 'accepted NULL'],
