@@ -37,6 +37,7 @@ export interface Race {
 }
 
 const NO_VALUE = 'returned undefined';
+const withoutValue = (ending: string): string => ending.replaceAll(NO_VALUE, 'returned');
 
 /**
  * A value that a check doesn't compare reaches the sweep as undefined, whatever the call gave. So
@@ -46,7 +47,6 @@ function asFacts({ yoursFirst, rivalFirst }: Race, { yours, rival, facts }: Afte
   const isValueExpected = [yoursFirst.yours, rivalFirst.yours].some(
     (ending) => ending.startsWith('returned') && ending !== NO_VALUE,
   );
-  const withoutValue = (ending: string): string => ending.replaceAll(NO_VALUE, 'returned');
   return new Map([
     ['your call', isValueExpected ? yours : withoutValue(yours)],
     ["the rival's call", withoutValue(rival)],
