@@ -82,6 +82,11 @@ test.for(UNITS)('$source has five predictions, and a problem that it has not sho
   expect(read(source)).toContain('chapter.md#challenges');
 });
 
+test.for(UNITS)("$worked leaves the learner's journal and files alone", ({ source }) => {
+  const [, second] = blocksOf(source).filter(({ kind }) => kind !== 'prose');
+  expect(second).toMatchObject({ kind: 'worked', text: expect.stringContaining("workOn('solutions/") });
+});
+
 test('no optional section asks a question, as one that is marked counts for everyone', () => {
   const optional = UNITS.flatMap(({ source }) => read(source).match(/^## If you have time[^]*/m) ?? []);
   expect(optional).not.toEqual([]);

@@ -40,7 +40,7 @@ const LOOKS: Record<Finding, { hue: Hue; label: string; verdict: string }> = {
   },
 };
 const ASSUMPTIONS =
-  'This is a simulation. It assumes that a sync keeps its promise, and that until then any write or deletion can be lost, reordered, or torn at 512 bytes. The counts are of disks tried, and are not odds.';
+  'This is a simulation. It assumes that a sync keeps its promise, and that until then any write or deletion can be lost, reordered, or cut off at 512 bytes. The counts are of disks tried, and are not odds.';
 
 function findingsIn(moments: Moment[]): { finding: Finding; disks: number }[] {
   const all = moments.flatMap(({ findings }) => [...findings]);

@@ -85,11 +85,12 @@ async function replay(lab: Lab): Promise<void> {
   const before = factsOf(rowsIn(saver.file));
   const replayed = await inShop(saver, ['resume', thread, fork.id], () => tubs + 1);
   // A wrong state may come from a faulty read. Only the observer can say that something was lost.
-  const after = factsOf(rowsIn(saver.file));
+  const rows = rowsIn(saver.file);
+  const after = factsOf(rows);
   const kept = new Map([...after].filter(([label]) => before.has(label)));
   expectFacts(before, kept, 'The replay has changed the old branch.', { breach: WRONG_DATA });
   await expectReturn(replayed, stateAt(tubs + 1));
-  const counts = [...after].filter(([label]) => label.includes(' tubs at version '));
+  const counts = [...factsOf(rows.filter(([table, , , name]) => table === 'channel_values' && name === 'tubs'))];
   const isCountKept = counts.length === 0 || counts.some(([, value]) => value === `${tubs + 1}`);
   ensure(isCountKept, "The new branch's count is nowhere in the file.", {
     breach: WRONG_DATA,
