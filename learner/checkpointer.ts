@@ -34,6 +34,11 @@ export class Checkpointer extends parts.SaverBase {
     path = '',
   ): Promise<void> {
     const { thread, ns, id } = parts.placeIn(config, 'thread_id', 'checkpoint_id');
+    const rows: (Serialized & { channel: string; position: number })[] = [];
+    for (const [index, [channel, value]] of writes.entries()) {
+      const position = parts.positionOf(channel, index);
+      rows.push({ channel, position, ...(await this.serialize(value)) });
+    }
     throw new Error('Not built yet: putWrites (checker step 1)');
   }
 
@@ -59,4 +64,11 @@ export class Checkpointer extends parts.SaverBase {
     const { maxAgeMs, maxBytes, batchSize, vacuum } = parts.withDefaults(retention);
     throw new Error('Not built yet: sweep (checker step 5)');
   }
+}
+
+/** Supplied: a checkpoint's pending writes, in the order in which the graph applies them. */
+function writesOf(db: Connection, row: parts.CheckpointRow): parts.WriteRow[] {
+  const sql = `SELECT * FROM writes WHERE thread_id = ? AND ns = ? AND checkpoint_id = ?
+    ORDER BY task_path, task_id, position`;
+  return db.prepare(sql).all(row.thread_id, row.ns, row.checkpoint_id) as parts.WriteRow[];
 }

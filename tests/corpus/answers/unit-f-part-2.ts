@@ -1,6 +1,10 @@
 import type { Answers } from './answer.ts';
 
 const TIMER = /const timer.*\n {2}\}\n/s;
+const TOUCH_AND_TIMER = /const touch.*\n {2}\}\n/s;
+const BARE_TOUCH = 'store.immediate((db) => db.prepare(sql).run(Date.now(), thread))';
+const BARE_LOOP = `let isRunning = true;
+  const beats = (async () => { for (; isRunning; await sleep(everyMs)) ${BARE_TOUCH}; })();`;
 
 export const UNIT_F_PART_2: Answers = {
   saverFromSettings: {
@@ -36,15 +40,34 @@ export const UNIT_F_PART_2: Answers = {
     wrong: [
       ['touches only once', 'setInterval', 'setTimeout', 'stopped while the work'],
       ['never stops', 'clearInterval(timer);', '', 'the touches go on'],
-      ['stops before the work has ended', 'return await work', 'return work', 'not set to now'],
+      [
+        'stops before the work has ended',
+        'return await work',
+        'return work',
+        'stopped before the work',
+      ],
       ['ignores everyMs', 'touch, everyMs', 'touch, 5000', 'five times everyMs'],
       [
         'goes on after a failure',
-        /try \{.*\n {2}\}\n/s,
+        /try \{\s+return.*\n {2}\}\n/s,
         'const result = await work(); clearInterval(timer); return result;\n',
         'the touches go on',
       ],
       ['hides a failure', '} finally {', '} catch {} finally {', 'error should come out'],
+      ['lets a touch throw in the timer', '} catch {', '} finally {', 'ended the program'],
+      [
+        'lets a touch throw in a loop that nothing awaits',
+        TOUCH_AND_TIMER,
+        `${BARE_LOOP} return work().finally(() => (isRunning = false));\n`,
+        'ended the program',
+      ],
+      [
+        'fails the work when a touch fails',
+        TOUCH_AND_TIMER,
+        `${BARE_LOOP} return Promise.race([beats, work()]).finally(() => (isRunning = false));\n`,
+        "lost the work's result",
+      ],
+      ['gives up after a failed touch', '} catch {', '$& clearInterval(timer);', 'no more came'],
       ['drops the result', 'return await', 'await', "the work's result"],
       ['touches every thread', 'thread_id = ?', '? IS NOT NULL', "Another thread's time"],
       ['misspells a column', 'SET touched_at', 'SET touched', 'A transaction failed'],

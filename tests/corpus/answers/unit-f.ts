@@ -71,6 +71,7 @@ export const UNIT_F: Answers = {
         '((work) => work(store.read((db) => db)))(',
         'half done',
       ],
+      ['deletes inside a read', 'store.immediate(', 'store.read(', 'belongs in immediate()'],
       [
         'hides a failure',
         /store\.immediate.*\n {2}\}\);/s,

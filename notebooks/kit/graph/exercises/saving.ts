@@ -44,7 +44,9 @@ async function expectRow(
   demand(wrong.length === 0, `The row doesn't have this call's ${wrong.join(', ')}.`);
   const touchedAt = rowsOf(tables, 'threads').find(([thread]) => thread === THREAD)?.[1];
   demand(touchedAt !== undefined, 'The thread has no row in threads.');
-  demand(Math.abs(Date.now() - Number(touchedAt)) < 60_000, "The thread's touched_at is not now.");
+  const isNow = Math.abs(Date.now() - Number(touchedAt)) < 60_000;
+  if (!isNow) trial.showLine(`${story}, touched_at is ${touchedAt}, and now is ${Date.now()}.`);
+  demand(isNow, "The thread's touched_at is not now.");
   demand(isDeepStrictEqual(returned, after('c2', 'inner')), 'put() should return saved.');
   trial.keep();
 }
@@ -55,7 +57,7 @@ export function checkpointRow(): Promise<void> {
     await onYourSaver(trial, file, async (saver) => {
       await expectRow(trial, saver, file, 'Putting c2', null, 1);
       withConnection(file, (db) => db.exec('UPDATE threads SET touched_at = 1'));
-      await expectRow(trial, saver, file, 'Putting c2 again, with a parent', 'c1', 2);
+      await expectRow(trial, saver, file, 'Putting c2 again (with a parent)', 'c1', 2);
     });
   });
 }

@@ -79,13 +79,19 @@ function expectSafeBesideAGraph(trial: Trial, drop: Drop): void {
   const file = trimmedFile();
   const replay = `INSERT OR IGNORE INTO checkpoints
     VALUES (?, '', 'c6', 'c5', '{"channel_versions":{"menu":1,"tubs":7}}', 'json', x'7b7d')`;
+  let hasAskedForLock = false;
   withStore(file, (store) => {
     const immediate: Store['immediate'] = (work) => {
+      hasAskedForLock = true;
       withConnection(file, (db) => db.prepare(replay).run(THREAD));
       return store.immediate(work);
     };
     trial.expectReturn('The call', () => drop({ ...store, immediate }, THREAD));
   });
+  demand(
+    hasAskedForLock,
+    'It deletes inside read(), which begins without the write lock, so a graph can save in the middle. A change belongs in immediate().',
+  );
   trial.showLine('Just before you take the write lock, a graph saves a checkpoint with tubs 7.');
   demand(valuesIn(file).includes('tubs 7'), 'The new checkpoint has lost its value.');
 }
