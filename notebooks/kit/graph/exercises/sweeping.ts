@@ -63,7 +63,9 @@ async function expectPauses(trial: Trial): Promise<number> {
     return result;
   });
   const left = threadsIn(file);
-  trial.showLine(`Of five old threads, swept two at a time, ${left.length} are left.`);
+  trial.showLine(
+    `With no other writer: of five old threads, swept two at a time, ${left.length} are left.`,
+  );
   demand(left.length === 0, 'The sweep ended while threads were still too old.');
   demand(hurried === 0, 'One batch followed another, and no other work could run in between.');
   trial.keep();
