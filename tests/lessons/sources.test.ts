@@ -75,20 +75,28 @@ test.for(SOURCES)('%s quotes no solution', (source) => {
   if (TEXTS.includes(source)) expect(read(source)).not.toContain('```ts solution');
 });
 
-test.for(UNITS)('$source has five predictions, and a problem that it has not shown', ({ source }) => {
-  const asks = asksOf(blocksOf(source));
-  expect(asks.filter(({ kind }) => kind === 'prediction').length).toBeGreaterThanOrEqual(5);
-  expect(asks.findLast(({ kind }) => kind === 'exercise').question).toContain('On your own');
-  expect(read(source)).toContain('chapter.md#challenges');
-});
+test.for(UNITS)(
+  '$source has five predictions, and a problem that it has not shown',
+  ({ source }) => {
+    const asks = asksOf(blocksOf(source));
+    expect(asks.filter(({ kind }) => kind === 'prediction').length).toBeGreaterThanOrEqual(5);
+    expect(asks.findLast(({ kind }) => kind === 'exercise').question).toContain('On your own');
+    expect(read(source)).toContain('chapter.md#challenges');
+  },
+);
 
 test.for(UNITS)("$worked leaves the learner's journal and files alone", ({ source }) => {
   const [, second] = blocksOf(source).filter(({ kind }) => kind !== 'prose');
-  expect(second).toMatchObject({ kind: 'worked', text: expect.stringContaining("workOn('solutions/") });
+  expect(second).toMatchObject({
+    kind: 'worked',
+    text: expect.stringContaining("workOn('solutions/"),
+  });
 });
 
 test('no optional section asks a question, as one that is marked counts for everyone', () => {
-  const optional = UNITS.flatMap(({ source }) => read(source).match(/^## If you have time[^]*/m) ?? []);
+  const optional = UNITS.flatMap(
+    ({ source }) => read(source).match(/^## If you have time[^]*/m) ?? [],
+  );
   expect(optional).not.toEqual([]);
   expect(optional.join('\n').match(/^```(predict|answer) .*/gm)).toBeNull();
 });

@@ -103,7 +103,10 @@ fault in the checker. Colour is used only on a terminal, and never if NO_COLOR i
     audience: 'learners',
     summary: "Start chapter 2's run server",
     options: {
-      store: { ...STORE, help: 'learner, solutions, memory, a folder that holds the stores, or a .ts file that exports openRuns(data)' },
+      store: {
+        ...STORE,
+        help: 'learner, solutions, memory, a folder that holds the stores, or a .ts file that exports openRuns(data)',
+      },
       data: {
         value: 'FOLDER',
         help: "Where the runs and the dairy's orders are kept. Default: data/",

@@ -27,7 +27,9 @@ interface Subject {
 
 function layout(versions: Record<string, unknown>, columns: Owner['columns']): Facts {
   return new Map([
-    ...Object.entries(versions).map(([name, is]) => [`schema version of ${name}`, `${is}`] as const),
+    ...Object.entries(versions).map(
+      ([name, is]) => [`schema version of ${name}`, `${is}`] as const,
+    ),
     ...Object.entries(columns).map(
       ([table, names]) => [`columns of ${table}`, names.toSorted().join(', ') || 'none'] as const,
     ),

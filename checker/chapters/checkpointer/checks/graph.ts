@@ -90,7 +90,9 @@ async function replay(lab: Lab): Promise<void> {
   const kept = new Map([...after].filter(([label]) => before.has(label)));
   expectFacts(before, kept, 'The replay has changed the old branch.', { breach: WRONG_DATA });
   await expectReturn(replayed, stateAt(tubs + 1));
-  const counts = [...factsOf(rows.filter(([table, , , name]) => table === 'channel_values' && name === 'tubs'))];
+  const counts = [
+    ...factsOf(rows.filter(([table, , , name]) => table === 'channel_values' && name === 'tubs')),
+  ];
   const isCountKept = counts.length === 0 || counts.some(([, value]) => value === `${tubs + 1}`);
   ensure(isCountKept, "The new branch's count is nowhere in the file.", {
     breach: WRONG_DATA,
