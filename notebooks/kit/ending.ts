@@ -15,6 +15,14 @@ export function settle(action: () => unknown): Ending {
   }
 }
 
+export async function settleAsync(action: () => Promise<unknown>): Promise<Ending> {
+  try {
+    return { returned: await action() };
+  } catch (error) {
+    return { threw: error };
+  }
+}
+
 export function codeOf(ending: Ending): unknown {
   return 'threw' in ending ? (ending.threw as { code?: unknown } | undefined)?.code : undefined;
 }

@@ -46,8 +46,12 @@ export function connect(file: string, options: Database.Options = {}): Connectio
 }
 
 /** Closing the connection rolls back whatever `use` left open. */
-export function withConnection<T>(file: string, use: (db: Connection) => T): T {
-  const db = connect(file);
+export function withConnection<T>(
+  file: string,
+  use: (db: Connection) => T,
+  options?: Database.Options,
+): T {
+  const db = connect(file, options);
   return withCleanup(
     () => use(db),
     () => db.close(),

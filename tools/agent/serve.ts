@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { restockAgent } from '../../agent/runs/agent.ts';
 import type { Agent } from '../../agent/runs/agent.ts';
@@ -16,7 +16,7 @@ import { runServer } from '../../agent/runs/server.ts';
 import { loadModule } from '../../notebooks/kit/load-module.ts';
 import { DEFAULT_PORT } from '../commands/table.js';
 import type { Call } from '../commands/types.ts';
-import { dataFolder, openStore, storeFolder } from './stores.ts';
+import { dataFolder, fromUser, openStore, storeFolder } from './stores.ts';
 
 /** Makes each step slow enough to watch. At step `crashAt`, it dies before the step is saved. */
 function withDelayAndCrash(agent: Agent, stepMs: number, crashAt?: number): Agent {
@@ -44,10 +44,7 @@ type OpenRuns = (data: string) => RunStore;
 
 function openerFor(store: string): OpenRuns {
   if (store === 'memory') return () => new MemoryRuns();
-  if (isScript(store)) {
-    const script = resolve(process.env.INIT_CWD ?? '.', store);
-    return loadModule(script, 'openRuns').openRuns as OpenRuns;
-  }
+  if (isScript(store)) return loadModule(fromUser(store), 'openRuns').openRuns as OpenRuns;
   const folder = storeFolder(store);
   return (data) =>
     openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made;

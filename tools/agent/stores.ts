@@ -7,7 +7,7 @@ import { PACKAGE, ROOT } from '../../notebooks/kit/workspace.ts';
 import { UsageError } from '../launch/arguments.js';
 
 /** The launcher runs a program in the workspace, and leaves the user's own folder in INIT_CWD. */
-const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+export const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 
 export const dataFolder = (given: string | undefined): string =>
   given ? fromUser(given) : resolve('data');

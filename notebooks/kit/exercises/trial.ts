@@ -2,10 +2,11 @@
 // (the observer) then finds in them.
 import { isDeepStrictEqual } from 'node:util';
 import { card, div } from '../../../checker/views/shared/html.js';
-import { settle, show, describeEnding } from '../ending.js';
+import { settle, settleAsync, show, describeEnding } from '../ending.js';
 import type { Ending } from '../ending.js';
 import { record } from '../journal.js';
 import { rowsOf, readTables } from '../read-tables.js';
+import type { Tables } from '../read-tables.js';
 import { beforeAndAfter } from '../views/tables.js';
 import { display } from '../views/view.js';
 import type { View } from '../views/view.js';
@@ -70,10 +71,15 @@ export class Trial {
   latest: View | undefined;
 
   /** Runs `action`, and draws the file's tables before and after it. `story` describes the call. */
-  watch(story: string, file: string, action: () => unknown): Ending {
-    const before = readTables(file);
+  watch(
+    story: string,
+    file: string,
+    action: () => unknown,
+    read: (file: string) => Tables = readTables,
+  ): Ending {
+    const before = read(file);
     const ending = settle(action);
-    const tables = beforeAndAfter(before, readTables(file));
+    const tables = beforeAndAfter(before, read(file));
     const caption = `${story} ${describeEnding(ending)}`;
     this.latest = {
       html: div('', div('margin-bottom:4px;', caption), tables.html),
@@ -118,7 +124,24 @@ export function tableHolds(file: string, table: string, ...rows: unknown[][]): b
 
 export function runExercise(id: string, praise: string, attempt: (trial: Trial) => void): void {
   const trial = new Trial();
-  const ending = settle(() => attempt(trial));
+  report(
+    id,
+    praise,
+    trial,
+    settle(() => attempt(trial)),
+  );
+}
+
+export async function runAsyncExercise(
+  id: string,
+  praise: string,
+  attempt: (trial: Trial) => Promise<void>,
+): Promise<void> {
+  const trial = new Trial();
+  report(id, praise, trial, await settleAsync(() => attempt(trial)));
+}
+
+function report(id: string, praise: string, trial: Trial, ending: Ending): void {
   const passed = 'returned' in ending;
   const title = passed
     ? `✓ ${praise}`

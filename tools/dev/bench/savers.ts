@@ -143,5 +143,5 @@ export async function benchSavers(folder: string): Promise<void> {
     ...each,
     bytes: (1000 * each.bytes) / (lengths[index] ?? NaN),
   }));
-  printRatios('long run', perStep, { bytes: 1.5 });
+  printRatios('long run', perStep, { put: 1.5, read: 1.5, bytes: 1.5 });
 }

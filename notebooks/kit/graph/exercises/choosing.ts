@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, describeEnding } from '../../ending.js';
+import { codeOf, describeEnding, settleAsync } from '../../ending.js';
 import type { Ending } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import { newFolder } from '../../scratch.js';
 import { filesIn, withChoice } from '../choice.js';
 import type { Choose, Settings } from '../choice.js';
-import { runAsyncExercise, settleAsync } from './async-trial.js';
+import { runTimedExercise } from './time-limit.js';
 
 /** Settings that make sense, and what the data folder should then hold. */
 const SENSE: [Settings, string][] = [
@@ -40,7 +40,7 @@ function adviceOn(ending: Ending): string {
 
 export function saverFromSettings(choose: Choose): Promise<void> {
   const praise = 'A real graph ran on each choice, and nonsense was refused.';
-  return runAsyncExercise('saverFromSettings', praise, async (trial) => {
+  return runTimedExercise('saverFromSettings', praise, async (trial) => {
     async function startOrder(settings: Settings): Promise<[Ending, string]> {
       const data = newFolder();
       const ending = await settleAsync(() =>

@@ -1,12 +1,12 @@
 import type { Store } from '../../../../chapters/starters/checkpoint-parts.js';
-import { describeEnding, show } from '../../ending.js';
+import { describeEnding, settleAsync, show } from '../../ending.js';
 import type { Ending } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { newFile, withConnection } from '../../scratch.js';
 import { deserialize, plainStore, serialize } from '../plain-store.js';
-import { runAsyncExercise, settleAsync } from './async-trial.js';
+import { runTimedExercise } from './time-limit.js';
 
 type AddFavourite = (store: Store, customer: string, flavour: string) => Promise<void>;
 
@@ -96,7 +96,7 @@ async function tryOut(add: AddFavourite, store: Store, file: string, trial: Tria
 }
 
 export function noLostFavourite(add: AddFavourite): Promise<void> {
-  return runAsyncExercise('noLostFavourite', 'Overlapping calls lose nothing.', async (trial) => {
+  return runTimedExercise('noLostFavourite', 'Overlapping calls lose nothing.', async (trial) => {
     const file = newFile(TABLE);
     const store = plainStore(file);
     await tryOut(add, givingUp(store), file, trial).finally(store.close);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Store } from '../../../../chapters/starters/checkpoint-parts.js';
-import { codeOf, describeEnding } from '../../ending.js';
+import { codeOf, describeEnding, settleAsync } from '../../ending.js';
 import type { Ending } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
@@ -8,7 +8,7 @@ import { readTables, rowsOf } from '../../read-tables.js';
 import { connect, withConnection } from '../../scratch.js';
 import { plainStore } from '../plain-store.js';
 import { savedThreads } from '../samples.js';
-import { runAsyncExercise, settleAsync } from './async-trial.js';
+import { runTimedExercise } from './time-limit.js';
 import { catchingStrays } from './stray-errors.js';
 
 type KeepAlive = (
@@ -101,7 +101,7 @@ async function expectToOutlastALock(trial: Trial, keepAlive: KeepAlive): Promise
 }
 
 export function heartbeat(keepAlive: KeepAlive): Promise<void> {
-  return runAsyncExercise('heartbeat', 'A slow node keeps its thread alive.', async (trial) => {
+  return runTimedExercise('heartbeat', 'A slow node keeps its thread alive.', async (trial) => {
     let touches = 0;
     const slow = await runSlowNode(trial, keepAlive, 'With slow work', async (file) => {
       while (touches < 3 && (await isTouchedWithin(file, 5))) touches += 1;

@@ -1,13 +1,13 @@
 import { configFor } from '../../../../chapters/starters/checkpoint-parts.js';
-import { codeOf, describeEnding, show } from '../../ending.js';
+import { codeOf, describeEnding, settleAsync, show } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import { connect } from '../../scratch.js';
 import { savedThreads } from '../samples.js';
-import { runAsyncExercise, settleAsync } from './async-trial.js';
+import { runTimedExercise } from './time-limit.js';
 import { expectToResolve, onYourSaver } from './on-your-saver.js';
 
 export function loadBesideAWriter(): Promise<void> {
-  return runAsyncExercise('loadBesideAWriter', 'A load waits for no writer.', (trial) => {
+  return runTimedExercise('loadBesideAWriter', 'A load waits for no writer.', (trial) => {
     const file = savedThreads('order-1');
     return onYourSaver(trial, file, async (saver) => {
       for (const [id, tubs] of [

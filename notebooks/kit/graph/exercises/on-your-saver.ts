@@ -1,12 +1,11 @@
 // What the exercises on the learner's checkpointer.ts share.
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
 import type { Store } from '../../../../chapters/starters/checkpoint-parts.js';
-import { describeEnding } from '../../ending.js';
+import { describeEnding, settleAsync } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { plainStore } from '../plain-store.js';
 import { yourSaver } from '../your-saver.js';
-import { settleAsync } from './async-trial.js';
 
 export async function expectToResolve<T>(
   trial: Trial,

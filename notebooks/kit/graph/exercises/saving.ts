@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { emptyCheckpoint } from '@langchain/langgraph-checkpoint';
 import type { BaseCheckpointSaver } from '@langchain/langgraph-checkpoint';
 import { bodyOf, configFor } from '../../../../chapters/starters/checkpoint-parts.js';
-import { describeEnding, show } from '../../ending.js';
+import { describeEnding, settleAsync, show } from '../../ending.js';
 import { demand } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { newFile, withConnection } from '../../scratch.js';
 import { serialize } from '../plain-store.js';
 import { savedThreads } from '../samples.js';
-import { runAsyncExercise, settleAsync } from './async-trial.js';
+import { runTimedExercise } from './time-limit.js';
 import { expectToResolve, onYourSaver } from './on-your-saver.js';
 
 type Save = (saver: BaseCheckpointSaver) => Promise<unknown>;
@@ -52,7 +52,7 @@ async function expectRow(
 }
 
 export function checkpointRow(): Promise<void> {
-  return runAsyncExercise('checkpointRow', 'A checkpoint has its row.', async (trial) => {
+  return runTimedExercise('checkpointRow', 'A checkpoint has its row.', async (trial) => {
     const file = newFile();
     await onYourSaver(trial, file, async (saver) => {
       await expectRow(trial, saver, file, 'Putting c2', null, 1);
@@ -91,7 +91,7 @@ export function atomicPut(): Promise<void> {
     channel_values: { menu: 'fig', tubs: 4 },
     channel_versions: versions,
   };
-  return runAsyncExercise('atomicPut', 'A put() that fails leaves nothing.', (trial) =>
+  return runTimedExercise('atomicPut', 'A put() that fails leaves nothing.', (trial) =>
     expectAllOrNothing(
       trial,
       (saver) => saver.put(after(null), checkpoint, metadataAt(0), versions),
@@ -107,7 +107,7 @@ export function atomicPut(): Promise<void> {
 
 export function atomicWrites(): Promise<void> {
   const writes = Object.entries({ tubs: 4, note: 'low', __error__: 'late' });
-  return runAsyncExercise('atomicWrites', 'A putWrites() that fails leaves nothing.', (trial) =>
+  return runTimedExercise('atomicWrites', 'A putWrites() that fails leaves nothing.', (trial) =>
     expectAllOrNothing(trial, (saver) => saver.putWrites(after('c1'), writes, 't1'), [
       ...writes.map(([channel]): [string, string] => [
         `the write to ${channel}`,

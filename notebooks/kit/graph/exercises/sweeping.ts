@@ -5,7 +5,7 @@ import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { withConnection } from '../../scratch.js';
 import { savedThreads } from '../samples.js';
-import { runAsyncExercise } from './async-trial.js';
+import { runTimedExercise } from './time-limit.js';
 import { expectToResolve, onYourSaver } from './on-your-saver.js';
 
 const THREADS = [1, 2, 3, 4, 5].map((number) => `order-${number}`);
@@ -91,7 +91,7 @@ async function expectSpared(trial: Trial, moment: number): Promise<void> {
 
 export function politeSweep(): Promise<void> {
   const praise = 'It pauses between batches, and spares a thread that is touched meanwhile.';
-  return runAsyncExercise('politeSweep', praise, async (trial) => {
+  return runTimedExercise('politeSweep', praise, async (trial) => {
     const transactions = await expectPauses(trial);
     for (let moment = 1; moment <= transactions; moment++) await expectSpared(trial, moment);
   });

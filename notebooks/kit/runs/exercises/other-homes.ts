@@ -17,12 +17,11 @@ import { scriptedPlanner } from '../../../../agent/runs/planner.js';
 import type { Planner } from '../../../../agent/runs/planner.js';
 import type { Context, Run, Task } from '../../../../agent/runs/run-store.js';
 import { describeEnding, settle, show } from '../../ending.js';
-import { demand, runExercise } from '../../exercises/trial.js';
+import { demand, runAsyncExercise, runExercise } from '../../exercises/trial.js';
 import { newPath } from '../../scratch.js';
 import { hasGit, newRepository, NO_GIT } from '../git.js';
 import type { Git } from '../git.js';
 import { longHistory } from '../samples.js';
-import { runAsyncExercise } from './awaited.js';
 
 type Start = { run: Run; tasks: readonly Task[] };
 

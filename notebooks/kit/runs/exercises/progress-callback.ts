@@ -7,12 +7,11 @@ import { drive } from '../../../../agent/runs/drive.js';
 import type { OnProgress } from '../../../../agent/runs/drive.js';
 import type { Run, RunStore } from '../../../../agent/runs/run-store.js';
 import { describeEnding, show } from '../../ending.js';
-import { demand } from '../../exercises/trial.js';
+import { demand, runAsyncExercise } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { withConnection } from '../../scratch.js';
 import { NO_READ, runsOpener } from '../own-stores.js';
 import type { OpenedRuns } from '../own-stores.js';
-import { runAsyncExercise } from './awaited.js';
 
 type MakeCallback = (runs: RunStore, run: Run, tell: (line: string) => void) => OnProgress;
 

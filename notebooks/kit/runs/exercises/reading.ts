@@ -2,12 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { newRun } from '../../../../agent/runs/agent.js';
 import type { RunStore } from '../../../../agent/runs/run-store.js';
-import { withCleanup } from '../../cleanup.js';
 import { codeOf, describeEnding, settle } from '../../ending.js';
 import type { Ending } from '../../ending.js';
 import { demand, runExercise } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
-import { connect } from '../../scratch.js';
+import { withConnection } from '../../scratch.js';
 import type { Connection } from '../../scratch.js';
 import { usingStore } from '../../store.js';
 import type { Store } from '../../store.js';
@@ -19,11 +18,7 @@ const gave = (ending: Ending, value: unknown): boolean =>
   isDeepStrictEqual(ending, { returned: value });
 
 function withRival(file: string, use: (rival: Connection) => void): void {
-  const rival = connect(file, { timeout: 0 });
-  withCleanup(
-    () => use(rival),
-    () => rival.close(),
-  );
+  withConnection(file, use, { timeout: 0 });
 }
 
 function tell(trial: Trial, story: string, call: () => unknown): Ending {

@@ -4,14 +4,13 @@ import { join } from 'node:path';
 import { send } from '../../../../agent/runs/client.js';
 import type { Answer } from '../../../../agent/runs/client.js';
 import { settle } from '../../ending.js';
-import { demand } from '../../exercises/trial.js';
+import { demand, runAsyncExercise } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { newFolder, withConnection } from '../../scratch.js';
 import { tablesView } from '../../views/tables.js';
 import { note } from '../../views/view.js';
 import { inBrief, scriptFor, serving, untilStopped } from '../server.js';
 import type { OpenRuns } from '../server.js';
-import { runAsyncExercise } from './awaited.js';
 
 const MORE_RUNS = `INSERT INTO runs (run_id, goal, status, shift, step_count, state) VALUES
   ('friday', 'tidy', 'sleeping', 1, 0, '{}'), ('saturday', 'tidy', 'running', 1, 0, '{}'),

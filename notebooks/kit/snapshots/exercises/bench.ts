@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { SnapshotStore } from '../../../../agent/snapshots/snapshot-store.js';
-import { div } from '../../../../checker/views/shared/html.js';
 import { withCleanup } from '../../cleanup.js';
 import { codeOf, describeEnding, settle } from '../../ending.js';
 import type { Ending } from '../../ending.js';
@@ -15,7 +14,6 @@ import { newFile, statementListener } from '../../scratch.js';
 import type { Connection } from '../../scratch.js';
 import { usingStore } from '../../store.js';
 import type { Store } from '../../store.js';
-import { beforeAndAfter } from '../../views/tables.js';
 import { learnersFolder } from '../../workspace.js';
 
 export const isBusy = (ending: Ending): boolean => String(codeOf(ending)).startsWith('SQLITE_BUSY');
@@ -48,18 +46,16 @@ export function snapshotsOn(store: Store): SnapshotStore {
 const short = (value: unknown): unknown =>
   typeof value === 'string' ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : value;
 
-function withShortHashes(tables: Tables): Tables {
-  return tables.map((table) => ({ ...table, rows: table.rows.map((row) => row.map(short)) }));
+function withShortHashes(file: string): Tables {
+  return readTables(file).map((table) => ({
+    ...table,
+    rows: table.rows.map((row) => row.map(short)),
+  }));
 }
 
 /** Like `trial.watch`, but hashes are cut short, so that before and after fit side by side. */
 export function watch(trial: Trial, story: string, file: string, action: () => unknown): Ending {
-  const before = withShortHashes(readTables(file));
-  const ending = settle(action);
-  const { html, text } = beforeAndAfter(before, withShortHashes(readTables(file)));
-  const caption = `${story} ${describeEnding(ending)}`;
-  trial.latest = { html: div('', div('', caption), html), text: `${caption}\n${text}` };
-  return ending;
+  return trial.watch(story, file, action, withShortHashes);
 }
 
 /** The same, for a call that must not throw. */
