@@ -1,5 +1,5 @@
 // The real server, in real processes, on the solution's stores.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -128,6 +128,23 @@ test('a paused run resumes in a new process, and of two servers only one drives 
   expect(answers.map(({ status }) => status).toSorted()).toEqual([200, 409]);
   await servers[0].until(({ status }) => status === 'completed');
   expect(outcomeIn(data)).toEqual(UNINTERRUPTED);
+});
+
+test("a server that finds its port taken leaves the first one's runs running", async () => {
+  const data = scratch();
+  const { port, send } = await serve(data, '--step-ms=60000');
+  await send('POST /runs', { id: 'monday' });
+  const script = join(data, 'open-runs.ts');
+  const pausesAll = `import Database from 'better-sqlite3';
+    export const openRuns = (data) => new Database(data + '/runs.db').exec("UPDATE runs SET status = 'paused'");`;
+  writeFileSync(script, pausesAll);
+  for (const store of ['solutions', script]) {
+    const second = await run(
+      program('serve', `--store=${store}`, `--data=${data}`, `--port=${port}`),
+    );
+    expect(second).toMatchObject({ status: 1, stderr: expect.stringContaining('is taken') });
+    expect(rows(data, 'runs.db', 'SELECT status FROM runs')).toEqual([['running']]);
+  }
 });
 
 test('each refusal has its status and a JSON error, and changes nothing', async () => {

@@ -1,6 +1,8 @@
 // `npm run serve`.
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -50,9 +52,21 @@ function openerFor(store: string): OpenRuns {
     openStore<RunStore>(folder, ['run-store.ts', 'RunStore'], join(data, 'runs.db')).made;
 }
 
+/** It doesn't keep the process alive yet, in case the stores then fail to open. */
+async function takePort(port: number): Promise<Server> {
+  const server = createServer().listen(port, '127.0.0.1');
+  await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
+    const advice = `Port ${port} is taken. Stop the other server, or choose another with --port.`;
+    throw cause.code === 'EADDRINUSE' ? new Error(advice) : cause;
+  });
+  return server.unref();
+}
+
 export async function main({ options }: Call<'serve'>): Promise<void> {
   const { store, port, 'step-ms': stepMs, 'crash-at': crashAt } = options;
   const openRuns = openerFor(store);
+  // Before any run is touched: if the port is taken, another server may be driving them.
+  const server = await takePort(port);
   const data = dataFolder(options.data);
   mkdirSync(data, { recursive: true });
   const runs = openRuns(data);
@@ -66,16 +80,11 @@ export async function main({ options }: Call<'serve'>): Promise<void> {
       .then(() => retryWhile(() => writeNotes(runs, run.id, data), isLocked))
       .catch(reportFailure);
   }
-  const server = runServer(runs, startShift).listen(port, '127.0.0.1');
-  await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
-    const advice = `Port ${port} is taken. Stop the other server, or choose another with --port.`;
-    throw cause.code === 'EADDRINUSE' ? new Error(advice) : cause;
-  });
-  // After listening, not before: if the port is taken, another server may be driving these runs.
   for (const id of isScript(store) ? [] : pauseOrphans(runs)) {
     writeNotes(runs, id, data);
     console.log(`Run ${id} was left running, and is now paused.`);
   }
+  server.on('request', runServer(runs, startShift)).ref();
   const { port: bound } = server.address() as AddressInfo;
   console.log(`Serving runs at http://127.0.0.1:${bound} from the ${store} store.`);
   console.log(
