@@ -69,7 +69,7 @@ export class SnapshotStore {
     throw new Error('Not built yet: load (checker step 2)');
   }
 
-  /** The same answer as load(), but only if the folder is still as that snapshot noted it. */
+  /** What the job can safely carry on from in this folder, or undefined if it must start afresh. */
   restore(runId: string, folder: string): Loaded | undefined {
     throw new Error('Not built yet: restore (checker step 4)');
   }

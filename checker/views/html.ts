@@ -34,7 +34,7 @@ const drawPrinted = (printed: wording.Printed | undefined): Content =>
 function drawStep({ step, title, checks, status, score, maxScore }: wording.StepProgress): Html {
   const heading = [
     symbol(status),
-    `Step ${step}: ${title}`,
+    `Checker step ${step}: ${title}`,
     span(QUIET, ` · ${score}/${maxScore}`),
   ];
   return tag(

@@ -72,7 +72,7 @@ export function drawPrinted(page: Page, printed: wording.Printed | undefined): v
 
 export function drawFailure(page: Page, check: CheckResult): void {
   const { step, message, evidence } = check;
-  page.paragraph('✗ ', `Step ${step} · ${wording.claimWithRules(check)}`, 'bold');
+  page.paragraph('✗ ', `Checker step ${step} · ${wording.claimWithRules(check)}`, 'bold');
   page.line();
   if (evidence && evidence.story.length > 0) {
     page.line('  What happened:');

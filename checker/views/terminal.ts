@@ -20,7 +20,7 @@ function drawProgress(page: Page, report: Report): void {
   for (const { step, title, checks, status, score, maxScore } of wording.progressByStep(report)) {
     const symbol = page.paint(STYLES[status], wording.SYMBOLS[status]);
     const points = `${String(score).padStart(2)}/${maxScore}`;
-    page.line(`  ${symbol} Step ${step}  ${title.padEnd(widest)}  ${points}`);
+    page.line(`  ${symbol} Checker step ${step}  ${title.padEnd(widest)}  ${points}`);
     if (report.steps.length > 1) continue;
     for (const check of checks) {
       const style = check.status === 'passed' ? undefined : STYLES[check.status];

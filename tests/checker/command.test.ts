@@ -163,7 +163,7 @@ test.runIf(process.platform === 'linux')(
       await onTerminal({ NO_COLOR: '1' }),
       (await check(['solutions', '--step', '1'])).stdout,
     ]) {
-      expect(plain).toContain('✓ Step 1');
+      expect(plain).toContain('✓ Checker step 1');
       expect(plain).not.toContain('\x1b');
     }
   },

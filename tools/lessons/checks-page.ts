@@ -17,7 +17,7 @@ function row({ id, rules, points, claim, promise }: Check): string {
 function section({ title, checks }: Step, index: number): string {
   const total = checks.reduce((sum, { points }) => sum + points, 0);
   return [
-    `### Step ${index + 1}: ${title} (${total} points)\n`,
+    `### Checker step ${index + 1}: ${title} (${total} points)\n`,
     '| Check | Rules | Points | Claim |',
     '|---|---|---|---|',
     ...checks.map(row),

@@ -2,6 +2,11 @@ import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
 const READ_BODY = /(?<=\n {2}read<T>\(.*\{\n)[^]*?(?=\n {2}\}\n)/;
+const ON_ITS_OWN =
+  "this.db.exec('BEGIN'); try { const result = work(this.db); this.db.exec('COMMIT'); return result; } catch (error) { if (this.db.inTransaction) this.db.exec('ROLLBACK'); throw error; }";
+const ON_A_SECOND_CONNECTION =
+  "const db = new Database(this.db.name, { readonly: true }).exec('BEGIN'); try { return work(db); } finally { db.close(); }";
+const JOINS = 'if (this.db.inTransaction) return work(this.db);';
 const GET = 'return this.store.read((db) => findRun(db, id));';
 const NEXT_TRANSACTION = '});\nstore.immediate((db) => {\n';
 
@@ -12,6 +17,14 @@ export const UNIT_C: Answers = {
       ['has another name', 'read<T>(', 'reading<T>(', 'has no read()'],
       ['calls immediate()', READ_BODY, 'return this.immediate(work);', 'wants the write lock'],
       ['has no transaction', READ_BODY, 'return work(this.db);', 'two different moments'],
+      ['always begins', READ_BODY, ON_ITS_OWN, 'has to work while a transaction is open'],
+      [
+        'always ends',
+        READ_BODY,
+        `if (!this.db.inTransaction) ${ON_ITS_OWN}`,
+        "ended its caller's transaction",
+      ],
+      ['always opens a connection', READ_BODY, ON_A_SECOND_CONNECTION, 'what its caller sees'],
       ['returns nothing', READ_BODY, 'this.db.transaction(work)(this.db);', 'return its result'],
       [
         'never ends',
@@ -45,16 +58,8 @@ export const UNIT_C: Answers = {
       ],
     ],
     right: [
-      [
-        'commits, and rolls back on a throw',
-        READ_BODY,
-        "this.db.exec('BEGIN'); try { const result = work(this.db); this.db.exec('COMMIT'); return result; } catch (error) { if (this.db.inTransaction) this.db.exec('ROLLBACK'); throw error; }",
-      ],
-      [
-        'refuses writes on a second connection',
-        READ_BODY,
-        "const db = new Database(this.db.name, { readonly: true }).exec('BEGIN'); try { return work(db); } finally { db.close(); }",
-      ],
+      ['commits, and rolls back on a throw', READ_BODY, `${JOINS} ${ON_ITS_OWN}`],
+      ['refuses writes on a second connection', READ_BODY, `${JOINS} ${ON_A_SECOND_CONNECTION}`],
     ],
   },
   readsBesideWriter: {

@@ -1,7 +1,34 @@
-import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
+const NEXT_TRANSACTION = '}); this.store.immediate((db) => {';
+const PUT_TRANSACTION = /this\.store\.immediate.*?\n {4}\}\);/s;
+
 export const UNIT_E_PART_2: Answers = {
+  atomicPut: {
+    file: 'checkpointer.ts',
+    wrong: [
+      [
+        'saves the values in a second transaction',
+        'const addValue =',
+        `${NEXT_TRANSACTION} const versions = newVersions; $&`,
+        'half a change, in checkpoints',
+      ],
+      [
+        'touches the thread afterwards',
+        'touch(db, thread);',
+        `${NEXT_TRANSACTION} $&`,
+        'half a change',
+      ],
+      [
+        'has no transaction',
+        'this.store.immediate(',
+        '((work) => work(this.store.read((db) => db)))(',
+        'half a change',
+      ],
+      ['hides a failure', PUT_TRANSACTION, 'try { $& } catch {}', 'reported a success'],
+    ],
+    right: [['touches the thread first', 'const hasLostParent', 'touch(db, thread); $&']],
+  },
   atomicWrites: {
     file: 'checkpointer.ts',
     wrong: [
@@ -23,61 +50,49 @@ export const UNIT_E_PART_2: Answers = {
       ['touches the thread first', 'for (const { channel, position', 'touch(db, thread); $&'],
     ],
   },
-  loadBesideAWriter: {
-    file: 'checkpointer.ts',
+  copyThread: {
     wrong: [
+      ['leaves the pending writes', /writes: '.*/, '', 'In writes'],
+      ['leaves a subgraph', '${table} WHERE', "${table} WHERE ns = '' AND", 'In checkpoints'],
       [
-        'takes the write lock',
-        'found = this.store.read',
-        'found = this.store.immediate',
-        'needs the write lock',
+        'takes an id for a pattern',
+        /INSERT(.*\$\{table\} WHERE thread_id) =/,
+        'INSERT OR IGNORE$1 LIKE',
+        'In checkpoints',
+      ],
+      ['keeps the old time', 'Date.now()', '1', 'saved now'],
+      [
+        'moves the thread',
+        'for (const',
+        "db.prepare('DELETE FROM threads WHERE thread_id = ?').run(from); $&",
+        'Another thread',
       ],
       [
-        'binds a number',
-        'channel, String(version));',
-        'channel, version);',
-        'has a menu, and 6 tubs',
+        'looks only for checkpoints',
+        '1 FROM threads',
+        '1 FROM checkpoints',
+        'the code is THREAD_EXISTS',
       ],
-      ['always loads the latest', 'id === null ? findLatest', 'true ? findLatest', 'and 4 tubs'],
-    ],
-    right: [['leaves the limit to get()', 'DESC LIMIT 1', 'DESC']],
-  },
-  whoIsWaiting: {
-    wrong: [
       [
-        'takes any interrupt',
-        'checkpoint_id = ? AND',
-        '? IS NOT NULL AND',
-        'order-2 is not waiting',
+        'copies in a second transaction',
+        'for (const',
+        '}); store.immediate((db) => { $&',
+        'half of the change',
       ],
-      ['takes any special write', "channel = '__interrupt__'", 'position < 0', 'Its node failed'],
-      ['looks at the first checkpoint', ' DESC', '', 'order-2 is not waiting'],
-      ["takes a subgraph's latest", " AND ns = '' ORDER", ' ORDER', 'order-5 is waiting'],
-      ["takes a subgraph's interrupt", "ns = '' AND", '', 'another namespace'],
       [
-        "takes another thread's interrupt",
-        "thread_id = ? AND ns = '' AND",
-        "? IS NOT NULL AND ns = '' AND",
-        'never been interrupted',
+        'looks before it has the lock',
+        /store\.immediate(.*?already`\);)/s,
+        'store.read$1 }); store.immediate((db) => {',
+        'race condition',
       ],
-      ['takes the write lock', 'store.read', 'store.immediate', 'needs the write lock'],
-      ['sorts downwards', 'ORDER BY thread_id', 'ORDER BY thread_id DESC', 'not in order'],
-      ['lists each interrupt', 'FROM threads', 'FROM writes', 'listed twice'],
-      [
-        'has a transaction for each thread',
-        'interrupt.get(thread, latest.get(thread))',
-        'store.read(() => interrupt.get(thread, latest.get(thread)))',
-        'not of one moment',
-      ],
+      ['writes in read()', 'store.immediate', 'store.read', 'without the write lock'],
     ],
     right: [
       [
-        'is one query',
-        BODY,
-        `return store.read((db) => db.prepare(\`SELECT DISTINCT thread_id FROM writes AS w
-          WHERE ns = '' AND channel = '__interrupt__' AND checkpoint_id =
-            (SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = w.thread_id AND ns = '')
-          ORDER BY thread_id\`).pluck().all());`,
+        'copies a row at a time',
+        /db\.prepare\(`INSERT INTO \$.*/,
+        `for (const [, ...rest] of db.prepare('SELECT * FROM ' + table + ' WHERE thread_id = ?').raw().all(from))
+          db.prepare('INSERT INTO ' + table + ' VALUES (?' + ', ?'.repeat(rest.length) + ')').run(to, ...rest);`,
       ],
     ],
   },

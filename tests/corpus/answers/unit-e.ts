@@ -31,9 +31,6 @@ const optimistic = (isUnchanged: string): string => `
     if (!isSaved) await addFavourite(store, customer, flavour);
   }\n`;
 
-const NEXT_TRANSACTION = '}); this.store.immediate((db) => {';
-const PUT_TRANSACTION = /this\.store\.immediate.*?\n {4}\}\);/s;
-
 export const UNIT_E: Answers = {
   checkpointRow: {
     file: 'checkpointer.ts',
@@ -61,31 +58,6 @@ export const UNIT_E: Answers = {
       ['returns nothing', 'return saved;', '', 'should return saved'],
     ],
     right: [['stores no values yet', 'if (value) addValue', 'if (false) addValue']],
-  },
-  atomicPut: {
-    file: 'checkpointer.ts',
-    wrong: [
-      [
-        'saves the values in a second transaction',
-        'const addValue =',
-        `${NEXT_TRANSACTION} const versions = newVersions; $&`,
-        'half a change, in checkpoints',
-      ],
-      [
-        'touches the thread afterwards',
-        'touch(db, thread);',
-        `${NEXT_TRANSACTION} $&`,
-        'half a change',
-      ],
-      [
-        'has no transaction',
-        'this.store.immediate(',
-        '((work) => work(this.store.read((db) => db)))(',
-        'half a change',
-      ],
-      ['hides a failure', PUT_TRANSACTION, 'try { $& } catch {}', 'reported a success'],
-    ],
-    right: [['touches the thread first', 'const hasLostParent', 'touch(db, thread); $&']],
   },
   noLostFavourite: {
     wrong: [

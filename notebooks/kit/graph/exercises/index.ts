@@ -1,7 +1,9 @@
 export { saverFromSettings } from './choosing.js';
+export { copyThread } from './copy-thread.js';
 export { noLostFavourite } from './favourites.js';
 export { heartbeat } from './heartbeat.js';
 export { loadBesideAWriter } from './loading.js';
+export { photoLimit } from './photo-limit.js';
 export { atomicPut, atomicWrites, checkpointRow } from './saving.js';
 export { politeSweep } from './sweeping.js';
 export { unusedValues } from './unused-values.js';

@@ -75,6 +75,28 @@ function judgeRead(trial: Trial, store: Store, rival: Connection): void {
   );
 }
 
+function fails(): never {
+  throw new Error('no such run');
+}
+
+function judgeInside(trial: Trial, store: Store): void {
+  for (const outer of ['read', 'immediate'] as const) {
+    let isStillOpen = true;
+    const inner = tell(trial, `Inside ${outer}(), read()`, () =>
+      store[outer]((db) => {
+        if (outer === 'immediate') db.exec("UPDATE runs SET status = 'failed'");
+        const seesTheSame = store.read(statusIn) === statusIn(db);
+        settle(() => store.read(fails));
+        isStillOpen = db.inTransaction;
+        return seesTheSame ? "its caller's view" : 'another view';
+      }),
+    );
+    demand(isStillOpen, "The inner read() ended its caller's transaction.");
+    demand('returned' in inner, 'read() has to work while a transaction is open.');
+    demand(gave(inner, "its caller's view"), 'The inner read() does not see what its caller sees.');
+  }
+}
+
 export function readTransaction(): void {
   runExercise('readTransaction', 'It reads one moment, and waits for no writer.', (trial) => {
     const file = mondaysRun();
@@ -86,6 +108,7 @@ export function readTransaction(): void {
     const judge = (store: Store): void =>
       withRival(file, (rival) => judgeRead(trial, store, rival));
     usingStore(file, judge, { busyTimeoutMs: 0 });
+    usingStore(mondaysRun(), (store) => judgeInside(trial, store), { busyTimeoutMs: 0 });
   });
 }
 
