@@ -144,9 +144,11 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
     chapter: chapter.number,
     file: displayPath(job.file, job.cwd),
     withoutTransaction,
-    steps: chapter.steps
-      .map(({ title }, index) => ({ step: index + 1, title }))
-      .filter(({ step }) => checks.some((check) => check.step === step)),
+    steps: chapter.steps.flatMap(({ title, checks: all }, index) => {
+      const count = checks.filter(({ step }) => step === index + 1).length;
+      const shown = count < all.length ? `${title} (in part)` : title;
+      return count > 0 ? { step: index + 1, title: shown } : [];
+    }),
     problem,
     next: passed && isWhole ? nextAfter(job) : undefined,
     control,

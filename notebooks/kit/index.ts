@@ -14,7 +14,7 @@ export { catchUp } from './catch-up.js';
 export { lucysShop, shopAtVersion } from './shop.js';
 export { checkCopy, copyStore } from './store-copy.js';
 export { withStore } from './store.js';
-export type { Migration, Store } from './store.js';
+export type { Migration, Store, Transactions } from './store.js';
 export { countTubs } from './supplied/count-tubs.js';
 export type { CountResult } from './supplied/count-tubs.js';
 export { showTable } from './views/grid.js';

@@ -22,11 +22,13 @@ export interface Store {
   close(): void;
 }
 
+export type Transactions = Pick<Store, 'immediate' | 'read'>;
+
 export interface StoreOptions {
   busyTimeoutMs?: number;
 }
 
-type StoreClass = new (file: string, options?: StoreOptions) => Store;
+export type StoreClass = new (file: string, options?: StoreOptions) => Store;
 
 const SECOND_BEGIN = 'cannot start a transaction within a transaction';
 const SECOND_BEGIN_ADVICE =

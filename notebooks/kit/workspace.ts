@@ -23,3 +23,6 @@ export function workOn(storeFile: string): void {
 }
 
 export const readText = (path: string): string => decodeText(readFileSync(path));
+
+/** The StateStore that the checker hands to a later chapter's class. */
+export const SPARE_STORE = join(PACKAGE, 'checker/chapters/shared/support.ts');

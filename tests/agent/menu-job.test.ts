@@ -66,5 +66,5 @@ test('the lab runs from a terminal, even on a store that refuses every Set and M
   );
   const { stdout, status } = await run([COMMAND, 'lab', '--store', folder]);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/Steps repeated +│ 3 +│ 0 +│ 0\nFiles re-read +│ 8 +│ 0 +│ 1\n/);
+  expect(stdout).toMatch(/Steps repeated +│ 3 +│ 0 +│ 0\nFiles studied +│ 8 +│ 0 +│ 1\n/);
 });

@@ -7,7 +7,6 @@ export type {
   Serialized,
   Store,
 } from '../../../chapters/starters/checkpoint-parts.js';
-export type { Transactions } from '../runs/own-stores.js';
 export { showChatCosts } from './chat.js';
 export { orderAndRestart } from './choice.js';
 export type { Openers, Settings } from './choice.js';

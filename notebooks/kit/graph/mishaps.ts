@@ -5,15 +5,18 @@ import { openShop } from '../../../agent/graph/shop-graph.js';
 import { show } from '../ending.js';
 import { withYourSaver } from './your-saver.js';
 
-/** Counts 4 tubs, replays to count 9, and approves the order. Returns what was ordered. */
+/** Counts 4 tubs, replays to count 9, and approves the order. Says what each branch then has. */
 export function replayWithWholeNumbers(): Promise<string> {
   return withYourSaver(async (saver) => {
     saver.getNextVersion = BaseCheckpointSaver.prototype.getNextVersion;
     const [first, second] = [openShop(saver, () => 4), openShop(saver, () => 9)];
     await first.start('order-1');
-    const beforeCount = (await first.history('order-1')).find(({ next }) => next[0] === 'count');
+    const history = await first.history('order-1');
+    const beforeCount = history.find(({ next }) => next[0] === 'count');
     await second.resume('order-1', beforeCount?.id);
-    return String((await second.answer('order-1', 'yes')).outcome);
+    const { outcome } = await second.answer('order-1', 'yes');
+    const old = (await first.history('order-1')).find(({ id }) => id === history[0]?.id);
+    return `${outcome}, and the old branch says that it counted ${old?.state.tubs}`;
   });
 }
 

@@ -1,21 +1,16 @@
 // The learner's RunStore, read afresh from their file, and the StateStore that it stands on.
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { RunStore } from '../../../agent/runs/run-store.js';
 import { withCleanup } from '../cleanup.js';
 import { describeEnding, settle } from '../ending.js';
 import { loadModule } from '../load-module.js';
 import { newFile } from '../scratch.js';
 import { usingStore } from '../store.js';
-import type { Store } from '../store.js';
+import type { Store, StoreClass } from '../store.js';
 import { display, note } from '../views/view.js';
-import { learnersFolder, PACKAGE, ROOT, workspace } from '../workspace.js';
+import { learnersFolder, ROOT, SPARE_STORE, workspace } from '../workspace.js';
 
-export type Transactions = Pick<Store, 'immediate' | 'read'>;
-export type StoreClass = new (path: string) => Store;
 export type RunStoreClass = new (store: Store) => RunStore;
-
-/** The StateStore that the checker hands to a RunStore. */
-export const SPARE_STORE = join(PACKAGE, 'checker/chapters/shared/support.ts');
 
 export const NO_READ = 'Your StateStore has no read() yet. Section 3 of Unit C adds it.';
 

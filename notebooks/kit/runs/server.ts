@@ -10,10 +10,11 @@ import { handoffNote, progressLog } from '../../../agent/runs/handoff.js';
 import type { Context, RunStore } from '../../../agent/runs/run-store.js';
 import { startChild } from '../child.js';
 import { newPath } from '../scratch.js';
+import type { StoreClass } from '../store.js';
 import { display, note } from '../views/view.js';
 import { learnersFolder, PACKAGE } from '../workspace.js';
 import { runStoreFile, stateStoreFile } from './own-stores.js';
-import type { RunStoreClass, StoreClass } from './own-stores.js';
+import type { RunStoreClass } from './own-stores.js';
 
 /** All that a server's start-up function has to work with. */
 export interface ServerParts {

@@ -1,4 +1,4 @@
-// What both parts of Unit D import, beside the kit that all units share.
+// What the parts of Unit D import, beside the kit that all units share.
 import type { DriftPolicy } from '../../../agent/snapshots/pick-up.js';
 import { NOTHING_YET } from '../journal.js';
 import { labView } from '../views/lab.js';

@@ -60,7 +60,7 @@ const ROWS: [string, (scenario: Scenario) => Entry | string][] = [
     'Steps repeated',
     (run) => `${run.secondSteps.filter((step) => run.firstSteps.includes(step)).length}`,
   ],
-  ['Files re-read', ({ studied }) => `${studied}`],
+  ['Files studied', ({ studied }) => `${studied}`],
   ['The menu', ({ menu }) => menu.join('\n')],
 ];
 

@@ -1,4 +1,3 @@
-import { BODY } from './answer.ts';
 import type { Answers } from './answer.ts';
 
 const READ_BODY = /(?<=\n {2}read<T>\(.*\{\n)[^]*?(?=\n {2}\}\n)/;
@@ -7,8 +6,6 @@ const ON_ITS_OWN =
 const ON_A_SECOND_CONNECTION =
   "const db = new Database(this.db.name, { readonly: true }).exec('BEGIN'); try { return work(db); } finally { db.close(); }";
 const JOINS = 'if (this.db.inTransaction) return work(this.db);';
-const GET = 'return this.store.read((db) => findRun(db, id));';
-const NEXT_TRANSACTION = '});\nstore.immediate((db) => {\n';
 
 export const UNIT_C: Answers = {
   readTransaction: {
@@ -62,55 +59,42 @@ export const UNIT_C: Answers = {
       ['refuses writes on a second connection', READ_BODY, `${JOINS} ${ON_A_SECOND_CONNECTION}`],
     ],
   },
-  readsBesideWriter: {
-    file: 'run-store.ts',
+  removeRun: {
     wrong: [
-      ['locks in get()', GET, GET.replace('read', 'immediate'), "get('monday')?.status waits"],
-      ['locks in ids()', /read(?=\(\(db\) => \{\s+const listIds)/, 'immediate', 'ids() waits'],
       [
-        'takes a locked file for a missing run',
-        GET,
-        `try { ${GET.replace('read', 'immediate')} } catch { return undefined; }`,
-        'what was last committed',
+        'deletes the run first',
+        /(db.prepare\('DELETE FROM steps.*?)(db.prepare\('DELETE FROM runs.*?\n)/s,
+        '$2$1',
+        'still referred to it',
       ],
       [
-        'has no save()',
-        'writeRun(db, run); //',
-        "throw new Error('Not built yet'); //",
-        'builds on checker steps 1 and 2',
+        'deletes every step',
+        'steps WHERE run_id = ?',
+        'steps WHERE ? IS NOT NULL',
+        'Other runs stay',
       ],
+      ['removes a running run', " || status === 'running'", '', 'so it should stay'],
+      [
+        'removes only a paused run',
+        "status === undefined || status === 'running'",
+        "status !== 'paused'",
+        'is completed',
+      ],
+      ['claims to remove an unknown run', 'status === undefined || ', '', 'should be false'],
+      [
+        'has two transactions',
+        "db.prepare('DELETE FROM runs",
+        'return true; }) && store.immediate((db) => { $&',
+        'half of the change',
+      ],
+      [
+        'looks before it has the lock',
+        /store\.immediate(.*?return false;)/s,
+        'store.read$1 return true; }) && store.immediate((db) => {',
+        'race condition',
+      ],
+      ['writes in read()', 'store.immediate', 'store.read', 'without the write lock'],
     ],
-    right: [['asks ids() first', GET, `if (!this.ids().includes(id)) return undefined; ${GET}`]],
-  },
-  carryTasks: {
-    wrong: [
-      ['moves the done tasks too', " AND status = 'open'", '', 'every other task as it was'],
-      ['keeps the attempts', ', attempts = 0', '', 'with no attempts'],
-      ['ignores a clash', 'if (!taken.includes(name)) ', '', 'a task called plum'],
-      [
-        'replaces on a clash',
-        /UPDATE tasks(.*)if \(!taken.includes\(name\)\)/s,
-        'UPDATE OR REPLACE tasks$1',
-        'every other task as it was',
-      ],
-      ['leaves the run paused', "status = 'failed'", "status = 'paused'", 'not marked as failed'],
-      ['accepts a paused run', "status !== 'running'", '!status', 'the code is NOT_RUNNING'],
-      ['accepts a missing run', "status !== 'running'", "status === 'paused'", 'No run someday'],
-      ['commits twice', 'db.prepare("UPDATE runs', `${NEXT_TRANSACTION}$&`, 'half of the change'],
-      ['looks before it locks', 'const taken', `${NEXT_TRANSACTION}$&`, 'race condition'],
-      ['writes in read()', 'store.immediate', 'store.read', 'began without the write lock'],
-      ['swallows a failure', /db\.prepare\("UPDATE runs.*/, 'try { $& } catch {}', 'never told'],
-    ],
-    right: [
-      [
-        'moves them in one statement, and writes before it refuses',
-        BODY,
-        `store.immediate((db) => {
-          db.prepare("UPDATE runs SET status = 'failed' WHERE run_id = ?").run(from);
-          if (!db.prepare("SELECT 1 FROM runs WHERE run_id = ? AND status = 'running'").get(to)) throw new RunError('NOT_RUNNING', to);
-          db.prepare("UPDATE OR IGNORE tasks SET run_id = ?, attempts = 0 WHERE run_id = ? AND status = 'open'").run(to, from);
-        });`,
-      ],
-    ],
+    right: [['deletes the tasks first', /FROM steps(.*?)FROM tasks/s, 'FROM tasks$1FROM steps']],
   },
 };

@@ -113,7 +113,7 @@ async function replay(lab: Lab): Promise<void> {
 }
 
 const OWN_VERSIONS =
-  'Two branches of a thread count up from the same channel version, and must not meet. That holds even if they run in two processes, which share no counter.';
+  'Two branches of a thread count up from the same channel version, and must not meet. That holds in one process, and in two, which share no counter.';
 
 export const graphChecks: Check[] = [
   {

@@ -43,7 +43,7 @@ export const failedCommitChecks: Check[] = [
   {
     id: 'commit-meets-a-reader',
     rules: ['T3', 'T6', 'T7'],
-    claim: 'A reader in the way of COMMIT gives SQLITE_BUSY, and does not wedge the store',
+    claim: 'If a reader does block COMMIT, the caller gets SQLITE_BUSY, and the next call works',
     points: 1,
     needs: 'work-is-committed',
     hint: 'A busy COMMIT leaves the transaction open. Roll it back and rethrow, as for any other error.',

@@ -5,9 +5,9 @@ import { demand, runExercise } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import type { Tables } from '../../read-tables.js';
-import { callOn, demandAllOrNothing, demandTurns } from '../../runs/exercises/interruptions.js';
-import type { Call, Rival } from '../../runs/exercises/interruptions.js';
-import type { Transactions } from '../../runs/own-stores.js';
+import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import type { Call, Rival } from '../../exercises/interruptions.js';
+import type { Transactions } from '../../store.js';
 import { fileWith } from '../samples.js';
 
 const [FROM, TO] = ['order_1', "Lucy's copy"];

@@ -4,9 +4,9 @@ import { codeOf } from '../../ending.js';
 import { demand, runExercise } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
-import { callOn, demandAllOrNothing, demandTurns } from '../../runs/exercises/interruptions.js';
-import type { Call, Rival } from '../../runs/exercises/interruptions.js';
-import type { Transactions } from '../../runs/own-stores.js';
+import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import type { Call, Rival } from '../../exercises/interruptions.js';
+import type { Transactions } from '../../store.js';
 import { newFile, withConnection } from '../../scratch.js';
 
 type Save = (store: Transactions, name: string, bytes: Buffer, maxBytes: number) => void;

@@ -1,11 +1,11 @@
-// The problem that ends Unit C, part 2.
+// The problem that ends Unit C, part 3.
 import { isDeepStrictEqual } from 'node:util';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
-import type { Transactions } from '../own-stores.js';
+import type { Transactions } from '../../store.js';
 import { runsFile } from '../samples.js';
-import { callOn, demandAllOrNothing, demandTurns } from './interruptions.js';
-import type { Call, Rival } from './interruptions.js';
+import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import type { Call, Rival } from '../../exercises/interruptions.js';
 
 const NOW = 1000;
 

@@ -112,14 +112,12 @@ export function readTransaction(): void {
   });
 }
 
-function judgeReads(trial: Trial, runs: RunStore, rival: Connection): void {
-  const reads: [string, () => unknown, unknown][] = [
-    ["get('monday')?.status", () => runs.get('monday')?.status, 'running'],
-    ['ids()', () => runs.ids(), ['monday']],
-  ];
+type Poll = [name: string, call: (runs: RunStore) => unknown, expected: unknown];
+
+function judgePolls(trial: Trial, polls: Poll[], runs: RunStore, rival: Connection): void {
   rival.exec("BEGIN IMMEDIATE; UPDATE runs SET status = 'paused'");
-  for (const [name, call, expected] of reads) {
-    const ending = tell(trial, `Beside a writer, ${name}`, call);
+  for (const [name, call, expected] of polls) {
+    const ending = tell(trial, `Beside a writer, ${name}`, () => call(runs));
     demand(!describeEnding(ending).includes(NO_READ), NO_READ);
     demand(codeOf(ending) !== 'SQLITE_BUSY', `${name} waits for the write lock.`);
     demand(gave(ending, expected), `${name} has to answer with what was last committed.`);
@@ -129,8 +127,8 @@ function judgeReads(trial: Trial, runs: RunStore, rival: Connection): void {
 
 const saveMonday = (runs: RunStore): void => runs.save(newRun('monday'));
 
-export function readsBesideWriter(): void {
-  runExercise('readsBesideWriter', 'A poll is answered while a step is being saved.', (trial) => {
+function pollBesideWriter(id: string, ...polls: Poll[]): void {
+  runExercise(id, 'A poll is answered while a step is being saved.', (trial) => {
     const open = runsOpener();
     const saving = tell(trial, 'Saving a run', () => usingRuns(saveMonday, open));
     demand(
@@ -139,7 +137,23 @@ export function readsBesideWriter(): void {
     );
     usingRuns((runs, file) => {
       saveMonday(runs);
-      withRival(file, (rival) => judgeReads(trial, runs, rival));
+      withRival(file, (rival) => judgePolls(trial, polls, runs, rival));
     }, open);
   });
+}
+
+export function readsBesideWriter(): void {
+  pollBesideWriter(
+    'readsBesideWriter',
+    ["get('monday')?.status", (runs) => runs.get('monday')?.status, 'running'],
+    ['ids()', (runs) => runs.ids(), ['monday']],
+  );
+}
+
+export function contextBesideWriter(): void {
+  pollBesideWriter('contextBesideWriter', [
+    "context('monday', 3).run.status",
+    (runs) => runs.context('monday', 3).run.status,
+    'running',
+  ]);
 }

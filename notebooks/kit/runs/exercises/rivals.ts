@@ -6,8 +6,8 @@ import { loadModule } from '../../load-module.js';
 import { runStoreFile } from '../own-stores.js';
 import type { RunStoreClass } from '../own-stores.js';
 import { FIGS_COUNTED, runsFile } from '../samples.js';
-import { callOn, demandTurns } from './interruptions.js';
-import type { Call } from './interruptions.js';
+import { callOn, demandTurns } from '../../exercises/interruptions.js';
+import type { Call } from '../../exercises/interruptions.js';
 
 interface Race {
   method: string;

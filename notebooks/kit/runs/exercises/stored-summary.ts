@@ -1,13 +1,13 @@
-// The problem that ends Unit C, part 3.
+// The problem that ends Unit C, part 5.
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf, describeEnding, settle, show } from '../../ending.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import { connect } from '../../scratch.js';
-import type { Transactions } from '../own-stores.js';
+import type { Transactions } from '../../store.js';
 import { runsFile } from '../samples.js';
-import { callOn, demandAllOrNothing, demandTurns } from './interruptions.js';
-import type { Call, Rival } from './interruptions.js';
+import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import type { Call, Rival } from '../../exercises/interruptions.js';
 
 export type Summarize = (text: string, actions: string[]) => string;
 

@@ -1,5 +1,4 @@
-// Unit D's last problem: move a run's old snapshots to another table.
-import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
+// The last problem of Unit D, part 2: move a run's old snapshots to another table.
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import type { Store } from '../../store.js';
@@ -13,22 +12,16 @@ import {
   OVERTAKEN,
   watch,
 } from './bench.js';
+import { good, tableNamed } from './rows.js';
+import type { Row } from './rows.js';
 
-type Row = [runId: string, number: number, body: string, checksum: string];
 type State = { snapshots: Row[]; archive: Row[] };
 /** The learner's function, with its store already given. */
 type Archive = (runId: string) => unknown;
 
 const TABLES = ['snapshots', 'archive'] as const;
-const SCHEMA = TABLES.map(
-  (table) => `CREATE TABLE ${table} (run_id TEXT NOT NULL, number INTEGER NOT NULL,
-    body TEXT NOT NULL, checksum TEXT NOT NULL, PRIMARY KEY (run_id, number)) STRICT;`,
-).join('');
+const SCHEMA = TABLES.map(tableNamed).join('');
 
-function good(number: number, runId = 'menu'): Row {
-  const body = `{"step":${number}}`;
-  return [runId, number, body, sha256(body)];
-}
 const damaged = (number: number): Row => ['menu', number, '{"damaged":1}', good(number)[3]];
 const goodRows = (numbers: number[], runId?: string): Row[] =>
   numbers.map((number) => good(number, runId));

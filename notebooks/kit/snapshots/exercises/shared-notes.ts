@@ -1,4 +1,4 @@
-// The last problem of Unit D, part 2: notes that all runs share, kept under their file's hash.
+// The last problem of Unit D, part 3: notes that all runs share, kept under their file's hash.
 import { writeFileSync } from 'node:fs';
 import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import type { Ending } from '../../ending.js';

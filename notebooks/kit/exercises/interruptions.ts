@@ -1,18 +1,18 @@
 // Tries a learner's function with a failure, and then with a rival, before each of its statements.
 import { isDeepStrictEqual } from 'node:util';
 import type Database from 'better-sqlite3';
-import { withCleanup } from '../../cleanup.js';
-import { codeOf, settle } from '../../ending.js';
-import type { Ending } from '../../ending.js';
-import { demand } from '../../exercises/trial.js';
-import type { Trial } from '../../exercises/trial.js';
-import { loadModule } from '../../load-module.js';
-import { readTables } from '../../read-tables.js';
-import type { Tables } from '../../read-tables.js';
-import { connect } from '../../scratch.js';
-import type { Connection } from '../../scratch.js';
-import { SPARE_STORE } from '../own-stores.js';
-import type { StoreClass, Transactions } from '../own-stores.js';
+import { withCleanup } from '../cleanup.js';
+import { codeOf, settle } from '../ending.js';
+import type { Ending } from '../ending.js';
+import { demand } from './trial.js';
+import type { Trial } from './trial.js';
+import { loadModule } from '../load-module.js';
+import { readTables } from '../read-tables.js';
+import type { Tables } from '../read-tables.js';
+import { connect } from '../scratch.js';
+import type { Connection } from '../scratch.js';
+import type { StoreClass, Transactions } from '../store.js';
+import { SPARE_STORE } from '../workspace.js';
 
 export type Call = (store: Transactions) => unknown;
 
