@@ -1,8 +1,10 @@
 import type { Answers } from './answer.ts';
+import { UNIT_F } from './unit-f.ts';
 
 const WRITE_AND_TEST = /(db\.prepare\('INSERT.*?\n).*?(if \(bytesInUse\(\))(.*?\n)/s;
 
 export const UNIT_F_PART_2: Answers = {
+  stillPolite: UNIT_F.politeSweep,
   photoLimit: {
     wrong: [
       ['measures before it writes', WRITE_AND_TEST, '$2$3$1', "doesn't fit"],

@@ -13,6 +13,12 @@ export const UNIT_F_PART_3: Answers = {
       ['has no default', "saver = 'sqlite'", 'saver', 'make sense, and were refused'],
       ['ignores the path', "path ?? 'checkpoints.db'", "'checkpoints.db'", 'old/orders.db'],
       ['ignores the data folder', 'sqlite(resolve(data, ', 'sqlite(resolve(', 'was started'],
+      [
+        'joins a full path to the folder',
+        'sqlite(resolve(data, ',
+        "sqlite(((...parts) => parts.join('/'))(data, ",
+        'have full/orders.db',
+      ],
       ['opens the wrong kind', 'open.json', 'open.sqlite', 'checkpoints.json (JSON)'],
       ['takes any saver for memory', "saver !== 'memory'", 'false', 'no such saver'],
       ['takes a part of a name', "saver === 'sqlite'", "'sqlite'.includes(saver)", 'no such saver'],
@@ -32,7 +38,7 @@ export const UNIT_F_PART_3: Answers = {
         `const kind = settings.saver ?? 'sqlite';
         if (!['memory', 'json', 'sqlite'].includes(kind) || (kind === 'memory' && settings.path))
           throw new Refusal('BAD_CONFIG', 'no');
-        return open[kind](data + '/' + (settings.path ?? (kind === 'json' ? 'checkpoints.json' : 'checkpoints.db')));`,
+        return open[kind](resolve(data, settings.path ?? (kind === 'json' ? 'checkpoints.json' : 'checkpoints.db')));`,
       ],
     ],
   },

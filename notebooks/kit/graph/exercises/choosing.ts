@@ -8,6 +8,9 @@ import { filesIn, withChoice } from '../choice.js';
 import type { Choose, Settings } from '../choice.js';
 import { runTimedExercise } from './time-limit.js';
 
+/** Stands for the data folder's full path, which is different each time. */
+const DATA = '/shop/data';
+
 /** Settings that make sense, and what the data folder should then hold. */
 const SENSE: [Settings, string][] = [
   [{}, 'checkpoints.db (SQLite)'],
@@ -16,6 +19,8 @@ const SENSE: [Settings, string][] = [
   [{ path: 'old/orders.db' }, 'old/orders.db (SQLite)'],
   [{ saver: 'sqlite', path: 'orders' }, 'orders (SQLite)'],
   [{ saver: 'json', path: 'orders' }, 'orders (JSON)'],
+  [{ path: `${DATA}/full/orders.db` }, 'full/orders.db (SQLite)'],
+  [{ saver: 'json', path: `${DATA}/full.json` }, 'full.json (JSON)'],
 ];
 
 const NONSENSE: [Settings, string][] = [
@@ -43,10 +48,13 @@ export function saverFromSettings(choose: Choose): Promise<void> {
   return runTimedExercise('saverFromSettings', praise, async (trial) => {
     async function startOrder(settings: Settings): Promise<[Ending, string]> {
       const data = newFolder();
+      const path = settings.path?.replace(DATA, data);
       const ending = await settleAsync(() =>
-        withChoice(choose, settings, data, (shop) => shop.start('order-1')),
+        withChoice(choose, path ? { ...settings, path } : settings, data, (shop) =>
+          shop.start('order-1'),
+        ),
       );
-      const contents = contentsOf(data);
+      const contents = contentsOf(data).replaceAll(data.slice(1), DATA.slice(1));
       const how = 'threw' in ending ? `it ${describeEnding(ending)}` : 'the graph ran';
       trial.showLine(`With ${JSON.stringify(settings)}, ${how}. The data folder has ${contents}.`);
       return [ending, contents];

@@ -78,6 +78,7 @@ async function tryOut(add: AddFavourite, store: Store, file: string, trial: Tria
 
   const { bytes } = await serialize(new Set(['rum']));
   withConnection(file, (db) => db.prepare('UPDATE favourites SET bytes = ?').run(bytes));
+  trial.keepLine('Another program now leaves Ann with only rum.');
   const stale = 'Between calls, another program left her only rum. Your call did not see that.';
   await expectAfter(ann, ['fig'], ['fig', 'rum'], stale);
 

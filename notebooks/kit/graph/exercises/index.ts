@@ -5,6 +5,6 @@ export { heartbeat } from './heartbeat.js';
 export { loadBesideAWriter } from './loading.js';
 export { photoLimit } from './photo-limit.js';
 export { atomicPut, atomicWrites, checkpointRow } from './saving.js';
-export { politeSweep } from './sweeping.js';
+export { politeSweep, stillPolite } from './sweeping.js';
 export { unusedValues } from './unused-values.js';
 export { whoIsWaiting } from './waiting.js';

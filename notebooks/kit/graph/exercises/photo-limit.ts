@@ -47,7 +47,7 @@ function expectExactLimit(trial: Trial, save: Save, name: string): void {
   const { bytes, photos } = afterSaving(name);
   const [roomy, tight] = [album(), album()];
   const story = (limit: number): string =>
-    `With the new ${name}, ${bytes} bytes would be in use. Under a limit of ${limit}, the call`;
+    `With the photo "${name}" saved, ${bytes} bytes would be in use. Under a limit of ${limit}, the call`;
 
   const fits = trial.watch(story(bytes), roomy, () =>
     callOn(roomy, (store) => save(store, name, PHOTO, bytes)),

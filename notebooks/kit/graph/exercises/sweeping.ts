@@ -89,10 +89,15 @@ async function expectSpared(trial: Trial, moment: number): Promise<void> {
   demand(lost.length === 0, `The sweep removed ${lost.join(', ')}, which had just been touched.`);
 }
 
-export function politeSweep(): Promise<void> {
+function judgePoliteness(id: string): Promise<void> {
   const praise = 'It pauses between batches, and spares a thread that is touched meanwhile.';
-  return runTimedExercise('politeSweep', praise, async (trial) => {
+  return runTimedExercise(id, praise, async (trial) => {
     const transactions = await expectPauses(trial);
     for (let moment = 1; moment <= transactions; moment++) await expectSpared(trial, moment);
   });
 }
+
+export const politeSweep = (): Promise<void> => judgePoliteness('politeSweep');
+
+/** The same, for after the sweep has been rewritten to judge size. */
+export const stillPolite = (): Promise<void> => judgePoliteness('stillPolite');

@@ -31,7 +31,7 @@ const RESUMES_MONDAY: Rival = {
 
 export function removeRun(remove: (store: Transactions, id: string) => boolean): void {
   const removeMonday: Call = (store) => remove(store, 'monday');
-  runExercise('removeRun', 'A run goes whole, and never from under its driver.', (trial) => {
+  runExercise('removeRun', 'A run goes whole, and never while it is running.', (trial) => {
     for (const [id, isRemoved, why] of CASES) {
       const file = week();
       const expected = readTables(file).map((table) => ({
