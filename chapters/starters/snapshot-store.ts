@@ -69,7 +69,7 @@ export class SnapshotStore {
     throw new Error('Not built yet: load (checker step 2)');
   }
 
-  /** What the job can safely carry on from in this folder, or undefined if it must start afresh. */
+  /** What the job can safely carry on from in this folder. It refuses if that isn't certain. */
   restore(runId: string, folder: string): Loaded | undefined {
     throw new Error('Not built yet: restore (checker step 4)');
   }

@@ -79,14 +79,14 @@ export const UNIT_C_PART_3: Answers = {
       ['ignores the status', " AND status = 'running'", '', 'is paused'],
       [
         'only updates a lease',
-        /INSERT INTO leases[^`]*`\)\.run\(id, now \+ 30\)/,
-        'UPDATE leases SET expires_at = ? WHERE run_id = ?`).run(now + 30, id)',
+        /INSERT INTO leases[^`]*`\)\.run\(id, until\)/,
+        'UPDATE leases SET expires_at = ? WHERE run_id = ?`).run(until, id)',
         'The lease on thursday',
       ],
       ['writes in read()', 'store.immediate', 'store.read', 'began without the write lock'],
       [
         'commits twice',
-        /return (store.immediate.*?)const shift =(.*?)(db\.prepare\(`INSERT)/s,
+        /return (store.immediate.*?)const shift =(.*?)(setLease)/s,
         `let shift, won; $1shift =$2won = true; ${NEXT_TRANSACTION}if (!won) return undefined; $3`,
         'half of the change',
       ],

@@ -4,7 +4,7 @@ const SAVE = 'runs.saveStep(run.id, run.shift, progress)';
 const PAUSE = "if (runs.get(id)?.status === 'running') runs.pause(id);";
 const RETHROW = /if \(\(error as.*/;
 const HANDOFF = '{ run, tasks: openTasks }';
-const NEW_TEXT = '`${text.trimEnd()}\\n${note}`';
+const APPEND = /appendFileSync\(path.*/;
 
 export const UNIT_C_PART_4: Answers = {
   progressCallback: {
@@ -83,6 +83,9 @@ export const UNIT_C_PART_4: Answers = {
         '{ run: { ...run, state: newRun(run.id).state }, tasks: openTasks }',
         'Tubs came twice',
       ],
+      ['is all JSON', '${forLucy}\\n', '', 'rather not read JSON'],
+      ['does not name the tasks', 'openTasks.map', '[].map', 'should mention fig'],
+      ['reads the last line', ".split('\\n')[1]", ".trim().split('\\n').at(-1)", "Lucy's part"],
       ['leaves out the tasks', HANDOFF, '{ run, tasks: [] }', 'job unfinished'],
       [
         'counts from 0 again',
@@ -109,24 +112,24 @@ export const UNIT_C_PART_4: Answers = {
     wrong: [
       ['needs the file to be there', 'existsSync(path) ?', 'true ?', 'there is no file'],
       ['repeats a note', 'if (readNotes(path).includes(note)) return;', '', 'would fill the file'],
-      ['overwrites the others', NEW_TEXT, 'note', 'should both be there'],
+      ['overwrites the others', APPEND, 'writeFileSync(path, note);', 'should both be there'],
       [
         'appends to an unfinished line',
-        NEW_TEXT,
-        "text + note + '\\n'",
+        APPEND,
+        "appendFileSync(path, note + '\\n');",
         'no line break at the end',
       ],
       [
         'keeps blank lines',
-        /return text.split(.*)line !== '' && (.*)text.trimEnd\(\)\}\\n/s,
-        "return !text ? [] : text.split$1$2text && text + '\\n'}",
+        /return text.split(.*)line !== '' && /,
+        'return !text ? [] : text.trim().split$1',
         'nor is a blank line',
       ],
       ['takes remarks for notes', " && !line.startsWith('#')", '', 'A remark is not a note'],
       [
         'writes back only the notes',
-        NEW_TEXT,
-        "[...readNotes(path), note].join('\\n')",
+        APPEND,
+        "writeFileSync(path, [...readNotes(path), note].join('\\n'));",
         "lost Lucy's remarks",
       ],
       [
@@ -136,7 +139,7 @@ export const UNIT_C_PART_4: Answers = {
         'Only a remark said that',
       ],
     ],
-    right: [['appends', NEW_TEXT, "'\\n' + note, { flag: 'a' }"]],
+    right: [['ends its line too', APPEND, "appendFileSync(path, '\\n' + note + '\\n');"]],
   },
   wholeFiles: {
     wrong: [

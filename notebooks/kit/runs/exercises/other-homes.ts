@@ -1,5 +1,6 @@
 // State that is kept in plain files: a handoff, a project's notes, and commits.
 import {
+  appendFileSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -47,6 +48,13 @@ async function work(
   return runs.context(run.id, MOST_STEPS);
 }
 
+function expectHeadline(path: string, { run, openTasks }: Context): void {
+  const [headline = ''] = readFileSync(path, 'utf8').split('\n');
+  demand(!headline.includes('{'), 'The first line is for Lucy, who would rather not read JSON.');
+  for (const name of [run.id, ...openTasks.map((task) => task.name)])
+    demand(headline.includes(name), `The first line should mention ${name}.`);
+}
+
 export function handoffFile(
   handOff: (path: string, context: Context) => void,
   takeOver: (path: string) => Start,
@@ -61,14 +69,22 @@ export function handoffFile(
         const context = await work(newDay('monday'), dairy, after);
         handOff(written, { ...context, steps: [...longHistory(200), ...context.steps] });
         demand(existsSync(written), 'handOff wrote no file at the path that it was given.');
+        expectHeadline(written, context);
+        appendFileSync(written, '\nLucy: {well done}\n');
         renameSync(written, path); // The file travels, and nothing else does.
         await work({ run: context.run, tasks: context.openTasks }, dairy, 1);
         handoffs.push({ after, dairy, path });
       }
       for (const { after, dairy, path } of handoffs) {
-        const start = takeOver(path);
+        const taking = settle(() => takeOver(path));
+        trial.showLine(`After Lucy had added a line, takeOver ${describeEnding(taking)}`);
         demand(
-          Boolean(start?.run?.state && start.tasks),
+          'returned' in taking,
+          "takeOver could not read the file. Is it reading Lucy's part?",
+        );
+        const start = taking.returned as Start | undefined;
+        demand(
+          start?.run?.state !== undefined && Array.isArray(start.tasks),
           'takeOver has to return a whole run, and its tasks.',
         );
         const { run } = await work(start, dairy);
