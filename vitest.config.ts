@@ -4,7 +4,7 @@ import { BaseSequencer } from 'vitest/node';
 import type { TestSpecification } from 'vitest/node';
 
 const isLong = ({ moduleId }: TestSpecification): number =>
-  Number(/(worked|untouched|wrong-stores|right-stores|advice)\.test/.test(moduleId));
+  Number(/(worked|untouched|exercises|wrong-stores|right-stores|advice|term)\.test/.test(moduleId));
 
 /** Left to itself vitest goes by size, and starts these short files last, with a core to spare. */
 class LongestFirst extends BaseSequencer {

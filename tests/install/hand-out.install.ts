@@ -12,10 +12,12 @@ import { copyOfProject } from '../support/project.ts';
 import { scratch } from '../support/scratch.ts';
 
 /** On the hand-out's own kernel, which this project's client would not start. */
-const RUN_A_CELL = `
+const RUN_CELLS = `
   import { withKernel } from './tools/kernel/client.ts';
   import { runCleanly } from './tools/lessons/run.ts';
-  await withKernel((execute) => runCleanly(execute, process.argv[1]));`;
+  await withKernel(async (execute) => {
+    for (const cell of process.argv.slice(1)) await runCleanly(execute, cell);
+  });`;
 
 test('a hand-out installs and works once its clone is gone, and then holds no good store', async () => {
   const clone = copyOfProject();
@@ -43,11 +45,9 @@ test('a hand-out installs and works once its clone is gone, and then holds no go
   expect(checks.map(({ score }) => score)).toEqual([100, 100, 100, 100]);
 
   // The first cell of each unit imports all that the unit uses.
-  for (const { notebook } of UNITS) {
-    const first = fromNotebook(readFileSync(join(cwd, notebook), 'utf8')).find(
-      ({ type }) => type === 'code',
-    );
-    const node = ['--import', 'tsx', '--input-type=module', '-e', RUN_A_CELL, '--', first.text];
-    await succeeds(run(node, { cwd }));
-  }
+  const cells = UNITS.map(({ notebook }) => readFileSync(join(cwd, notebook), 'utf8')).map(
+    (json) => fromNotebook(json).find(({ type }) => type === 'code').text,
+  );
+  const node = ['--import', 'tsx', '--input-type=module', '-e', RUN_CELLS, '--', ...cells];
+  await succeeds(run(node, { cwd }));
 });
