@@ -28,6 +28,13 @@ export const UNIT_C_PART_4: Answers = {
         '${run.stepCount + 1}',
         'Every line has the same number',
       ],
+      [
+        'counts from 1 in each shift',
+        /return \(progress\) => \{\n.*/,
+        `let stepCount = 0; return (progress) => { ${SAVE}; stepCount++;`,
+        'began with step 2',
+      ],
+      ['is always on the first shift', 'run.shift', '1', 'The second shift saved nothing'],
       ['leaves out the number', '${stepCount} ', '', 'the number of the step'],
       [
         'fetches the shift afresh',
@@ -124,6 +131,12 @@ export const UNIT_C_PART_4: Answers = {
         /return text.split(.*)line !== '' && /,
         'return !text ? [] : text.trim().split$1',
         'nor is a blank line',
+      ],
+      [
+        'writes the whole text back',
+        APPEND,
+        "writeFileSync(path, (existsSync(path) ? readFileSync(path, 'utf8') : '') + '\\n' + note);",
+        'that changed it',
       ],
       ['takes remarks for notes', " && !line.startsWith('#')", '', 'A remark is not a note'],
       [

@@ -102,7 +102,7 @@ export function handoffFile(
         demand(came === '4 fig, 4 mint, 1 mint', 'The new agent stopped with the job unfinished.');
         demand(
           run.stepCount === 8,
-          'The new agent lost its place. Call ids are made from the number of the step, so they could repeat.',
+          "The new agent lost its place. Call ids are made from the run's stepCount, so they could repeat.",
         );
         demand(
           statSync(path).size <= MOST_HANDOFF_BYTES,
@@ -199,6 +199,14 @@ export function notesWithRemarks(
       demand(
         readFileSync(path, 'utf8').includes(remarks.trimEnd()),
         "Adding a note has lost Lucy's remarks, or her layout.",
+      );
+      const french = Buffer.from('# Crème brûlée sells well.\n', 'latin1');
+      writeFileSync(path, french);
+      addNote(path, shut);
+      trial.showLine("Lucy's editor saved an accent in a way of its own. Then a note was added.");
+      demand(
+        readFileSync(path).includes(french),
+        'Her text was read and written back, and that changed it. Leave what she wrote where it is.',
       );
       await runDay('wednesday', notes);
       trial.keepLine(

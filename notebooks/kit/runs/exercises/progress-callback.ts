@@ -5,7 +5,7 @@ import type { Agent } from '../../../../agent/runs/agent.js';
 import { Dairy } from '../../../../agent/runs/dairy.js';
 import { drive } from '../../../../agent/runs/drive.js';
 import type { OnProgress } from '../../../../agent/runs/drive.js';
-import type { Run, RunStore } from '../../../../agent/runs/run-store.js';
+import type { Progress, Run, RunStore } from '../../../../agent/runs/run-store.js';
 import { describeEnding, show } from '../../ending.js';
 import { demand, runAsyncExercise } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
@@ -24,14 +24,20 @@ interface Shift {
   error?: unknown;
 }
 
-/** Drives a new run for one shift. Without `makeCallback`, the driver saves the steps itself. */
+interface Circumstances {
+  inSecondStep?: (opened: OpenedRuns) => void;
+  /** Whether an earlier shift has saved the first step. */
+  isResumed?: boolean;
+}
+
+/** Drives a run for one shift. Without `makeCallback`, the driver saves the steps itself. */
 async function oneShift(
   open: () => OpenedRuns,
   makeCallback?: MakeCallback,
-  inSecondStep?: (opened: OpenedRuns) => void,
+  { inSecondStep, isResumed = false }: Circumstances = {},
 ): Promise<Shift> {
   const opened = open();
-  const [{ runs, file }, run, dairy] = [opened, newRun('monday'), new Dairy(':memory:')];
+  const [{ runs, file }, dairy] = [opened, new Dairy(':memory:')];
   const saved = (): number => rowsOf(readTables(file), 'steps').length;
   const shift: Shift = { told: [], saved: 0, hasRunAhead: false };
   let taken = 0;
@@ -42,7 +48,12 @@ async function oneShift(
     return restockAgent(dairy)(context);
   };
   try {
+    let run = newRun('monday');
     runs.save(run, RESTOCK_TASKS);
+    if (isResumed) {
+      runs.saveStep(run.id, run.shift, (await agent(runs.context(run.id, 0))) as Progress);
+      run = takeOver(opened);
+    }
     const tell = (line: string): void => void shift.told.push({ line, saved: saved() });
     await drive(runs, run, agent, { onProgress: makeCallback?.(runs, run, tell) });
   } catch (error) {
@@ -54,9 +65,9 @@ async function oneShift(
   return shift;
 }
 
-function takeOver({ runs }: OpenedRuns): void {
+function takeOver({ runs }: OpenedRuns): Run {
   runs.pause('monday');
-  runs.resume('monday');
+  return runs.resume('monday');
 }
 
 function refuseSteps({ file }: OpenedRuns): void {
@@ -76,8 +87,8 @@ export function progressCallback(makeCallback: MakeCallback): Promise<void> {
       demand(!String(plain.error).includes(NO_READ), NO_READ);
       demand(!plain.error, 'This builds on your RunStore. Get the whole check to pass first.');
 
-      async function tryShift(story: string, event?: (opened: OpenedRuns) => void): Promise<Shift> {
-        const shift = await oneShift(open, makeCallback, event);
+      async function tryShift(story: string, circumstances?: Circumstances): Promise<Shift> {
+        const shift = await oneShift(open, makeCallback, circumstances);
         const lines = show(shift.told.map(({ line }) => line));
         trial.showLine(`${story} Steps in the file: ${shift.saved}. Lucy was told ${lines}.`);
         return shift;
@@ -107,12 +118,18 @@ export function progressCallback(makeCallback: MakeCallback): Promise<void> {
       );
       trial.keep();
 
-      const replaced = await tryShift('In step 2, Lucy paused the run and resumed it.', takeOver);
+      const resumed = await tryShift('An earlier shift had saved step 1.', { isResumed: true });
+      demand(resumed.saved > 1, 'The second shift saved nothing. Which shift number did it show?');
+      demand(resumed.told[0]?.line === '2 order 4 fig', 'This shift began with step 2 of its run.');
+
+      const replaced = await tryShift('In step 2, Lucy paused the run and resumed it.', {
+        inSecondStep: takeOver,
+      });
       demand(replaced.saved === 1, 'The old driver saved a step in the shift of the new one.');
       demand(replaced.told.length === 1, 'Lucy heard of a step that was refused.');
       trial.keep();
 
-      const failed = await tryShift('Step 2 could not be written.', refuseSteps);
+      const failed = await tryShift('Step 2 could not be written.', { inSecondStep: refuseSteps });
       demand(
         !failed.hasRunAhead,
         'The save failed, and the driver carried on as if it had worked.',
