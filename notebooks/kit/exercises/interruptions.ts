@@ -1,6 +1,6 @@
 // Tries a learner's function with a failure, and then with a rival, before each of its statements.
 import { isDeepStrictEqual } from 'node:util';
-import type Database from 'better-sqlite3';
+import Database from 'better-sqlite3';
 import { withCleanup } from '../cleanup.js';
 import { codeOf, settle } from '../ending.js';
 import type { Ending } from '../ending.js';
@@ -30,6 +30,19 @@ export function callOn(file: string, call: Call, at = 0, interrupt = (): void =>
   );
 }
 
+/** The call has to throw `code`, and leave the file as it was. `why` is said if it doesn't throw that. */
+export function demandRefusal(
+  trial: Trial,
+  file: string,
+  call: Call,
+  { story, code, why }: { story: string; code: string; why: string },
+): void {
+  const before = readTables(file);
+  const ending = trial.watch(story, file, () => callOn(file, call));
+  demand(codeOf(ending) === code, `${why}, so the code is ${code}.`);
+  demand(isDeepStrictEqual(readTables(file), before), 'A refusal changed the file.');
+}
+
 /** `call` has to be one that changes a file from `newSample`. */
 export function demandAllOrNothing(trial: Trial, newSample: () => string, call: Call): void {
   for (let at = 1; ; at++) {
@@ -57,11 +70,18 @@ export interface Rival {
   isGivingWay(ending: Ending): boolean;
 }
 
+/** Runs `work` as another program, which holds the write lock meanwhile and never waits for it. */
+export function asRival<T>(file: string, work: (db: Connection) => T): T {
+  const db = new Database(file, { timeout: 0 });
+  return withCleanup(
+    () => db.transaction(work).immediate(db),
+    () => db.close(),
+  );
+}
+
 /** What the file holds after the rival's move, if it got the lock and won. */
 function tryMove(file: string, { move }: Rival): Tables | undefined {
-  const db = connect(file, { timeout: 0 });
-  const ending = settle(() => db.transaction(move).immediate(db));
-  db.close();
+  const ending = settle(() => asRival(file, move));
   return 'returned' in ending && ending.returned ? readTables(file) : undefined;
 }
 

@@ -5,7 +5,12 @@ import { demand, runExercise } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import type { Tables } from '../../read-tables.js';
-import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import {
+  callOn,
+  demandAllOrNothing,
+  demandRefusal,
+  demandTurns,
+} from '../../exercises/interruptions.js';
 import type { Call, Rival } from '../../exercises/interruptions.js';
 import type { Transactions } from '../../store.js';
 import { fileWith } from '../samples.js';
@@ -57,15 +62,12 @@ export function copyThread(copy: (store: Transactions, from: string, to: string)
   const toNewThread: Call = (store) => copy(store, FROM, TO);
   runExercise('copyThread', 'The copy is whole, and is mixed with no other order.', (trial) => {
     expectCopy(trial, toNewThread);
-    for (const to of ['order-1', 'writes only', FROM]) {
-      const file = orders();
-      const before = readTables(file);
-      const ending = trial.watch(`From ${FROM} to "${to}", the call`, file, () =>
-        callOn(file, (store) => copy(store, FROM, to)),
-      );
-      demand(codeOf(ending) === 'THREAD_EXISTS', 'That thread exists: the code is THREAD_EXISTS.');
-      demand(isDeepStrictEqual(readTables(file), before), 'A refusal changed the file.');
-    }
+    for (const to of ['order-1', 'writes only', FROM])
+      demandRefusal(trial, orders(), (store) => copy(store, FROM, to), {
+        story: `From ${FROM} to "${to}", the call`,
+        code: 'THREAD_EXISTS',
+        why: 'That thread exists',
+      });
     demandAllOrNothing(trial, orders, toNewThread);
     demandTurns(trial, orders, toNewThread, STARTS_THAT_THREAD);
   });

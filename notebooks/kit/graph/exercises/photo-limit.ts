@@ -4,7 +4,12 @@ import { codeOf } from '../../ending.js';
 import { demand, runExercise } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
-import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import {
+  callOn,
+  demandAllOrNothing,
+  demandRefusal,
+  demandTurns,
+} from '../../exercises/interruptions.js';
 import type { Call, Rival } from '../../exercises/interruptions.js';
 import type { Transactions } from '../../store.js';
 import { newFile, withConnection } from '../../scratch.js';
@@ -45,7 +50,7 @@ const FILLS_THE_ALBUM: Rival = {
 
 function expectExactLimit(trial: Trial, save: Save, name: string): void {
   const { bytes, photos } = afterSaving(name);
-  const [roomy, tight] = [album(), album()];
+  const roomy = album();
   const story = (limit: number): string =>
     `With the photo "${name}" saved, ${bytes} bytes would be in use. Under a limit of ${limit}, the call`;
 
@@ -59,12 +64,11 @@ function expectExactLimit(trial: Trial, save: Save, name: string): void {
     'The file should have the new photo, and any of another name as it was.',
   );
 
-  const before = photosIn(tight);
-  const over = trial.watch(story(bytes - 1), tight, () =>
-    callOn(tight, (store) => save(store, name, PHOTO, bytes - 1)),
-  );
-  demand(codeOf(over) === 'FULL', "That photo doesn't fit, so the code is FULL.");
-  demand(isDeepStrictEqual(photosIn(tight), before), 'A refusal changed the file.');
+  demandRefusal(trial, album(), (store) => save(store, name, PHOTO, bytes - 1), {
+    story: story(bytes - 1),
+    code: 'FULL',
+    why: "That photo doesn't fit",
+  });
   trial.keep();
 }
 

@@ -1,11 +1,15 @@
 // The problem that ends Unit C, part 2.
-import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../ending.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import { readTables, rowsOf } from '../../read-tables.js';
 import type { Transactions } from '../../store.js';
 import { runsFile } from '../samples.js';
-import { callOn, demandAllOrNothing, demandTurns } from '../../exercises/interruptions.js';
+import {
+  callOn,
+  demandAllOrNothing,
+  demandRefusal,
+  demandTurns,
+} from '../../exercises/interruptions.js';
 import type { Call, Rival } from '../../exercises/interruptions.js';
 
 const week = (): string =>
@@ -63,18 +67,12 @@ export function carryTasks(carry: (store: Transactions, from: string, to: string
     );
     trial.keep();
 
-    for (const to of ["lucy's", 'someday']) {
-      const refusing = week();
-      const before = readTables(refusing);
-      const ending = trial.watch(`From Monday's run to ${to}, the call`, refusing, () =>
-        callOn(refusing, (store) => carry(store, 'monday', to)),
-      );
-      demand(
-        codeOf(ending) === 'NOT_RUNNING',
-        `No run ${to} is running, so the code is NOT_RUNNING.`,
-      );
-      demand(isDeepStrictEqual(readTables(refusing), before), 'A refusal changed the file.');
-    }
+    for (const to of ["lucy's", 'someday'])
+      demandRefusal(trial, week(), (store) => carry(store, 'monday', to), {
+        story: `From Monday's run to ${to}, the call`,
+        code: 'NOT_RUNNING',
+        why: `No run ${to} is running`,
+      });
     demandAllOrNothing(trial, week, toTuesday);
     demandTurns(trial, week, toTuesday, COMPLETES_TUESDAY);
   });

@@ -1,9 +1,9 @@
 // The last problem of Unit D, part 2: move a run's old snapshots to another table.
+import { asRival } from '../../exercises/interruptions.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import type { Store } from '../../store.js';
 import {
-  asRival,
   atEveryStatement,
   expectToWork,
   getsIn,

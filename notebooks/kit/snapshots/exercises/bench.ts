@@ -1,6 +1,5 @@
 // What these exercises share: the learner's StateStore, and another program to get in its way.
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import type { SnapshotStore } from '../../../../agent/snapshots/snapshot-store.js';
 import { withCleanup } from '../../cleanup.js';
 import { codeOf, describeEnding, settle } from '../../ending.js';
@@ -11,7 +10,6 @@ import { loadModule } from '../../load-module.js';
 import { readTables } from '../../read-tables.js';
 import type { Tables } from '../../read-tables.js';
 import { newFile, statementListener } from '../../scratch.js';
-import type { Connection } from '../../scratch.js';
 import { usingStore } from '../../store.js';
 import type { Store } from '../../store.js';
 import { learnersFolder } from '../../workspace.js';
@@ -63,15 +61,6 @@ export function expectToWork(...call: Parameters<typeof watch>): unknown {
   const ending = watch(...call);
   if ('threw' in ending) throw ending.threw;
   return ending.returned;
-}
-
-/** Runs `work` as another program, which holds the write lock meanwhile and never waits for it. */
-export function asRival<T>(file: string, work: (db: Connection) => T): T {
-  const db = new Database(file, { timeout: 0 });
-  return withCleanup(
-    () => db.transaction(work).immediate(db),
-    () => db.close(),
-  );
 }
 
 /** Says whether the rival's write was committed, or found the file locked. */

@@ -7,10 +7,10 @@ import type {
 } from '../../../../agent/snapshots/snapshot-store.js';
 import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import { describeEnding, settle, show } from '../../ending.js';
+import { asRival } from '../../exercises/interruptions.js';
 import { demand, runExercise } from '../../exercises/trial.js';
 import { withConnection } from '../../scratch.js';
 import {
-  asRival,
   atEveryStatement,
   getsIn,
   isBusy,

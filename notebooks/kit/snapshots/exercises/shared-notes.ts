@@ -2,12 +2,12 @@
 import { writeFileSync } from 'node:fs';
 import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import type { Ending } from '../../ending.js';
+import { asRival } from '../../exercises/interruptions.js';
 import { demand, runExercise, tableHolds } from '../../exercises/trial.js';
 import type { Trial } from '../../exercises/trial.js';
 import { newPath } from '../../scratch.js';
 import type { Store } from '../../store.js';
 import {
-  asRival,
   atEveryStatement,
   expectToWork,
   getsIn,

@@ -1,9 +1,10 @@
 // What the learner's table accepts and refuses, when another program writes to it.
 import { sha256 } from '../../../../chapters/starters/snapshot-store.js';
 import { codeOf, describeEnding, settle } from '../../ending.js';
+import { asRival } from '../../exercises/interruptions.js';
 import { demand, runExercise } from '../../exercises/trial.js';
 import { readTables } from '../../read-tables.js';
-import { asRival, onNewFile, snapshotsOn, watch } from './bench.js';
+import { onNewFile, snapshotsOn, watch } from './bench.js';
 
 const body = '{"step":1}';
 const FIRST = { run_id: 'menu', number: 1, body, checksum: sha256(body) };
