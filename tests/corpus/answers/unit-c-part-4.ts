@@ -138,6 +138,7 @@ export const UNIT_C_PART_4: Answers = {
         "writeFileSync(path, (existsSync(path) ? readFileSync(path, 'utf8') : '') + '\\n' + note);",
         'that changed it',
       ],
+      ['knows one kind of line break', '\\r?', '', 'no part of a note'],
       ['takes remarks for notes', " && !line.startsWith('#')", '', 'A remark is not a note'],
       [
         'writes back only the notes',
@@ -157,6 +158,12 @@ export const UNIT_C_PART_4: Answers = {
   wholeFiles: {
     wrong: [
       ['keeps no previous text', /if \(disk.exists.*/, '', 'previous should be'],
+      [
+        'is careless on the first day',
+        'if (disk.exists(',
+        "if (!disk.exists('handoff')) return disk.write('handoff', text); $&",
+        'half a handoff for a whole',
+      ],
       ['forgets the first day', "if (disk.exists('handoff')) ", '', 'ENOENT'],
       [
         'writes in place',

@@ -200,6 +200,12 @@ export function notesWithRemarks(
         readFileSync(path, 'utf8').includes(remarks.trimEnd()),
         "Adding a note has lost Lucy's remarks, or her layout.",
       );
+      writeFileSync(path, remarks.replaceAll('\n', '\r\n'));
+      expectNotes(
+        'After Lucy saved the file on Windows',
+        ['Ring before 9.'],
+        'Her editor ends each line with \\r\\n, and that is no part of a note.',
+      );
       const french = Buffer.from('# Crème brûlée sells well.\n', 'latin1');
       writeFileSync(path, french);
       addNote(path, shut);

@@ -76,9 +76,17 @@ function crashAt(trial: Trial, save: Save, change: number): boolean {
   return dying.isDead();
 }
 
+function crashOnFirstDay(trial: Trial, save: Save): void {
+  const folder = newFolder();
+  settle(() => save(diskIn(folder, 1), NEW));
+  const { handoff = NEW } = look(trial, 'After a crash on the first day', diskIn(folder));
+  demand(handoff === NEW, 'The next agent would take half a handoff for a whole one.');
+}
+
 export function wholeFiles(save: Save): void {
   runExercise('wholeFiles', 'No crash leaves half a handoff, or none.', (trial) => {
     let change = 1;
     while (crashAt(trial, save, change)) change += 1;
+    crashOnFirstDay(trial, save);
   });
 }
