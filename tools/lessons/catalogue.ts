@@ -17,6 +17,7 @@ const CHAPTERS = [
   'chapters/02-resumable-runs',
   'chapters/03-checked-snapshots',
   'chapters/04-langgraph-checkpointer',
+  'chapters/05-the-till',
 ];
 
 /** A chapter's units are its unit-*.md files, in order of name. */
