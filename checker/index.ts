@@ -18,12 +18,14 @@ export { firstKeyword } from './puppet/sql-text.ts';
 export { MOST_ROWS, Observer } from './harness/observing/observer.ts';
 export { Refused } from './harness/observing/connection.ts';
 export type { Connection } from './harness/observing/connection.ts';
+export { pagesReadBy } from './harness/observing/pages.ts';
 export { addFact, expectFacts, sameFacts } from './harness/observing/facts.ts';
 export type { Facts } from './harness/observing/facts.ts';
 
 // A crash, a failure or a rival at every statement, and random sequences of calls
 export * from './harness/sweeps/crash.ts';
 export * from './harness/sweeps/failure.ts';
+export * from './harness/sweeps/race.ts';
 export * from './harness/sweeps/rival.ts';
 export { indexOfCommit } from './harness/sweeps/scene.ts';
 export type { Scene, Stage } from './harness/sweeps/scene.ts';

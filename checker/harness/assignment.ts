@@ -49,6 +49,8 @@ export interface Assignment {
   steps: Step[];
   /** Tried before the mistakes that every chapter shares. */
   mistakes?: KnownMistake[];
+  /** For work that is done alone. The advice is the check's own, and the harness suggests no repair. */
+  hintsOnly?: boolean;
   /** A hand-in known to be wrong, a check it must pass and a check it must fail. */
   control: { file: string; description: string; passes: string; fails: string };
   /** The check that shows a torn state under `--without-transaction`, if a call can tear at all. */
@@ -69,11 +71,12 @@ export interface NumberedCheck extends Check {
   chapter: number;
   step: number;
   mistakes?: KnownMistake[];
+  hintsOnly?: boolean;
 }
 
-export function checksOf({ number, steps, mistakes }: Assignment): NumberedCheck[] {
+export function checksOf({ number, steps, mistakes, hintsOnly }: Assignment): NumberedCheck[] {
   return steps.flatMap(({ checks }, index) =>
-    checks.map((check) => ({ ...check, chapter: number, step: index + 1, mistakes })),
+    checks.map((check) => ({ ...check, chapter: number, step: index + 1, mistakes, hintsOnly })),
   );
 }
 

@@ -1,7 +1,13 @@
 // Carries out one command, and sends the reply.
 import Database from 'better-sqlite3';
 import { receive, send } from './channel.ts';
-import { closeConnections, leftovers, openConnections, readPragma } from './connections.ts';
+import {
+  closeConnections,
+  leftovers,
+  openConnections,
+  readPages,
+  readPragma,
+} from './connections.ts';
 import { switchMeter } from './meter.ts';
 import { exportsOf, loadPackage } from './program.ts';
 import type { Argument, Command, Ending, PromiseState, Value } from './protocol.ts';
@@ -89,6 +95,8 @@ function perform(command: Command): Value {
       return { data: openConnections() };
     case 'meter':
       return { data: switchMeter(command.isOn) };
+    case 'pages':
+      return { data: readPages(command.connection) };
     case 'preload':
       loadPackage(command.name);
       return {};

@@ -2,7 +2,14 @@
 import Database from 'better-sqlite3';
 import { lastUnsent, receive, send, sendLater } from './channel.ts';
 import { weigh } from './meter.ts';
-import type { Leftovers, OpenConnection, PausePoint, Statement } from './protocol.ts';
+import type {
+  Command,
+  Fault,
+  Leftovers,
+  OpenConnection,
+  PausePoint,
+  Statement,
+} from './protocol.ts';
 import { currentSite } from './sites.ts';
 import { untraced, hookDatabase } from './sql-hook.ts';
 import { commitEarly, rememberOpener } from './without-transaction.ts';
@@ -15,6 +22,7 @@ export const tracing = {
   pauseAt: undefined as PausePoint | undefined,
   withoutTransaction: false,
   statements: 0,
+  obey: (_command: Command): void => {},
 };
 
 const connections: Database.Database[] = [];
@@ -35,6 +43,19 @@ export function leftovers(): Leftovers {
 
 function isNew({ site, sql }: Statement): boolean {
   return seen.size < seen.add(`${site?.line} ${sql.slice(0, 24)}`).size;
+}
+
+/** Until it is told to go on, the puppet makes a rival's calls, which have connections of their own. */
+function standStill(): Fault | undefined {
+  const { pauseAt, statements } = tracing;
+  for (;;) {
+    const message = receive();
+    if (message.kind === 'resume') return message.fault;
+    if (message.kind !== 'command') continue;
+    Object.assign(tracing, { pauseAt: undefined, statements: 0 });
+    tracing.obey(message.command);
+    Object.assign(tracing, { pauseAt, statements });
+  }
 }
 
 export const HookedDatabase = hookDatabase({
@@ -58,10 +79,10 @@ export const HookedDatabase = hookDatabase({
     // A statement that has never been seen to finish is reported first, in case it doesn't.
     if (!paused) return (isNew(statement) ? send : sendLater)(statement);
     send({ ...statement, paused });
-    const answer = receive();
-    if (answer.kind !== 'resume' || !answer.fault) return;
-    rollbackIsDue = answer.fault.rollsBack ?? false;
-    injected = new Database.SqliteError(answer.fault.message, answer.fault.code);
+    const fault = standStill();
+    if (!fault) return;
+    rollbackIsDue = fault.rollsBack ?? false;
+    injected = new Database.SqliteError(fault.message, fault.code);
     throw injected;
   },
 
@@ -105,6 +126,11 @@ export function readPragma(connection: number, name: string): unknown {
   const db = connections[connection] as Database.Database;
   const [row] = untraced.all(db, `PRAGMA ${name}`) as Record<string, unknown>[];
   return row?.[name];
+}
+
+/** The whole database, as this connection sees it through its cache. */
+export function readPages(connection: number): Buffer | undefined {
+  return connections[connection]?.serialize();
 }
 
 /** Bypasses the store's own `close`, so that a fault in it costs only the checks about closing. */

@@ -4,7 +4,7 @@ import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 import { receive, send } from './channel.ts';
 import { obey, obeyAndAwait } from './commands.ts';
-import { startTracing } from './connections.ts';
+import { startTracing, tracing } from './connections.ts';
 import { writeAll } from './frame.ts';
 import { evaluate } from './program.ts';
 import { currentSite } from './sites.ts';
@@ -27,12 +27,13 @@ async function serve(): Promise<never> {
     startTracing(message.pauseAt);
     const { command } = message;
     if (command.op === 'evaluate')
-      send({ kind: 'reply', ending: await evaluate(command.program), elapsedMs: 0 });
+      send({ kind: 'reply', ending: await evaluate(command), elapsedMs: 0 });
     else if (command.op === 'call' && command.awaits) await obeyAndAwait(command);
     else obey(command);
   }
 }
 
+tracing.obey = obey;
 printAtOnce('stdout', 1);
 printAtOnce('stderr', 2);
 setFlagsFromString('--no-opt'); // The process is gone before the optimizing compiler pays off.

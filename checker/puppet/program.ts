@@ -6,7 +6,7 @@ import { Script } from 'node:vm';
 import { importRule, isBeside } from '../hand-in/import-rule.ts';
 import { send } from './channel.ts';
 import { closeConnections, HookedDatabase, tracing } from './connections.ts';
-import type { Ending, ModuleName, Program } from './protocol.ts';
+import type { Command, Ending, ModuleName, Program } from './protocol.ts';
 import { PROGRAM_NAME } from './sites.ts';
 import { describeThrown, forgetObjects } from './values.ts';
 
@@ -67,11 +67,16 @@ async function install(program: Program): Promise<void> {
 }
 
 /** Runs `program`, or else the last one again. It returns the names of the exported classes. */
-export async function evaluate(program: Program | undefined): Promise<Ending> {
+export async function evaluate({
+  program,
+  keepsObjects,
+}: Command & { op: 'evaluate' }): Promise<Ending> {
   try {
     if (program) await install(program);
-    closeConnections();
-    forgetObjects();
+    if (!keepsObjects) {
+      closeConnections();
+      forgetObjects();
+    }
     await runTopLevel();
     const exported = exportsOf['hand-in'];
     const names = Object.keys(exported).filter((name) => typeof exported[name] === 'function');

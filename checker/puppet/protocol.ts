@@ -38,7 +38,7 @@ export interface Program {
 export type ModuleName = 'hand-in' | 'support';
 
 export type Command =
-  | { op: 'evaluate'; program?: Program }
+  | { op: 'evaluate'; program?: Program; keepsObjects?: boolean }
   | { op: 'preload'; name: string }
   | { op: 'close-connections' }
   | { op: 'exports'; of: ModuleName }
@@ -48,6 +48,7 @@ export type Command =
   | { op: 'pragma'; connection: number; name: string }
   | { op: 'open-connections' }
   | { op: 'meter'; isOn: boolean }
+  | { op: 'pages'; connection: number }
   | { op: 'keep'; data: unknown }
   | { op: 'set'; target: Value; path: string[]; data: unknown }
   | { op: 'make-error'; message: string; code?: string; frozen?: boolean }

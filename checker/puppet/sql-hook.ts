@@ -53,7 +53,12 @@ function withoutTracing<T>(action: () => T): T {
 export const untraced = {
   exec: (db: Database.Database, sql: string): unknown => withoutTracing(() => exec.call(db, sql)),
   all: (db: Database.Database, sql: string): unknown =>
-    withoutTracing(() => all.call(prepare.call(db, sql) as Database.Statement)),
+    withoutTracing(() => {
+      const statement = prepare.call(db, sql) as Database.Statement;
+      if (statement.reader) return all.call(statement);
+      exec.call(db, sql);
+      return [];
+    }),
   close: (db: Database.Database): unknown => close.call(db),
 };
 

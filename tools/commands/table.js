@@ -42,8 +42,8 @@ export const COMMANDS = /** @type {const} */ ({
       chapter: {
         value: 'N',
         default: '1',
-        help: `1 checks state-store.ts, 2 run-store.ts, 3 snapshot-store.ts
-and 4 checkpointer.ts`,
+        help: `1 checks state-store.ts, 2 run-store.ts, 3 snapshot-store.ts,
+4 checkpointer.ts and 5 till.ts`,
       },
       step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },
       rules: { value: 'LIST', help: 'Run the checks that test only these rules, such as T1,T2' },

@@ -1,4 +1,4 @@
-// Shared by chapters 2 to 4. Each has a class that takes a StateStore, and keeps its own tables in it.
+// Shared by chapters 2 to 5. Each has a class that takes a StateStore, and keeps its own tables in it.
 import { MOST_ROWS } from '../../index.ts';
 import type { KnownMistake, Observer, Remote } from '../../index.ts';
 import type { Keys } from './bystanders.ts';

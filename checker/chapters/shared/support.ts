@@ -1,5 +1,5 @@
 // What a later chapter's class is built on, so that a mistake in chapter 1 is charged only once.
-// Learners are given this file, so it has only what contracts 2 to 4 let a class use, and no shop.
+// Learners are given this file, so it has only what contracts 2 to 5 let a class use, and no shop.
 import Database from 'better-sqlite3';
 
 type Work<T> = (db: Database.Database) => T;

@@ -26,8 +26,9 @@ export function adviceFor(
   const unexplained = (seen?: string): string => [seen, needs].filter(Boolean).join(' ');
 
   const pasted = pastedText(calls);
-  if (pasted)
-    return `The text ${pasted} was pasted into the SQL, so SQLite read its apostrophe as code. Put a ? in the statement, and pass the text as a parameter.`;
+  const misread = `The text ${pasted} was pasted into the SQL, so SQLite read its apostrophe as code.`;
+  if (check.hintsOnly) return pasted ? misread : (advice ?? needs);
+  if (pasted) return `${misread} Put a ? in the statement, and pass the text as a parameter.`;
 
   const error = thrown?.text ?? '';
   const open = calls.find(({ isInner, leftovers }) => !isInner && leftovers?.inTransaction);

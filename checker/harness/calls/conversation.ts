@@ -16,8 +16,8 @@ import type { Story } from './story.ts';
 export interface StatementHook {
   /** Where the puppet stands still, for as long as `onStatement` runs. */
   pauseAt?: PausePoint;
-  /** Is called for every statement. At a pause, returning a fault fails the statement. */
-  onStatement?: (statement: Statement) => Fault | void;
+  /** Is called for every statement. At a pause it may make other calls, or return a fault to fail the statement. */
+  onStatement?: (statement: Statement) => Fault | void | Promise<void>;
 }
 
 export interface Exchange extends StatementHook {
@@ -60,7 +60,7 @@ export async function converse(exchange: Exchange): Promise<Reply> {
         return { ...message, connection };
       case 'statement': {
         connection = message.connection;
-        const fault = onStatement?.(message) ?? undefined;
+        const fault = (await onStatement?.(message)) ?? undefined;
         story.addStatement(isFromTheCheck ? { ...message, site: undefined } : message);
         if (message.paused) process.send({ kind: 'resume', fault });
         break;

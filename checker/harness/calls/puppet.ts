@@ -66,6 +66,10 @@ export class Puppet {
     return this.lane.process;
   }
 
+  get isInACall(): boolean {
+    return this.commandsOpen > 0;
+  }
+
   /** Runs the hand-in's top level afresh, in a new process if need be. Returns its classes. */
   async load(): Promise<string[]> {
     const isNew = !this.lane.process?.alive;
@@ -75,6 +79,11 @@ export class Puppet {
     const program = isNew ? this.lane.program : undefined;
     if (program?.packages[0]) await this.preload(program.packages[0]);
     return (await this.invoke(TOP_LEVEL, { op: 'evaluate', program })).data as string[];
+  }
+
+  /** Objects made after this share no variable with those made before, as if they were in another process. */
+  async loadAgain(): Promise<void> {
+    await this.invoke(TOP_LEVEL, { op: 'evaluate', keepsObjects: true });
   }
 
   async preload(name: string): Promise<void> {
@@ -157,6 +166,10 @@ export class Puppet {
 
   async pragma(connection: number, name: string): Promise<unknown> {
     return (await this.request({ op: 'pragma', connection, name })).data;
+  }
+
+  async pages(connection: number): Promise<Uint8Array> {
+    return (await this.request({ op: 'pages', connection })).data as Uint8Array;
   }
 
   async openConnections(): Promise<OpenConnection[]> {

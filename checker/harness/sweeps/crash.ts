@@ -25,13 +25,21 @@ export async function crashAtEveryStatement(lab: Lab, stage: Stage): Promise<voi
       throw failure;
     }
   }
+  const last = { image: scene.file.crashImage(), storyLength: lab.story.length };
   lab.story.add('fault', DIES);
   expectFacts(
     run.after,
-    scene.factsOf(scene.file.crashImage()),
+    scene.factsOf(last.image),
     'The call had returned, yet a crash undoes it.',
-    { breach: FALSE_SUCCESS },
+    {
+      breach: FALSE_SUCCESS,
+    },
   );
+  // Backwards, because the story can only be cut shorter.
+  for (const { image, storyLength } of [...images, last].toReversed()) {
+    lab.story.breakOff(storyLength, DIES);
+    await scene.afterCrash?.(image);
+  }
 }
 
 /** Makes a call, and really kills the process as it is about to run statement number `target`. */

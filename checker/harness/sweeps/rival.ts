@@ -15,9 +15,10 @@ export const READ_UNDER_THE_LOCK =
 const NOT_UNDER_THE_LOCK = `Another writer got in between two of this call's statements, where it held no lock, and that changed the result. ${READ_UNDER_THE_LOCK}`;
 
 export interface Rival {
-  description: string;
+  /** Completes "another program…" in the story. A rival that tells its own story has none. */
+  description?: string;
   /** Makes its whole change, and says how that ended. It never waits for a lock. */
-  write(): string;
+  write(): string | Promise<string>;
 }
 
 /** How each of the two calls ends, and what the file then holds. */
@@ -54,10 +55,10 @@ function asFacts({ yoursFirst, rivalFirst }: Race, { yours, rival, facts }: Afte
   ]);
 }
 
-function tryRival(lab: Lab, rival: Rival): string | undefined {
+async function tryRival(lab: Lab, rival: Rival): Promise<string | undefined> {
   try {
-    const ending = rival.write();
-    lab.story.add('fault', `another program ${rival.description}`);
+    const ending = await rival.write();
+    if (rival.description) lab.story.add('fault', `another program ${rival.description}`);
     return ending;
   } catch (error) {
     if (error instanceof Refused && error.isBusy) return undefined;
@@ -105,9 +106,9 @@ function expectSerial(race: Race, result: Result, rival: string, wasMidCall: boo
 export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>, from = 0): Promise<void> {
   const race = await stage(lab);
   let gotIn: { index: number; ending: string } | undefined;
-  const onStatement = ({ index }: Statement): void => {
+  const onStatement = async ({ index }: Statement): Promise<void> => {
     if (gotIn || index < from) return;
-    const ending = tryRival(lab, race.rival);
+    const ending = await tryRival(lab, race.rival);
     if (ending !== undefined) gotIn = { index, ending };
   };
   const result = await lab.puppet.with({ pauseAt: 'every', onStatement }, () => settle(race.act()));
@@ -116,7 +117,7 @@ export async function rivalAtEveryStatement(lab: Lab, stage: Stage<Race>, from =
   const wasMidCall = Boolean(gotIn?.index);
   expectNoStrayError(race, result, wasMidCall ? NOT_UNDER_THE_LOCK : undefined);
   let rival = gotIn?.ending;
-  await withBreach(undefined, () => (rival ??= tryRival(lab, race.rival)));
+  await withBreach(undefined, async () => (rival ??= await tryRival(lab, race.rival)));
   expectSerial(race, result, rival ?? 'is still locked out', wasMidCall);
   if (gotIn) await rivalAtEveryStatement(lab, stage, gotIn.index + 1);
 }

@@ -1,0 +1,178 @@
+import { expectThrow } from '../../../index.ts';
+import type { Check } from '../../../index.ts';
+import type { Write } from '../model.ts';
+import { PROMISES } from '../promises.ts';
+import { READ } from '../reading.ts';
+import { drawSamples, oneOfEach } from '../samples.ts';
+import type { Samples } from '../samples.ts';
+import { Tills } from '../tills.ts';
+import { expectShopSpared } from './opening.ts';
+
+/** Each pair is two different texts, which careless code takes for one. */
+export const NEAR_TWINS = [
+  ["Lucy's", "lucy's"],
+  ['fig', 'fig '],
+  ['7', '007'],
+  ['a_c%', 'abc'],
+  ['caf\u00e9', 'cafe\u0301'],
+  ['__proto__', 'constructor'],
+] as const;
+
+/** Both texts serve as places and as flavours, and each is the id of a sale. */
+export function tradeIn(one: string, other: string): Write[] {
+  const lines = [one, other].map((sku, index) => ({ sku, tubs: 2, pence: 100 + index }));
+  return [
+    ['receive', 'd1', one, one, 5],
+    ['receive', 'd2', one, other, 6],
+    ['move', 'm1', one, other, one, 3],
+    ['sell', one, one, lines],
+    ['sell', one, one, lines.toReversed()],
+    ['sell', other, other, [{ sku: one, tubs: 1, pence: 7 }]],
+    ['refund', 'r1', one, other, 2],
+    ['refund', 'r2', one, one, 1],
+    ['refund', 'r3', other, other, 1],
+    ['receive', 'd1', other, one, 5],
+    ['receive', 'd1', one, other, 5],
+  ];
+}
+
+function invalidWrites({ first, lines: [one, two] }: Samples): Write[] {
+  return [
+    ...[0, -1, 1.5, NaN, Infinity].flatMap((tubs): Write[] => [
+      ['receive', 'x', 'shop', first, tubs],
+      ['move', 'x', 'shop', 'van', first, tubs],
+      ['sell', 'x', 'shop', [one, { ...two, tubs }]],
+      ['refund', 'x', 's1', first, tubs],
+    ]),
+    ...[-1, 2.5, NaN, Infinity].map((pence): Write => [
+      'sell',
+      'x',
+      'shop',
+      [one, { ...two, pence }],
+    ]),
+    ['sell', 'x', 'shop', [{ ...one, tubs: 0 }, two]],
+    ['move', 'x', 'shop', 'shop', first, 1],
+    ['sell', 'x', 'shop', []],
+    ['sell', 'x', 'shop', [{ ...one, tubs: 1 }, two, { ...one, tubs: 2, pence: 1 }]],
+  ];
+}
+
+export const everyWriteChecks: Check[] = [
+  {
+    id: 'writes-return-done',
+    rules: ['M1', 'M2', 'M4', 'M6'],
+    claim: "Each write that goes through returns 'done'",
+    points: 1,
+    needs: 'refund-stored',
+    hint: 'The caller has to be able to tell a write that was carried out from a duplicate.',
+    read: READ.tubs,
+    async run(lab) {
+      const samples = drawSamples(lab);
+      const tills = await Tills.open(lab, ...samples.deliveries, samples.sale);
+      await tills.playStrictly(...oneOfEach(samples));
+    },
+  },
+  {
+    id: 'one-set-of-ids',
+    rules: ['H2'],
+    claim: 'An id that one kind of write has used is refused to the other three',
+    points: 2,
+    needs: 'refund-stored',
+    promise: PROMISES.ids,
+    hint: 'All four writes share one set of ids, and the kind of write is part of what an id stands for.',
+    read: READ.ids,
+    async run(lab) {
+      const samples = drawSamples(lab);
+      const writes = oneOfEach(samples);
+      const tills = await Tills.open(lab, ...samples.deliveries, samples.sale, ...writes);
+      for (const [, id] of writes)
+        await tills.playStrictly(...writes.map((write) => write.with(1, id) as Write));
+      // These two have the very same arguments.
+      await tills.playStrictly(['receive', 'w5', 's1', samples.first, 1]);
+    },
+  },
+  {
+    id: 'refusal-frees-its-id',
+    rules: ['H3'],
+    claim: 'A write that was refused can be sent again under the same id',
+    points: 2,
+    needs: 'refund-stored',
+    promise: PROMISES.writes,
+    hint: 'A refusal changes nothing, and that includes the record of ids.',
+    read: READ.ids,
+    async run(lab) {
+      const { deliveries, first, second, lines } = drawSamples(lab);
+      const early: Write[] = [
+        ['refund', 'r1', 's1', first, 1],
+        ['move', 'm1', 'shop', 'van', first, 2],
+        ['sell', 's1', 'shop', lines],
+      ];
+      const tills = await Tills.open(lab, ...early, ...deliveries, ...early.toReversed());
+      await tills.play(['refund', 'r2', 's1', second, 4], ['refund', 'r2', 's1', second, 3]);
+      await tills.play(['sell', 's2', 'van', lines], ['receive', 's2', 'van', second, 1]);
+    },
+  },
+  {
+    id: 'till-text-is-data',
+    rules: ['B4'],
+    claim: 'Ids, places and flavours are kept and compared exactly as given',
+    points: 2,
+    needs: 'refund-stored',
+    hint: 'Any text may hold quotes, spaces or punctuation, or look like a number. Two texts that differ at all are two.',
+    read: READ.basics,
+    async run(lab) {
+      for (const [one, other] of NEAR_TWINS) await Tills.open(lab, ...tradeIn(one, other));
+      // Joined by one of these, the place and the flavour of two deliveries would read alike.
+      const joined = [...'|:,/- ', ''].flatMap((mark, index): Write[] => [
+        ['receive', `d${index}`, `a${mark}b`, 'c', 1],
+        ['receive', `d${index}`, 'a', `b${mark}c`, 1],
+        ['receive', `e${index}`, 'a', `b${mark}c`, 2],
+      ]);
+      await Tills.open(lab, ...joined);
+    },
+  },
+  {
+    id: 'invalid-writes',
+    rules: ['B5'],
+    claim: 'A write that makes no sense is refused with INVALID',
+    points: 2,
+    needs: 'refund-stored',
+    seesNoHarm: true,
+    hint: 'The rule holds for all four writes, and for every line of a sale.',
+    read: READ.basics,
+    async run(lab) {
+      const samples = drawSamples(lab);
+      const tills = await Tills.open(lab, ...samples.deliveries, samples.sale, [
+        'refund',
+        'r1',
+        's1',
+        samples.first,
+        1,
+      ]);
+      for (const write of invalidWrites(samples)) {
+        await expectThrow(tills.make(write), 'INVALID');
+        tills.expectViews('The write was refused, and yet the views have changed.');
+      }
+      await tills.play(['move', 'x', 'shop', 'van', samples.first, 1]);
+    },
+  },
+  {
+    id: 'trade-is-kept',
+    rules: ['B1', 'B3'],
+    claim:
+      "A day's trade is there when the file is opened again, and leaves the shop's tables alone",
+    points: 2,
+    needs: 'refund-stored',
+    hint: 'The constructor runs at every start. The till writes only to tables of its own.',
+    read: READ.basics,
+    async run(lab) {
+      const samples = drawSamples(lab);
+      const writes = [...samples.deliveries, samples.sale, ...oneOfEach(samples)];
+      const tills = await Tills.open(lab, ...writes);
+      await tills.use('reopened');
+      tills.expectViews('Opening the file has changed what the views show.');
+      await tills.play(...writes);
+      await expectShopSpared(lab, [...writes, ['receive', 'v', 'shop', 'vanilla', 1]]);
+    },
+  },
+];

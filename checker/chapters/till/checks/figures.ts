@@ -1,0 +1,124 @@
+import type { Check, Lab } from '../../../index.ts';
+import { upTo } from '../../shared/edges.ts';
+import { costsOf, LONG, SHORT, SMALL_PAGES } from '../cost.ts';
+import type { Read, Write } from '../model.ts';
+import { PROMISES } from '../promises.ts';
+import { READ } from '../reading.ts';
+import { drawSamples } from '../samples.ts';
+import { newFile, Tills } from '../tills.ts';
+import { NEAR_TWINS, tradeIn } from './every-write.ts';
+
+export const COST_HINT =
+  'Every table that a look-up touches has to be searched by something that leads straight to that sale. The query plan shows which are not.';
+
+/** Makes the reads after each write of a busy day, half of which another till takes. */
+async function readAllDay(lab: Lab, reads: Read[]): Promise<void> {
+  const { deliveries, sale, first, second, lines } = drawSamples(lab);
+  const [one, , three] = lines;
+  const day: Write[] = [
+    sale,
+    ['sell', 's2', 'van', [{ ...one, tubs: 2, pence: 2 ** 31 }]],
+    ['sell', 's3', 'shop', [one, { ...three, pence: 0 }]],
+    ['refund', 'r1', 's1', first, 1],
+    ['refund', 'r2', 's1', first, 1],
+    ['move', 'm1', 'shop', 'van', second, 2],
+    ['refund', 'r3', 's2', first, 1],
+    ['refund', 'r4', 's1', second, 3],
+    ['refund', 'r5', 's1', first, 2],
+  ];
+  const tills = await Tills.open(lab, ...reads, ...deliveries, ...reads);
+  for (const [index, write] of day.entries()) {
+    await tills.use(index % 2 === 0 ? 'till' : 'other');
+    await tills.play(write);
+    await tills.use('till');
+    await tills.play(...reads);
+  }
+}
+
+const idOf = (number: number): string => `sale-${String(number).padStart(4, '0')}`;
+
+async function expectCheapLookUp(lab: Lab): Promise<void> {
+  const tills = new Tills(await newFile(lab, SMALL_PAGES));
+  const { first, lines } = drawSamples(lab);
+  const trade = (number: number): Write[] => [
+    ['sell', idOf(number), 'shop', [lines[0]]],
+    ['refund', `refund-${number}`, idOf(number), first, 1],
+  ];
+  await tills.use('till');
+  await tills.play(['receive', 'd1', 'shop', first, 9999], ...trade(1), ['sale', idOf(1)]);
+  // On a real disk, so many commits would each have to wait.
+  await lab.puppet.pragma(lab.puppet.latest?.connection ?? 0, 'synchronous = OFF');
+
+  let costs: number[] | undefined;
+  for (const [from, to] of [
+    [1, SHORT],
+    [SHORT, LONG],
+  ] as const) {
+    const writes = upTo(to).slice(from).flatMap(trade);
+    const { length } = lab.story;
+    for (const write of writes) await tills.make(write, 'till');
+    lab.story.cut(length);
+    lab.note(`The till goes on, until it has ${to} sales with a refund each.`);
+    tills.done.push(...writes);
+    costs = await costsOf(tills, [idOf(1), idOf(to), 'sale-0050-unknown'], costs);
+  }
+  await tills.play(['sale', idOf(1)], ['sale', idOf(LONG)], ['takings'], ...trade(1));
+}
+
+export const figureChecks: Check[] = [
+  {
+    id: 'takings-agree',
+    rules: ['F1'],
+    claim: 'After each write of a busy day, the takings are the sales less the refunds',
+    points: 4,
+    needs: 'refund-stored',
+    promise: PROMISES.figures,
+    hint: 'A line may have no refunds, one or several, and two lines may be alike. Work out by hand what each flavour should come to.',
+    read: READ.figures,
+    run: (lab) => readAllDay(lab, [['takings']]),
+  },
+  {
+    id: 'sale-looked-up',
+    rules: ['F2'],
+    claim: 'sale() gives each line with its refunds so far, and undefined for any other id',
+    points: 3,
+    needs: 'refund-stored',
+    promise: PROMISES.figures,
+    hint: 'A line may have no refunds, one or several. Only those of that flavour in that sale count.',
+    read: READ.figures,
+    run: (lab) =>
+      readAllDay(
+        lab,
+        ['s1', 's2', 's3', 'd1', 'm1', 'r1'].map((id) => ['sale', id]),
+      ),
+  },
+  {
+    id: 'figures-of-any-flavours',
+    rules: ['F1', 'F2', 'B4'],
+    claim: 'The figures keep flavours apart, however alike and however many',
+    points: 2,
+    needs: 'takings-agree',
+    hint: 'Any text can be a flavour or an id, and a sale can have any number of lines.',
+    read: READ.figures,
+    async run(lab) {
+      for (const [one, other] of NEAR_TWINS)
+        await Tills.open(lab, ...tradeIn(one, other), ['takings'], ['sale', one], ['sale', other]);
+      const lines = upTo(120).map((pence) => ({ sku: `flavour ${pence}`, tubs: 1, pence }));
+      const tills = await Tills.open(lab);
+      tills.done = lines.map(({ sku }) => ['receive', sku, 'shop', sku, 1]);
+      for (const write of tills.done) await tills.make(write);
+      await tills.play(['sell', 's1', 'shop', lines], ['takings'], ['sale', 's1']);
+    },
+  },
+  {
+    id: 'look-up-stays-cheap',
+    rules: ['F3'],
+    claim: "sale() reads no more of the file when the shop's history is eight times as long",
+    points: 4,
+    needs: 'sale-looked-up',
+    waits: true,
+    hint: COST_HINT,
+    read: READ.figures,
+    run: expectCheapLookUp,
+  },
+];

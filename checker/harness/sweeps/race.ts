@@ -1,0 +1,46 @@
+// A rival that is the hand-in's own code, for a check that doesn't know how to write to its tables.
+import { settle, Thrown } from '../calls/remote.ts';
+import type { Lab } from '../lab.ts';
+import { endingOf } from '../verdicts/expect.ts';
+import { rivalAtEveryStatement } from './rival.ts';
+import type { Aftermath } from './rival.ts';
+import type { Act, Scene, Stage } from './scene.ts';
+
+export interface RaceScene extends Scene {
+  /** A call on a second object, which has its own connection to the same file. It may not be async. */
+  rival: Act;
+}
+
+async function inTurn(scene: RaceScene, first: 'yours' | 'rival'): Promise<Aftermath> {
+  const early = first === 'rival' ? await settle(scene.rival()) : undefined;
+  // A rival that never changes anything would race with nothing.
+  if (early instanceof Thrown) throw early;
+  const yours = await settle(scene.act());
+  if (!early) scene.expectDone(yours);
+  const rival = early ?? (await settle(scene.rival()));
+  return { yours: endingOf(yours), rival: endingOf(rival), facts: scene.factsOf(scene.file) };
+}
+
+async function letRivalIn(lab: Lab, { file, rival }: RaceScene): Promise<string> {
+  // This is refused if the rival would have to wait, for a call that is standing still.
+  file.run('BEGIN EXCLUSIVE; ROLLBACK');
+  lab.story.add('fault', 'another program gets in');
+  const undisturbed = { pauseAt: undefined, onStatement: undefined };
+  return endingOf(await lab.puppet.with(undisturbed, () => settle(rival())));
+}
+
+/** The two calls are first made in each order. Wherever the rival then gets in, they have to end as in one of those. */
+export async function raceAtEveryStatement(lab: Lab, stage: Stage<RaceScene>): Promise<void> {
+  const yoursFirst = await inTurn(await stage(lab), 'yours');
+  const rivalFirst = await inTurn(await stage(lab), 'rival');
+  await rivalAtEveryStatement(lab, async () => {
+    const scene = await stage(lab);
+    return {
+      act: () => scene.act(),
+      rival: { write: () => letRivalIn(lab, scene) },
+      observe: () => scene.factsOf(scene.file),
+      yoursFirst,
+      rivalFirst,
+    };
+  });
+}
