@@ -2,7 +2,7 @@
 import { bundle, bundleOwn } from './hand-in/bundle.ts';
 import { displayPath } from './hand-in/locate.ts';
 import { HandInError } from './hand-in/problem.ts';
-import { checksOf } from './harness/assignment.ts';
+import { checksOf, ownTitleOf } from './harness/assignment.ts';
 import type { Assignment, Course, NumberedCheck } from './harness/assignment.ts';
 import { runControl } from './harness/running/control.ts';
 import type { Verdict } from './harness/verdicts/judge.ts';
@@ -142,6 +142,7 @@ export async function grade(job: Job, pool: Pool): Promise<Report> {
     ...mark,
     seed,
     chapter: chapter.number,
+    title: ownTitleOf(chapter),
     file: displayPath(job.file, job.cwd),
     withoutTransaction,
     steps: chapter.steps.flatMap(({ title, checks: all }, index) => {

@@ -48,9 +48,13 @@ export {
 export { withAdvice, ifRefused } from './harness/advice/from-the-check.ts';
 
 // Grading a hand-in
+export { compileAssignment } from './folder/compile.ts';
+export { evaluateAssignment } from './folder/evaluate.ts';
+export type { Evaluated } from './folder/evaluate.ts';
+export { ownTitleOf } from './harness/assignment.ts';
 export { DEFAULT_SEED, grade, LARGEST_SEED, supportOf } from './grade.ts';
 export type { Job } from './grade.ts';
-export type { NumberedCheck } from './harness/assignment.ts';
+export type { NumberedCheck, Source } from './harness/assignment.ts';
 export type { Launcher } from './harness/processes/launcher.ts';
 export { Pool, removeScratch } from './harness/processes/pool.ts';
 export { judgeControl } from './harness/running/control.ts';

@@ -93,6 +93,8 @@ export interface Report extends Mark {
   passed: boolean;
   seed: number;
   chapter: number;
+  /** Only for an educator's own problem, whose `chapter` is always 1. */
+  title?: string;
   file: string;
   withoutTransaction: boolean;
   steps: { step: number; title: string }[];

@@ -24,12 +24,15 @@ import { GRADING, settingsFor } from './record/settings.ts';
 import type { Asked } from './record/settings.ts';
 import { readLog } from './record/typed.ts';
 import { lastResults, upgrade } from './record/upgrade.ts';
-import { inWords } from './shared/chapters.ts';
+import { namesOf } from './shared/chapters.ts';
 
 export interface Run extends Omit<Batch, 'scheme'>, Asked, Partial<Omit<Arrival, 'skip'>> {
   /** Markers' copies of written.csv that lie outside the folder. */
   sheets?: string[];
 }
+
+/** Under this name, a folder remembers where the educator's assignment is. */
+export const ASSIGNMENT = 'assignment';
 
 const ANONYMOUS =
   'These hand-ins are anonymous, and Canvas takes no upload until its marks are posted, so there is no upload.csv. Enter the marks from grades.csv in SpeedGrader.';
@@ -43,6 +46,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
   const settings = settingsFor(course, run, folder, record);
   const { config, gradebook, toRemember } = settings;
   const scheme = schemeOf(run.coursework, config);
+  await run.coursework.vet?.(config.seed);
   const skip = [
     folder.path,
     ...sheets,
@@ -58,7 +62,8 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
     append(record, enrolment.changes);
     remember(record, GRADING, toRemember);
   })();
-  [`Grading ${inWords(config.chapters)}.`, ...enrolment.remarks, ...settings.remarks].forEach(say);
+  for (const { origin } of course) if (origin) folder.remember(ASSIGNMENT, origin.folder);
+  [`Grading ${namesOf(scheme.chapters)}.`, ...enrolment.remarks, ...settings.remarks].forEach(say);
 
   const { findings, reports, fresh, begun } = await gradeAll(enrolment.places, { ...run, scheme });
 

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import type { SourceMapPayload } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { build, stop } from 'esbuild';
 import type { BuildFailure } from 'esbuild';
 import type { SourceLine } from '../results.ts';
@@ -19,6 +19,8 @@ export interface Site {
 
 export interface Bundle {
   code: string;
+  /** Its source map, as JSON. */
+  map: string;
   folder: string;
   lineAt(site: Site | undefined): SourceLine | undefined;
   /** The first line of the main file that matches, for messages about the file as a whole. */
@@ -89,6 +91,7 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
   let map: SourceMap | undefined;
   return {
     code: output('.js'),
+    map: output('.map'),
     folder: dirname(entry),
     lineAt(site) {
       if (!site) return undefined;
@@ -106,11 +109,11 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
   };
 }
 
-/** A negative control, or a chapter's support. `file` is a path from the project's folder. */
+/** A negative control, or a chapter's support. `file` is absolute, or a path from the project's folder. */
 export function bundleOwn(
   root: string,
   file: string,
   packages?: readonly string[],
 ): Promise<Bundle> {
-  return bundle(join(root, file), { cwd: root, trusted: true, packages });
+  return bundle(resolve(root, file), { cwd: root, trusted: true, packages });
 }

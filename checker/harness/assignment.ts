@@ -13,8 +13,8 @@ export interface Check {
   seesNoHarm?: boolean;
   /** What a store does to pass. It is shown when no cause is known, so it must not guess one. */
   hint: string;
-  /** Where to read: a page of this project and a heading in it. */
-  read: string;
+  /** Where to read, such as a page and a heading in it. Default: the contract. */
+  read?: string;
   /**
    * A simpler check that this one builds on. When both fail, this one is reported as blocked.
    * It still runs, so a prerequisite never costs a mark.
@@ -55,6 +55,21 @@ export interface Assignment {
   control: { file: string; description: string; passes: string; fails: string };
   /** The check that shows a torn state under `--without-transaction`, if a call can tear at all. */
   tornStateCheck?: string;
+  /** Only for an assignment that was loaded from an educator's folder. */
+  origin?: Origin;
+}
+
+/** An educator's assignment, bundled, so that a sandbox can load it without the folder. */
+export interface Source {
+  code: string;
+  map: string;
+}
+
+export interface Origin {
+  folder: string;
+  source: Source;
+  /** If it is a built-in chapter with checks added: their ids. Learners are not given those. */
+  added?: string[];
 }
 
 /** The assignments that are graded together, in order. */
@@ -70,15 +85,28 @@ export function defineAssignment(
 export interface NumberedCheck extends Check {
   chapter: number;
   step: number;
+  read: string;
   mistakes?: KnownMistake[];
   hintsOnly?: boolean;
 }
 
-export function checksOf({ number, steps, mistakes, hintsOnly }: Assignment): NumberedCheck[] {
+export function checksOf(assignment: Assignment): NumberedCheck[] {
+  const { number, contract, steps, mistakes, hintsOnly } = assignment;
   return steps.flatMap(({ checks }, index) =>
-    checks.map((check) => ({ ...check, chapter: number, step: index + 1, mistakes, hintsOnly })),
+    checks.map((check) => ({
+      ...check,
+      read: check.read ?? contract,
+      chapter: number,
+      step: index + 1,
+      mistakes,
+      hintsOnly,
+    })),
   );
 }
+
+/** A problem of the educator's own goes by its title, as it is no chapter of the course. */
+export const ownTitleOf = ({ title, origin }: Assignment): string | undefined =>
+  origin && !origin.added ? title : undefined;
 
 /** The id of a check about one method: `crash-in` and `recordStock` make `crash-in-record-stock`. */
 export function idFor(prefix: string, method: string): string {

@@ -54,7 +54,10 @@ function summary(report: Report): string {
 export function renderReport(report: Report, screen: Screen): string {
   const page = new Page(screen);
   page.line(
-    page.paint('bold', `Chapter ${report.chapter} · ${escapeControlCharacters(report.file)}`),
+    page.paint(
+      'bold',
+      escapeControlCharacters(`${report.title ?? `Chapter ${report.chapter}`} · ${report.file}`),
+    ),
   );
   page.line();
 

@@ -1,6 +1,6 @@
 // Gradescope's results.json. It has to hold a score, so work that was not graded says so in words.
-import { renderReport } from '../../checker/index.ts';
-import type { NumberedCheck } from '../../checker/index.ts';
+import { markOf, renderReport } from '../../checker/index.ts';
+import type { NumberedCheck, Report } from '../../checker/index.ts';
 import { HOW_TO_CHOOSE, notHandedIn } from '../intake/work.ts';
 import type { Part } from '../intake/work.ts';
 import { pointsOf } from '../marking/scheme.ts';
@@ -15,6 +15,16 @@ const PLAIN = { output_format: 'text', visibility: 'visible' };
 export function noticeOf(parts: Part[], { chapter, unreadable }: Part): string | undefined {
   const notice = `${NOT_GRADED}. This is not a mark of 0: your hand-in could not be read, so none of it was run. ${unreadable} Submit again, or ask your course staff.`;
   return unreadable && about(parts, chapter, notice);
+}
+
+/** Students see the output after every submission, so it shows nothing of the checks that an educator has added. */
+function openPartOf({ chapter, report }: ScoredPart, { config }: Scheme): Report | undefined {
+  const added = chapter.origin?.added;
+  if (!report || !added) return report;
+  const checks = report.checks.filter(({ id }) => !added.includes(id));
+  const steps = report.steps.filter(({ step }) => checks.some((check) => check.step === step));
+  const passed = checks.every(({ status }) => status === 'passed');
+  return { ...report, ...markOf(checks, config.ceilings), checks, steps, passed };
 }
 
 export function resultsOf({ parts, total }: Score, remarks: string[], scheme: Scheme): object {
@@ -48,6 +58,7 @@ export function resultsOf({ parts, total }: Score, remarks: string[], scheme: Sc
           status: status === 'passed' ? 'passed' : 'failed',
           output: message ?? '',
           ...PLAIN,
+          ...(chapter.origin?.added?.includes(check.id) && { visibility: 'after_published' }),
         };
       });
   }
@@ -57,14 +68,15 @@ export function resultsOf({ parts, total }: Score, remarks: string[], scheme: Sc
     return unreadable ? undefined : notHandedIn(chapter);
   }
 
+  const shown = parts.map((part) => ({ ...part, report: openPartOf(part, scheme) }));
   const output = [
     ...parts.map((part) => noticeOf(parts, part)),
     // The tests' points add up to more than a mark that is held, so say why.
-    ...parts.map(({ chapter, report }) => report?.held && about(parts, chapter, report.held)),
+    ...shown.map(({ chapter, report }) => report?.held && about(parts, chapter, report.held)),
     ...parts.map(outcomeOf),
     ...remarks.filter((remark) => !remark.includes(HOW_TO_CHOOSE)),
     ...scheme.changes,
-    ...parts.map(({ report }) => report && renderReport(report, { colour: false })),
+    ...shown.map(({ report }) => report && renderReport(report, { colour: false })),
   ];
   return {
     score: total,

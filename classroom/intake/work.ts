@@ -2,7 +2,7 @@
 import type { Assignment } from '../../checker/index.ts';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
 import type { Responses } from '../../tools/hand-in-format.ts';
-import { about, FIRST_CHAPTER } from '../shared/chapters.ts';
+import { about, FIRST_CHAPTER, namesOf } from '../shared/chapters.ts';
 import type { Choices } from '../shared/config.ts';
 import { questionsIn } from '../shared/coursework.ts';
 import type { Coursework, Question } from '../shared/coursework.ts';
@@ -209,5 +209,5 @@ export function whyUnreadable(parts: Part[]): string | undefined {
     .join(' ');
 }
 
-export const notHandedIn = ({ number, fileName }: Assignment): string =>
-  `No ${fileName} was handed in, so chapter ${number} scores 0.`;
+export const notHandedIn = (chapter: Assignment): string =>
+  `No ${chapter.fileName} was handed in, so ${namesOf([chapter])} scores 0.`;

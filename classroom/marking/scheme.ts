@@ -21,12 +21,17 @@ export interface Scheme {
 export function schemeOf(coursework: Coursework, config: Config): Scheme {
   const chapters = chaptersOf(coursework.course, config.chapters);
   const checks = chapters.flatMap(checksOf);
+  const unused = coursework.course.find((each) => each.origin && !chapters.includes(each));
+  if (unused)
+    throw new Error(
+      `The assignment in ${unused.origin?.folder} would not be graded. Give --chapters with ${unused.number} among them.`,
+    );
   return {
     config,
     chapters,
     questions: questionsIn(coursework, chapters),
     checks: weighed(checks, config),
-    changes: describeConfigChanges(checks, config),
+    changes: [...chapters.flatMap(describeAdded), ...describeConfigChanges(checks, config)],
   };
 }
 
@@ -57,6 +62,15 @@ function weighed(checks: NumberedCheck[], config: Config): NumberedCheck[] {
     .filter(({ id }) => !config.drop.includes(id))
     .map((check) => ({ ...check, points: config.weights[check.id] ?? check.points }));
   return shared(shared(kept, config, stepNames), config, (check) => [chapterName(check)]);
+}
+
+function describeAdded({ number, origin }: Assignment): string[] {
+  const count = origin?.added?.length;
+  return count
+    ? [
+        `Chapter ${number} was graded with ${count} more ${count === 1 ? 'check' : 'checks'} than npm run check has.`,
+      ]
+    : [];
 }
 
 function describeConfigChanges(checks: NumberedCheck[], config: Config): string[] {

@@ -1,7 +1,7 @@
 // Sets up the sandboxed checker, and proves that it can both pass and fail a store.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { judgeControl, supportOf } from '../../checker/index.ts';
 import type { Assignment, Course, Report } from '../../checker/index.ts';
@@ -30,6 +30,7 @@ export async function prepareChecker(course: Course, isContained: boolean): Prom
   const hash = createHash('sha256');
   for (const part of [built.worker, built.puppet, built.observer, built.packages])
     hash.update(readFileSync(part));
+  for (const { origin } of course) hash.update(origin?.source.code ?? '');
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const supports: Checker['supports'] = new Map();
   for (const chapter of course) supports.set(chapter, await supportOf(chapter, ROOT));
@@ -47,7 +48,13 @@ export function requestFor(
   code: Code,
   seed: number,
 ): Request {
-  return { code, chapter: chapter.number, seed, support: supports.get(chapter) };
+  return {
+    code,
+    chapter: chapter.number,
+    source: chapter.origin?.source,
+    seed,
+    support: supports.get(chapter),
+  };
 }
 
 export async function expectControlCaught(
@@ -58,7 +65,7 @@ export async function expectControlCaught(
 ): Promise<void> {
   const { control } = chapter;
   const { outputFiles } = await build({
-    entryPoints: [join(ROOT, control.file)],
+    entryPoints: [resolve(ROOT, control.file)],
     bundle: true,
     packages: 'external',
     platform: 'node',

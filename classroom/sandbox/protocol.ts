@@ -1,10 +1,12 @@
 // What the batch and a worker say to each other, as one line of JSON each.
-import type { Report } from '../../checker/index.ts';
+import type { Report, Source } from '../../checker/index.ts';
 import type { Code } from '../intake/gather-code.ts';
 
 export interface Request {
   code: Code;
   chapter: number;
+  /** Only for an educator's assignment. The student's process is never sent it. */
+  source?: Source;
   seed: number;
   /** The chapter's support, bundled: the worker can't reach the project's files. */
   support?: string;

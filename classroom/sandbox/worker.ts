@@ -4,12 +4,15 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { checksOf, grade, Pool, removeScratch } from '../../checker/index.ts';
-import type { Assignment, Course, Report } from '../../checker/index.ts';
+import type { Assignment, Report, Source } from '../../checker/index.ts';
 import { onStopSignal } from '../../tools/launch/signals.js';
 import { keepHeapSmall } from '../shared/small-heap.ts';
 import { innerWall } from './inner-wall.ts';
 import { AS_OTHER_USER, stepDown } from './other-user.ts';
 import type { FromWorker, Request } from './protocol.ts';
+
+/** Gives a built-in chapter by its number, or an educator's assignment from its source. */
+type Chapters = (number: number, source?: Source) => Promise<Assignment>;
 
 const HEARTBEAT_MS = 500;
 const MOST_LANES = 3;
@@ -28,22 +31,21 @@ function send(message: FromWorker): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function gradeOne(course: Course, request: Request): Promise<Report> {
-  const { code, chapter: number, seed, support, only, isRetry } = request;
+async function gradeOne(chapterFor: Chapters, request: Request): Promise<Report> {
+  const { code, seed, support, only, isRetry } = request;
   // If the last student's files can't be removed, this fails, and a new worker takes over.
   rmSync(folder, { recursive: true, force: true });
   for (const [path, contents] of Object.entries(code.files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), contents, 'base64');
   }
-  const chapter = course.find((each) => each.number === number) as Assignment;
+  const chapter = await chapterFor(request.chapter, request.source);
   const checks = checksOf(chapter).filter(({ id }) => only?.includes(id) ?? true);
   const pool = new Pool(join(dirname(process.argv[1] as string), 'puppet.cjs'), launcher);
   try {
     const job = {
       file: join(folder, code.entry),
       chapter,
-      course,
       checks,
       seed,
       support,
@@ -59,11 +61,11 @@ async function gradeOne(course: Course, request: Request): Promise<Report> {
 }
 
 /** The build pairs this with a course, to make the worker's program. */
-export async function serve(course: Course): Promise<void> {
+export async function serve(chapterFor: Chapters): Promise<void> {
   keepHeapSmall();
   for await (const line of createInterface(process.stdin)) {
     send(
-      await gradeOne(course, JSON.parse(line)).then(
+      await gradeOne(chapterFor, JSON.parse(line)).then(
         (report) => ({ report }),
         (error) => ({ fault: String(error) }),
       ),

@@ -1,10 +1,18 @@
 // Which chapters are graded, and how to speak of them.
+import { ownTitleOf } from '../../checker/index.ts';
 import type { Assignment, Course } from '../../checker/index.ts';
+import { inWords } from '../../tools/chapter-names.ts';
 
 export { FIRST_CHAPTER, inWords } from '../../tools/chapter-names.ts';
 
 export const chaptersOf = (course: Course, numbers: number[]): Assignment[] =>
   course.filter(({ number }) => numbers.includes(number));
+
+/** "chapters 1 and 5", or the title of an educator's own problem, in quotes. */
+export function namesOf(chapters: Course): string {
+  const [title] = chapters.map(ownTitleOf);
+  return title ? `"${title}"` : inWords(chapters.map(({ number }) => number));
+}
 
 /** The value of `--chapters`: "2", "1,3" or "1-3". */
 export function parseChapters(course: Course, text: string | undefined): number[] | undefined {

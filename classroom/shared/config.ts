@@ -41,7 +41,7 @@ function schemaFor(course: Course) {
   const ids = checks.map(({ id }) => id);
   const weighable = oneOf(
     [...ids, ...checks.flatMap(stepNames), ...checks.map(chapterName), 'written'],
-    'a check in docs/checks.md, "step N", "chapter N", "chapter N step N" or "written"',
+    'the id of a check, "step N", "chapter N", "chapter N step N" or "written"',
   );
   const chapters = v.pipe(
     v.array(v.picklist(numbers)),
@@ -64,7 +64,7 @@ function schemaFor(course: Course) {
     chapters: v.optional(chapters),
     seed: v.optional(seed, DEFAULT_SEED),
     weights: v.optional(v.record(weighable, points), {}),
-    drop: v.optional(v.array(oneOf(ids, 'a check in docs/checks.md')), []),
+    drop: v.optional(v.array(oneOf(ids, 'the id of a check')), []),
     ceilings: v.optional(ceilings, {}),
     overrides: v.optional(v.record(v.string(), exactly({ score: points, reason })), {}),
     owners: v.optional(v.record(v.string(), students), {}),
@@ -114,7 +114,8 @@ export function parseConfig(
     new Error(reasons.map((reason) => `${path}: ${reason}.`).join('\n'));
   if (!success)
     throw refusal(issues.map((issue) => `${v.getDotPath(issue) ?? 'the file'}: ${issue.message}`));
-  const config = { ...output, chapters: asked ?? output.chapters ?? lastGraded ?? [FIRST_CHAPTER] };
+  const usual = course.find(({ origin }) => origin)?.number ?? FIRST_CHAPTER;
+  const config = { ...output, chapters: asked ?? output.chapters ?? lastGraded ?? [usual] };
   if (ambiguities(config).length > 0) throw refusal(ambiguities(config));
   return config;
 }

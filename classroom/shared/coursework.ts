@@ -15,6 +15,8 @@ export interface Coursework {
   questions: Question[];
   /** A course that has no notebooks leaves this out. */
   notebooks?: Notebooks;
+  /** For an educator's assignment. It throws unless the checks are fit to mark anybody with this seed. */
+  vet?(seed: number): Promise<void>;
 }
 
 /** A written question, which a person marks. */

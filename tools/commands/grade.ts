@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Folder } from '../../classroom/record/folder.ts';
 import { replay } from '../../classroom/replay.ts';
-import { gradeClass } from '../../classroom/run.ts';
+import { ASSIGNMENT, gradeClass } from '../../classroom/run.ts';
 import { NOT_CONTAINED, prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { parseChapters } from '../../classroom/shared/chapters.ts';
 import { keepHeapSmall } from '../../classroom/shared/small-heap.ts';
+import { loadAssignment } from '../assignment/load.ts';
 import { UsageError } from '../launch/arguments.js';
-import { fromUser } from '../launch/places.js';
-import { wholeCoursework } from './grade/coursework.ts';
+import { fromUser, ROOT } from '../launch/places.js';
+import { wholeCoursework, withAssignment } from './grade/coursework.ts';
 import { showProgress } from './grade/progress.ts';
 import type { Call } from './types.ts';
 
@@ -23,7 +24,15 @@ export async function main({ options, args }: Call<'grade'>): Promise<number> {
   if (!existsSync(needed)) throw new Error(`${needed} does not exist.`);
 
   keepHeapSmall();
-  const coursework = wholeCoursework();
+  const own = options.assignment ? fromUser(options.assignment) : folder.recall<string>(ASSIGNMENT);
+  if (own && !options.assignment)
+    console.log(
+      `Using the assignment in ${own}, as it is now. If it has moved, give --assignment.`,
+    );
+  const coursework = withAssignment(
+    wholeCoursework(),
+    own ? await loadAssignment(own, ROOT) : undefined,
+  );
   const chapters = parseChapters(coursework.course, options.chapters ?? options.chapter);
   const checker = await prepareChecker(coursework.course, !options['no-sandbox']);
   if (!checker.isContained) console.error(`There is no sandbox. ${NOT_CONTAINED}`);

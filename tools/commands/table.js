@@ -9,6 +9,9 @@ const STORE = /** @type {const} */ ({
   default: 'learner',
   help: 'learner, solutions, or a folder that holds the stores',
 });
+const ASSIGNMENT = {
+  assignment: { value: 'DIR', help: "An educator's own problem, or a chapter with checks added" },
+};
 const CHAPTERS = {
   chapters: {
     value: 'LIST',
@@ -41,10 +44,10 @@ export const COMMANDS = /** @type {const} */ ({
     options: {
       chapter: {
         value: 'N',
-        default: '1',
-        help: `1 checks state-store.ts, 2 run-store.ts, 3 snapshot-store.ts,
-4 checkpointer.ts and 5 till.ts`,
+        help: `1, the default, checks state-store.ts, 2 run-store.ts,
+3 snapshot-store.ts, 4 checkpointer.ts and 5 till.ts`,
       },
+      ...ASSIGNMENT,
       step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },
       rules: { value: 'LIST', help: 'Run the checks that test only these rules, such as T1,T2' },
       watch: { help: 'Check again on every save. It polls, so any editor and disk will do' },
@@ -201,12 +204,16 @@ fault in the checker. Colour is used only on a terminal, and never if NO_COLOR i
   init: {
     audience: 'educators',
     summary: 'Make a folder to hand out to learners',
-    usage: ['DIR'],
+    usage: ['DIR [options]'],
     arguments: { DIR: 'It stands alone, and has no solutions, guides or model answers' },
-    // Release 0.1 documented --from, so it is still accepted.
-    options: { from: { value: 'SOURCE' } },
+    options: {
+      ...ASSIGNMENT,
+      // Release 0.1 documented this, so it is still accepted.
+      from: { value: 'SOURCE' },
+    },
     notes: 'It never overwrites a file, so in a hand-out "init ." puts back whatever is missing.',
     source: 'tools/hand-out/write.ts',
+    cleansUpOnExit: true,
   },
   grade: {
     audience: 'educators',
@@ -219,8 +226,9 @@ Brightspace or Gradescope. It is added to the class that DIR holds`,
     options: {
       out: {
         value: 'DIR',
-        help: 'Where the class and its results are kept. DIR remembers the next four options',
+        help: 'Where the class and its results are kept. DIR remembers the next five options',
       },
+      ...ASSIGNMENT,
       ...CHAPTERS,
       gradebook: {
         value: 'FILE',
@@ -261,12 +269,24 @@ Brightspace or Gradescope. It is added to the class that DIR holds`,
     audience: 'educators',
     summary: 'Build the zip that Gradescope takes as an autograder',
     options: {
+      ...ASSIGNMENT,
       ...CHAPTERS,
       out: { value: 'FILE', default: 'autograder.zip', help: 'Where to write it' },
       config: { value: 'FILE', help: 'Weights and dropped checks, as for grade' },
     },
     source: 'tools/commands/gradescope.ts',
-    needs: 'clone',
+    cleansUpOnExit: true,
+  },
+  vet: {
+    audience: 'educators',
+    summary: 'Try out an assignment of your own, before you set it',
+    usage: ['--assignment DIR'],
+    options: ASSIGNMENT,
+    notes: `docs/assignments.md is the manual.
+Exit status: 0 if it is ready, 1 if it has a mistake, and 2 for a wrong call.`,
+    source: 'tools/commands/vet.ts',
+    failureStatus: 1,
+    cleansUpOnExit: true,
   },
   book: {
     audience: 'educators',

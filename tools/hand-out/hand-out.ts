@@ -12,7 +12,7 @@ import { packageFiles } from './packages.ts';
 export type Files = Record<string, string | Buffer>;
 
 const CODE = ['agent', 'checker', 'notebooks/kit', 'tools', STARTERS];
-const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope))[/.]|\/\./;
+const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope|vet))[/.]|\/\./;
 const MANUAL = 'agent check checks glossary handing-in notebooks troubleshooting updating'
   .split(' ')
   .map((name) => `docs/${name}.md`);
@@ -46,7 +46,7 @@ export function handOutFiles(): Files {
   const copied = [
     'LICENSE',
     'tsconfig.json',
-    ...CODE.flatMap(filesIn),
+    ...CODE.flatMap((folder) => filesIn(folder)),
     ...filesIn('chapters').filter((path) => path.endsWith('.svg')),
   ].filter((path) => !NOT_FOR_LEARNERS.test(path));
   const files: Files = {

@@ -1,9 +1,12 @@
 // `npm run init` writes a hand-out into a folder, and overwrites nothing that is there.
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { ENTRY, loadAssignment } from '../assignment/load.ts';
+import { vet } from '../assignment/vet.ts';
 import type { Call } from '../commands/types.ts';
 import { UsageError } from '../launch/arguments.js';
 import { fromUser, ROOT } from '../launch/places.js';
+import { handOutFor } from './assignment.ts';
 import { handOutFiles } from './hand-out.ts';
 import type { Files } from './hand-out.ts';
 import { LOCK } from './packages.ts';
@@ -24,7 +27,7 @@ function writeMissing(folder: string, files: Files): string[] {
   return kept;
 }
 
-export function main({ options, args: [given, ...extra] }: Call<'init'>): void {
+export async function main({ options, args: [given, ...extra] }: Call<'init'>): Promise<void> {
   if (!given || extra.length > 0) throw new UsageError('Give one DIR.');
   if (options.from) console.log('--from is ignored: the folder needs nothing from the workbook.');
   const folder = fromUser(given);
@@ -33,7 +36,17 @@ export function main({ options, args: [given, ...extra] }: Call<'init'>): void {
   if (lstatSync(folder, { throwIfNoEntry: false })?.isFile())
     throw new Error(`${folder} is a file, and not a folder.`);
 
-  const { [LOCK]: lock, ...files } = handOutFiles();
+  const loaded = options.assignment
+    ? await loadAssignment(fromUser(options.assignment), ROOT)
+    : undefined;
+  if (loaded) await vet(loaded);
+  const isOwnProblem = loaded && !loaded.assignment.origin?.added;
+  if (loaded && existsSync(join(folder, ENTRY)))
+    throw new Error(
+      `${folder} holds an assignment, which learners should not see. Name another folder.`,
+    );
+
+  const { [LOCK]: lock, ...files } = loaded ? handOutFor(loaded, handOutFiles()) : handOutFiles();
   const kept = writeMissing(folder, files);
   const isAnotherProject = kept.includes('package.json');
   // Our lock file would not match another project's packages.
@@ -43,6 +56,6 @@ export function main({ options, args: [given, ...extra] }: Call<'init'>): void {
     isAnotherProject
       ? `The files are in ${folder}, which has another package.json. If that depends on the workbook, run: npx durable-state start
 To make a folder that can be handed out, name a new one.`
-      : `The workspace is in ${folder}. It can be moved or handed out as it is. There, run: npm start`,
+      : `The workspace is in ${folder}. It can be moved or handed out as it is. There, run: ${isOwnProblem ? 'npm run check' : 'npm start'}`,
   );
 }

@@ -23,9 +23,9 @@ const PACKAGES = 'checker/chapters/packages.cjs';
 /** The class grader's. A hand-out doesn't have it. */
 const WORKER = 'classroom/sandbox/worker.ts';
 const WORKER_WITH_COURSE = `
-  import { CHAPTERS } from './checker/chapters/index.ts';
+  import { chapterFor } from './tools/assignment/modules.ts';
   import { serve } from './${WORKER}';
-  serve(CHAPTERS);`;
+  serve(chapterFor);`;
 
 /** @param {string} folder */
 function builtIn(folder) {

@@ -1,7 +1,6 @@
 // Random stories for two tills. After every call, the views are compared with the model.
 import * as fc from 'fast-check';
 import type { Lab } from '../../index.ts';
-import { movesOf } from '../shared/random-moves.ts';
 import type { Call } from './model.ts';
 import { Tills } from './tills.ts';
 
@@ -29,7 +28,12 @@ const call = fc.oneof(
   fc.tuple(fc.constant('sale'), fc.oneof(saleId, saleId, id)),
 ) as fc.Arbitrary<Call>;
 
-export const stories = movesOf(fc.tuple(fc.constantFrom('till', 'other'), call), 40);
+const move = fc.tuple(fc.constantFrom('till', 'other'), call);
+
+// A third of the calls are sent again at the end, when the file has moved on.
+export const stories = fc
+  .array(move, { maxLength: 40, size: 'max' })
+  .map((moves) => [...moves, ...moves.filter((_, index) => index % 3 === 0)]);
 
 export async function play(lab: Lab, story: [till: string, call: Call][]): Promise<void> {
   const tills = await Tills.open(

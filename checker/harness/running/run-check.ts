@@ -51,8 +51,6 @@ async function tryOnce(trial: Trial): Promise<Attempt & { trouble?: Trouble }> {
 
   try {
     await check.run(lab);
-    if (lab.puppet.isInACall)
-      throw new Error(`The check "${check.id}" ended in the middle of a call. It lacks an await.`);
   } catch (error) {
     attempt.verdict = judge(error, check, lab.story, lane.bundle);
     if (error instanceof Stopped) attempt.stoppedIn = error.method;

@@ -1,5 +1,5 @@
 // One student's page. It holds no flag, because a flag may name a classmate.
-import { card, reportHtml, tag } from '../../../checker/index.ts';
+import { card, reportHtml, tag, ownTitleOf } from '../../../checker/index.ts';
 import type { Assignment, Content, Report } from '../../../checker/index.ts';
 import { saidIn } from '../../intake/responses.ts';
 import { notHandedIn } from '../../intake/work.ts';
@@ -63,7 +63,12 @@ function chapterPart(chapter: Assignment, { chapters = [] }: Row, reports: Repor
     : mark &&
       !mark.file &&
       card('bad', `${chapter.fileName}: 0/${mark.maxScore}`, notHandedIn(chapter));
-  return body && [plain('h2', `Chapter ${chapter.number}: ${chapter.title}`), body];
+  return (
+    body && [
+      plain('h2', ownTitleOf(chapter) ?? `Chapter ${chapter.number}: ${chapter.title}`),
+      body,
+    ]
+  );
 }
 
 function provenance(

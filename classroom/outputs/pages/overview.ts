@@ -4,7 +4,7 @@ import type { Assignment, Content, Html, Hue, Report } from '../../../checker/in
 import type { Scheme } from '../../marking/scheme.ts';
 import { heldIn, isWaiting, scoreIn } from '../../record/results.ts';
 import type { Results, Row } from '../../record/results.ts';
-import { inWords } from '../../shared/chapters.ts';
+import { namesOf } from '../../shared/chapters.ts';
 import { howMany } from '../../shared/words.ts';
 import { filesOf, noteOn } from '../sheets/grades.ts';
 import { list, page, plain, quiet } from './page.ts';
@@ -121,7 +121,7 @@ export function overviewPage(
   const held = students.filter((row) => heldIn(row).length > 0);
   const apart = config.chapters.length > 1 ? config.chapters : [];
   return page(
-    `The class, on ${inWords(config.chapters)}`,
+    `The class, on ${namesOf(scheme.chapters)}`,
     plain(
       'p',
       headline(results),

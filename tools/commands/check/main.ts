@@ -4,6 +4,7 @@ import {
   exitStatus,
   grade,
   locateHandIn,
+  ownTitleOf,
   Pool,
   renderReport,
   reportHtml,
@@ -40,7 +41,7 @@ function check(
     return grade(
       {
         ...options,
-        course: CHAPTERS,
+        course: ownTitleOf(options.chapter) ? [] : CHAPTERS,
         file,
         root,
         cwd,
@@ -97,7 +98,7 @@ async function watchForever(options: Options, installation: Installation): Promi
 export async function main(call: Call<'check'>, installation: Installation): Promise<number> {
   setFlagsFromString('--no-opt'); // A run is over before the optimizing compiler pays off.
   stdout.on('error', () => process.exit(process.exitCode ?? 2)); // Whoever was reading has gone.
-  const options = resolveOptions(call, installation);
+  const options = await resolveOptions(call, installation);
   try {
     if (options.watch) return await watchForever(options, installation);
     const report = await check(options, installation, () => warmPool(installation));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
-import { checksOf, DEFAULT_SEED, LARGEST_SEED } from '../../../checker/index.ts';
+import { checksOf, DEFAULT_SEED, LARGEST_SEED, ownTitleOf } from '../../../checker/index.ts';
 import type { Assignment, Job, NumberedCheck } from '../../../checker/index.ts';
 import { swallowedByNpm, UsageError, wholeNumber } from '../../launch/arguments.js';
 import type { Call } from '../types.ts';
@@ -45,19 +45,37 @@ function checksForRules(chapter: Assignment, list: string): NumberedCheck[] {
   const [all, wanted] = [checksOf(chapter), list.split(',')];
   const unknown = wanted.find((rule) => !all.some(({ rules }) => rules.includes(rule)));
   if (unknown !== undefined)
-    throw new UsageError(`Chapter ${chapter.number} has no rule "${unknown}".`);
+    throw new UsageError(
+      `${ownTitleOf(chapter) ?? `Chapter ${chapter.number}`} has no rule "${unknown}".`,
+    );
   const checks = all.filter(({ rules }) => rules.every((rule) => wanted.includes(rule)));
   if (checks.length > 0) return checks;
   throw new UsageError(`No check tests only ${list}. docs/checks.md lists the rules of each.`);
 }
 
-export function resolveOptions(
-  { options, args }: Call<'check'>,
+async function chooseChapter(
+  { options }: Call<'check'>,
+  { root, cwd, workspace = cwd }: Installation,
+): Promise<Assignment> {
+  const number = wholeNumber('chapter', options.chapter ?? '1', 1, CHAPTERS.length);
+  if (!options.assignment) return CHAPTERS[number - 1] as Assignment;
+  // A hand-out's own script names a folder of the workspace, wherever it is typed.
+  const [typed, handedOut] = [
+    resolve(cwd, options.assignment),
+    resolve(workspace, options.assignment),
+  ];
+  const { loadAssignment } = await import('../../assignment/load.ts');
+  const { assignment } = await loadAssignment([typed, handedOut].find(existsSync) ?? typed, root);
+  if (!options.chapter || number === assignment.number) return assignment;
+  throw new UsageError(`That assignment is not chapter ${number}. Leave --chapter out.`);
+}
+
+export async function resolveOptions(
+  call: Call<'check'>,
   installation: Installation,
-): Options {
-  const chapter = CHAPTERS[
-    wholeNumber('chapter', options.chapter, 1, CHAPTERS.length) - 1
-  ] as Assignment;
+): Promise<Options> {
+  const { options, args } = call;
+  const chapter = await chooseChapter(call, installation);
   const steps = options.step
     ?.split(',')
     .map((step) => wholeNumber('step', step, 1, chapter.steps.length));
@@ -67,7 +85,9 @@ export function resolveOptions(
   const withoutTransaction = options['without-transaction'] === true;
   if (withoutTransaction && !chapter.tornStateCheck) {
     throw new UsageError(
-      `--without-transaction has nothing to show in chapter ${chapter.number}, where a call writes only one row.`,
+      ownTitleOf(chapter)
+        ? '--without-transaction is not part of this assignment.'
+        : `--without-transaction has nothing to show in chapter ${chapter.number}, where a call writes only one row.`,
     );
   }
   return {

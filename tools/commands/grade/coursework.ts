@@ -1,7 +1,12 @@
 // The built-in course, as the classroom takes it.
+import { existsSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { CHAPTERS } from '../../../checker/chapters/index.ts';
+import { decodeText } from '../../../checker/index.ts';
 import type { Coursework, Notebooks, Question } from '../../../classroom/shared/coursework.ts';
+import { pathOf, starterOf } from '../../assignment/contents.ts';
+import type { Loaded } from '../../assignment/load.ts';
+import { vet } from '../../assignment/vet.ts';
 import { filesIn } from '../../files-in.ts';
 import { GUIDES, STARTERS, UNITS } from '../../lessons/catalogue.ts';
 import { ANSWER_LABEL, ANSWER_PLACEHOLDER, asksOf } from '../../lessons/cells.ts';
@@ -56,11 +61,13 @@ function notebooks(): Notebooks {
 const storesIn = (folder: string): Record<string, string> =>
   Object.fromEntries(CHAPTERS.map(({ fileName }) => [fileName, read(`${folder}/${fileName}`)]));
 
+const isSupplied = (name: string): boolean => /(?<!\.test)\.(ts|js|json|sql)$/.test(name);
+
 /** What lies beside the starters, and is neither a store nor a test. */
 function suppliedFiles(): Record<string, string> {
   const names = filesIn(STARTERS)
     .map((path) => posix.relative(STARTERS, path))
-    .filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts'))
+    .filter(isSupplied)
     .filter((name) => !CHAPTERS.some(({ fileName }) => fileName === name));
   return Object.fromEntries(names.map((name) => [name, read(`${STARTERS}/${name}`)]));
 }
@@ -75,6 +82,37 @@ export function handedOutCoursework(): Coursework {
     questions: questionsWith(''),
     notebooks: notebooks(),
     earlier: FIRST_EDITION,
+  };
+}
+
+/** Puts an educator's assignment in its chapter's place, or makes it the whole course. */
+export function withAssignment(builtIn: Coursework, loaded: Loaded | undefined): Coursework {
+  if (!loaded) return builtIn;
+  const { assignment } = loaded;
+  const { number, fileName, origin } = assignment;
+  const base: Coursework = origin?.added
+    ? builtIn
+    : { course: [assignment], starters: {}, solutions: {}, questions: [] };
+  const starter = Object.entries(starterOf(loaded)).map(
+    ([name, bytes]) => [name, decodeText(bytes)] as const,
+  );
+  const solution = pathOf('solution', loaded);
+  return {
+    ...base,
+    course: base.course.map((chapter) => (chapter.number === number ? assignment : chapter)),
+    starters: {
+      ...base.starters,
+      ...Object.fromEntries(starter.filter(([name]) => name === fileName)),
+    },
+    solutions: {
+      ...base.solutions,
+      ...(existsSync(solution) && { [fileName]: decodeText(readFileSync(solution)) }),
+    },
+    supplied: {
+      ...base.supplied,
+      ...Object.fromEntries(starter.filter(([name]) => name !== fileName && isSupplied(name))),
+    },
+    vet: (seed) => vet(loaded, [seed]),
   };
 }
 
