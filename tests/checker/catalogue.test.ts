@@ -7,7 +7,7 @@ import { slug } from '../../tools/lessons/links.ts';
 import { CORPUS } from '../corpus/index.ts';
 
 const text = (path) => readFileSync(path, 'utf8');
-const RULE_COUNTS = [29, 19, 18, 19];
+const RULE_COUNTS = [29, 19, 18, 19, 24];
 
 test('every check has an id of its own', () => {
   const ids = CORPUS.flatMap(({ chapter }) => checksOf(chapter).map(({ id }) => id));

@@ -9,6 +9,7 @@ import type { WrongStore } from './edits.ts';
 import { WRONG_RUN_STORES } from './run-store/wrong/index.ts';
 import { WRONG_SNAPSHOT_STORES } from './snapshot-store/wrong/index.ts';
 import { WRONG_STORES } from './state-store/wrong/index.ts';
+import { WRONG_TILLS } from './till/wrong/index.ts';
 
 export { WRONG_STORES };
 
@@ -17,6 +18,7 @@ const WRONG: (readonly WrongStore[])[] = [
   WRONG_RUN_STORES,
   WRONG_SNAPSHOT_STORES,
   WRONG_CHECKPOINTERS,
+  WRONG_TILLS,
 ];
 
 /** A chapter's folder here is named after its file. A right store is one file, or a folder. */
