@@ -80,7 +80,11 @@ test.for(UNITS)(
   ({ source }) => {
     const asks = asksOf(blocksOf(source));
     expect(asks.filter(({ kind }) => kind === 'prediction').length).toBeGreaterThanOrEqual(5);
-    expect(asks.findLast(({ kind }) => kind === 'exercise').question).toContain('On your own');
+    // The till's unit has no exercise, as the whole of it is the problem.
+    const [exercise, check] = ['exercise', 'check'].map((wanted) =>
+      asks.findLast(({ kind }) => kind === wanted),
+    );
+    expect((exercise ?? check).question).toContain('On your own');
     expect(read(source)).toContain('chapter.md#challenges');
   },
 );

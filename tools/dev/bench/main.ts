@@ -30,7 +30,7 @@ export async function main({ args: sizes }: Call<'dev bench'>): Promise<void> {
 
   const commands = [
     { name: 'chapter 1', target: 2.5, args: check() },
-    ...[2, 3, 4].map((number) => ({
+    ...[2, 3, 4, 5].map((number) => ({
       name: `chapter ${number}`,
       target: number === 4 ? 5 : 4,
       args: check('--chapter', String(number)),

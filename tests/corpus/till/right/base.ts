@@ -88,7 +88,7 @@ function checkLines(lines: readonly Line[]): void {
 
 /** The lines in a form that doesn't depend on their order. */
 function canonical(lines: readonly Line[]): unknown[] {
-  const sorted = [...lines].sort((a, b) => (a.sku < b.sku ? -1 : 1));
+  const sorted = lines.toSorted((a, b) => (a.sku < b.sku ? -1 : 1));
   return sorted.map((line) => [line.sku, line.tubs, line.pence]);
 }
 

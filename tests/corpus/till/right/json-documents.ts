@@ -164,7 +164,7 @@ export class Till {
   sell(id: string, place: string, given: readonly Line[]): Outcome {
     const lines = given
       .map(({ sku, tubs, pence }) => ({ sku, tubs, pence }))
-      .sort((a, b) => (a.sku > b.sku ? 1 : -1));
+      .toSorted((a, b) => (a.sku > b.sku ? 1 : -1));
     return file(this.store, id, { kind: 'sale', place, lines });
   }
 

@@ -95,7 +95,7 @@ const signature = (entries: Entry[]) =>
     .map((e) =>
       JSON.stringify([e.kind, e.place, e.sku, e.tubs, e.sale_id, e.kind === 'sale' && e.pence]),
     )
-    .sort()
+    .toSorted()
     .join('\n');
 
 function append(db: Connection, id: string, entry: Entry): void {

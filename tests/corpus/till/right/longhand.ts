@@ -73,9 +73,9 @@ export class Till {
     }
     let answer: Outcome = 'done';
     this.store.immediate(function (db) {
-      const used: any = db.prepare('select * from usedIds where id = ?').get(id);
+      const used = db.prepare('select * from usedIds where id = ?').get(id);
       if (used) {
-        const old: any = db.prepare('select * from myDeliveries where id = ?').get(id);
+        const old = db.prepare('select * from myDeliveries where id = ?').get(id);
         if (old && old.place === place && old.sku === sku && old.tubs === tubs) {
           answer = 'duplicate';
           return;
@@ -84,9 +84,7 @@ export class Till {
       }
       db.prepare("insert into usedIds values (?, 'receive')").run(id);
       db.prepare('insert into myDeliveries values (?, ?, ?, ?)').run(id, place, sku, tubs);
-      const row: any = db
-        .prepare('select * from myStock where place = ? and sku = ?')
-        .get(place, sku);
+      const row = db.prepare('select * from myStock where place = ? and sku = ?').get(place, sku);
       if (row) {
         db.prepare('update myStock set tubs = ? where place = ? and sku = ?').run(
           row.tubs + tubs,
@@ -109,9 +107,9 @@ export class Till {
     }
     let answer: Outcome = 'done';
     this.store.immediate(function (db) {
-      const used: any = db.prepare('select * from usedIds where id = ?').get(id);
+      const used = db.prepare('select * from usedIds where id = ?').get(id);
       if (used) {
-        const old: any = db.prepare('select * from myMoves where id = ?').get(id);
+        const old = db.prepare('select * from myMoves where id = ?').get(id);
         if (
           old &&
           old.fromPlace === from &&
@@ -124,7 +122,7 @@ export class Till {
         }
         throw new TillError('ID_CONFLICT', 'id is used already');
       }
-      const fromRow: any = db
+      const fromRow = db
         .prepare('select * from myStock where place = ? and sku = ?')
         .get(from, sku);
       if (!fromRow || fromRow.tubs < tubs) {
@@ -135,9 +133,7 @@ export class Till {
         from,
         sku,
       );
-      const toRow: any = db
-        .prepare('select * from myStock where place = ? and sku = ?')
-        .get(to, sku);
+      const toRow = db.prepare('select * from myStock where place = ? and sku = ?').get(to, sku);
       if (toRow) {
         db.prepare('update myStock set tubs = ? where place = ? and sku = ?').run(
           toRow.tubs + tubs,
@@ -172,9 +168,9 @@ export class Till {
           }
         }
       }
-      const used: any = db.prepare('select * from usedIds where id = ?').get(id);
+      const used = db.prepare('select * from usedIds where id = ?').get(id);
       if (used) {
-        const oldLines: any[] = db.prepare('select * from mySales where saleId = ?').all(id);
+        const oldLines = db.prepare('select * from mySales where saleId = ?').all(id);
         let matches = 0;
         for (const old of oldLines) {
           for (const line of lines) {
@@ -195,7 +191,7 @@ export class Till {
         throw new TillError('ID_CONFLICT', 'id is used already');
       }
       for (const line of lines) {
-        const row: any = db
+        const row = db
           .prepare('select * from myStock where place = ? and sku = ?')
           .get(place, line.sku);
         if (!row || row.tubs < line.tubs) {
@@ -227,22 +223,22 @@ export class Till {
     }
     let answer: Outcome = 'done';
     this.store.immediate(function (db) {
-      const used: any = db.prepare('select * from usedIds where id = ?').get(id);
+      const used = db.prepare('select * from usedIds where id = ?').get(id);
       if (used) {
-        const old: any = db.prepare('select * from myRefunds where id = ?').get(id);
+        const old = db.prepare('select * from myRefunds where id = ?').get(id);
         if (old && old.saleId === saleId && old.sku === sku && old.tubs === tubs) {
           answer = 'duplicate';
           return;
         }
         throw new TillError('ID_CONFLICT', 'id is used already');
       }
-      const line: any = db
+      const line = db
         .prepare('select * from mySales where saleId = ? and sku = ?')
         .get(saleId, sku);
       if (!line) {
         throw new TillError('NOT_SOLD', 'that was not sold');
       }
-      const refunds: any[] = db
+      const refunds = db
         .prepare('select * from myRefunds where saleId = ? and sku = ?')
         .all(saleId, sku);
       let total = tubs;
@@ -265,8 +261,8 @@ export class Till {
   }
 
   takings(): Takings[] {
-    let sales: any[] = [];
-    let refunds: any[] = [];
+    let sales = [];
+    let refunds = [];
     this.store.immediate(function (db) {
       sales = db.prepare('select * from mySales').all();
       refunds = db.prepare('select * from myRefunds').all();
@@ -293,8 +289,8 @@ export class Till {
   }
 
   sale(id: string): Sale | undefined {
-    let rows: any[] = [];
-    let refunds: any[] = [];
+    let rows = [];
+    let refunds = [];
     this.store.immediate(function (db) {
       rows = db.prepare('select * from mySales where saleId = ?').all(id);
       refunds = db.prepare('select * from myRefunds where saleId = ?').all(id);

@@ -140,7 +140,7 @@ export class Till {
       lines.every((l) => positive(l.tubs) && natural(l.pence)),
       new Set(lines.map((l) => l.sku)).size === lines.length,
     );
-    const sell = lines.map((l) => `${l.tubs} at ${l.pence} of ${l.sku}`).sort();
+    const sell = lines.map((l) => `${l.tubs} at ${l.pence} of ${l.sku}`).toSorted();
     return this.#claim(id, { sell, place }, (db) => {
       const insert = db.prepare('INSERT INTO items VALUES (?, ?, ?, ?, ?, 0)');
       for (const l of lines) insert.run(id, l.sku, place, l.tubs, l.pence);

@@ -7,7 +7,7 @@ export const IDS: WrongStore[] = [
     rule: 'H1',
     band: 'unguarded',
     defect: 'A retry with its lines in another order is a conflict.',
-    edits: [['[...lines].sort((a, b) => (a.sku < b.sku ? -1 : 1))', '[...lines]']],
+    edits: [['lines.toSorted((a, b) => (a.sku < b.sku ? -1 : 1))', '[...lines]']],
   },
   {
     name: 'lines-sorted-by-price',
@@ -17,8 +17,8 @@ export const IDS: WrongStore[] = [
       'Lines are sorted by price alone, so a reordered retry with two equal prices is a conflict.',
     edits: [
       [
-        '[...lines].sort((a, b) => (a.sku < b.sku ? -1 : 1))',
-        '[...lines].sort((a, b) => a.pence - b.pence)',
+        'lines.toSorted((a, b) => (a.sku < b.sku ? -1 : 1))',
+        'lines.toSorted((a, b) => a.pence - b.pence)',
       ],
     ],
   },
@@ -30,8 +30,8 @@ export const IDS: WrongStore[] = [
       'Lines are sorted with localeCompare, which ties on two spellings of an accent, so their order counts.',
     edits: [
       [
-        '[...lines].sort((a, b) => (a.sku < b.sku ? -1 : 1))',
-        '[...lines].sort((a, b) => a.sku.localeCompare(b.sku))',
+        'lines.toSorted((a, b) => (a.sku < b.sku ? -1 : 1))',
+        'lines.toSorted((a, b) => a.sku.localeCompare(b.sku))',
       ],
     ],
   },
