@@ -20,10 +20,11 @@ const REFUSALS: [Booking, string][] = [
   [['p4', HALL, ['Bo', 'Zoe', 'Bo']], 'Bo is named twice'],
 ];
 
+const story = ([party, address, names]: Booking): string =>
+  `Booking ${party} at ${address}, with ${names.join(' and ') || 'nobody'},`;
+
 export function ownTables(sql: string, book: Book): void {
   const call = (booking: Booking): Call => onStore((store) => book(store, ...booking));
-  const story = ([party, address, names]: Booking): string =>
-    `Booking ${party} at ${address}, with ${names.join(' and ') || 'nobody'},`;
 
   runExercise('ownTables', 'Your tables hold the whole story.', (trial) => {
     const file = lucysRota();
