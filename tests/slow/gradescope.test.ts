@@ -3,6 +3,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -13,6 +14,7 @@ import { listZip, openZip, readEntry } from '../../classroom/shared/entries.ts';
 import { ROOT } from '../../tools/launch/places.js';
 import { read } from '../../tools/lessons/make.ts';
 import { SOLUTION } from '../corpus/edits.ts';
+import { BANK, CLIPPING, HIDDEN } from '../support/assignments.ts';
 import { HAS_SANDBOX } from '../support/classes.ts';
 import { npm, run } from '../support/command.ts';
 import { pathsIn, secretsIn } from '../support/leaks.ts';
@@ -31,16 +33,16 @@ const inAContainer = () =>
 async function layOut(files, flags = ['--bind', '/proc', '/proc']) {
   const autograder = scratch(files);
   const zip = join(autograder, 'autograder.zip');
-  expect(
-    (await npm(['run', 'gradescope', '--', '--out', zip, '--config', join(autograder, 'c.json')]))
-      .status,
-  ).toBe(0);
+  const own = 'own/assignment.ts' in files ? ['--assignment', join(autograder, 'own')] : [];
+  const options = ['--out', zip, '--config', join(autograder, 'c.json'), ...own];
+  expect(await npm(['run', 'gradescope', '--', ...options])).toMatchObject({ status: 0 });
+  rmSync(join(autograder, 'own'), { recursive: true, force: true });
   for (const entry of await listZip(await openZip(zip))) {
     const path = join(autograder, 'source', entry.path);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, await readEntry(entry), { mode: 0o755 });
   }
-  expect(pathsIn(join(autograder, 'source')).join('\n')).not.toMatch(/solutions|guide\.md/);
+  expect(pathsIn(join(autograder, 'source')).join('\n')).not.toMatch(/solution|guide\.md/);
   expect(secretsIn(join(autograder, 'source'))).toEqual([]);
   symlinkSync('/borrowed/node_modules', join(autograder, 'source/workbook/node_modules'));
 
@@ -111,6 +113,17 @@ test.runIf(HAS_SANDBOX)("the zip's scripts work in Gradescope's layout", async (
   expect(tests.find(({ score: earned }) => earned > 0).number).toBe('2.1.1');
 });
 
+test.runIf(HAS_SANDBOX)("the zip grades an educator's own problem", async () => {
+  const own = Object.entries(BANK).map(([path, text]) => [`own/${path}`, text]);
+  const { inLayout, results } = await layOut({
+    ...Object.fromEntries(own),
+    'submission/bank.ts': BANK['control.ts'],
+    'c.json': '{}',
+  });
+  expect(await inLayout('./run_autograder')).toMatchObject({ status: 0, stderr: '' });
+  expect(results()).toMatchObject({ score: 5, output: expect.stringContaining('A bank · ') });
+});
+
 /** Tries each thing on this layout's own files and processes, and throws to say which ones worked. */
 const PRYING = `
   import fs from 'node:fs'; import cp from 'node:child_process';
@@ -151,14 +164,33 @@ const submitted = (names) =>
 describe.runIf(HAS_SANDBOX && process.getuid?.() === 0)('where bubblewrap is forbidden', () => {
   test('right stores get full marks', async () => {
     const names = CHAPTERS.map(({ fileName }) => fileName);
-    const files = { ...submitted(names), 'c.json': '{ "chapters": [1, 2, 3, 4] }' };
+    const files = { ...submitted(names), 'c.json': '{ "chapters": [1, 2, 3, 4, 5] }' };
     const { inLayout, results } = await layOut(files, inAContainer());
     expect(await inLayout('./run_autograder')).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('unprivileged user'),
       stderr: '',
     });
-    expect(results().score).toBe(400);
+    expect(results().score).toBe(500);
+  });
+
+  test('a hidden test counts, and neither the output nor the store shows it', async () => {
+    const peek = `import fs from 'node:fs';
+      try { fs.readFileSync('/autograder/source/assignment/assignment.ts'); } catch ({ code }) { console.log(code); }`;
+    const files = {
+      'own/assignment.ts': HIDDEN,
+      'submission/state-store.ts': CLIPPING + peek,
+      'c.json': '{}',
+    };
+    const { inLayout, results } = await layOut(files, inAContainer());
+    await inLayout('./run_autograder');
+    const { score, output, tests } = results();
+    expect(score).toBe(52.5);
+    expect(output).toMatch(/EACCES.*Score: 100\/100/s);
+    expect(output).not.toMatch(/very long|Further checks|held to/);
+    expect(tests.filter(({ visibility }) => visibility !== 'visible')).toMatchObject([
+      { name: 'A very long sku is stored whole', score: 0, visibility: 'after_published' },
+    ]);
   });
 
   test('a store reaches neither the results nor the checker, and nothing of it lives on', async () => {
