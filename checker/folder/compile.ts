@@ -8,6 +8,7 @@ import type { Source } from '../harness/assignment.ts';
 export async function compileAssignment(
   file: string,
   packages: string[],
+  exportsOf?: Record<string, string[]>,
 ): Promise<Source & { files: string[] }> {
   const consulted = new Set<string>();
   try {
@@ -15,6 +16,7 @@ export async function compileAssignment(
     const { code, map } = await bundle(file, {
       cwd: `${file}/-`,
       packages,
+      exportsOf,
       consult: (path) => consulted.add(path),
     });
     const files = [...consulted].filter((path) => existsSync(path) && statSync(path).isFile());
@@ -23,6 +25,8 @@ export async function compileAssignment(
     if (!(error instanceof HandInError)) throw error;
     const { at, message } = error.problem;
     const where = at ? `${at.file}:${at.line}: ` : '';
-    throw new Error(where + message.replace('A store', 'An assignment'), { cause: error });
+    throw new Error(where + message.replace('A store', 'An assignment').replace('provided:', ''), {
+      cause: error,
+    });
   }
 }

@@ -10,7 +10,7 @@ import { Blocked, CheckFailure, MachineFault } from '../harness/verdicts/failure
 
 const NAME = 'assignment-bundle';
 const FRAME = new RegExp(`${NAME}:(\\d+):(\\d+)`);
-const NO_AWAIT = 'It lacks an await, so the check went on without the result.';
+const NO_AWAIT = 'It lacks an await, or a function that it calls does.';
 
 export interface Evaluated {
   /** The default export. Nothing has checked its shape. */
@@ -56,7 +56,7 @@ export async function evaluateAssignment(
     placeOf(`id: ${JSON.stringify(id)}`, JSON.stringify(id));
   function mistake(id: string, error: unknown, what = String(error)): Error {
     const place = thrownAt(error) ?? definedAt(id);
-    return new MachineFault(`${place}: The assignment's check "${id}" has a mistake. ${what}`);
+    return new MachineFault(`${place}: The assignment's check "${id}" could not finish. ${what}`);
   }
 
   function traced(check: Check): Check {
@@ -68,20 +68,15 @@ export async function evaluateAssignment(
         failure = { error };
       }
       await nextTurn();
-      if (lab.puppet.isInACall) {
-        await lab.kill();
-        await nextTurn();
-        strays.length = 0;
-        throw mistake(check.id, undefined, NO_AWAIT);
-      }
-      if (strays.length > 0) throw mistake(check.id, strays.splice(0)[0], NO_AWAIT);
-      if (!failure) return;
-      const { error } = failure;
+      const wasInACall = lab.puppet.isInACall;
+      if (wasInACall) await lab.kill().then(() => nextTurn());
+      const unawaited = strays.splice(0);
+      const { error } = failure ?? {};
+      const isVerdict = [CheckFailure, Thrown, Blocked].some((kind) => error instanceof kind);
+      if (failure && !isVerdict) throw mistake(check.id, error);
+      if (wasInACall || unawaited.length > 0) throw mistake(check.id, undefined, NO_AWAIT);
       failedAt.set(check.id, thrownAt(error));
-      const isKnown = [CheckFailure, Thrown, Blocked, MachineFault].some(
-        (kind) => error instanceof kind,
-      );
-      throw isKnown ? error : mistake(check.id, error);
+      if (failure) throw error;
     };
     return { ...check, run };
   }

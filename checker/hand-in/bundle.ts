@@ -33,11 +33,12 @@ export interface BundleOptions {
   /** Lifts the import rule, for the checker's own code. */
   trusted?: boolean;
   packages?: readonly string[];
+  exportsOf?: Record<string, string[]>;
   consult?: (path: string) => void;
 }
 
 export async function bundle(file: string, options: BundleOptions): Promise<Bundle> {
-  const { cwd, trusted = false, packages = [], consult = () => {} } = options;
+  const { cwd, trusted = false, packages = [], exportsOf, consult = () => {} } = options;
   consult(file);
   const entry = existsSync(file) ? realpathSync(file) : file;
   const nameOf = (path: string): string => displayPath(path === entry ? file : path, cwd);
@@ -61,7 +62,7 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
   const allows = trusted ? () => true : besideEntry(entry);
   const { outputFiles } = await build({
     stdin: { contents: `import * as exported from '${ENTRY}'; __deliverExports(exported);` },
-    plugins: [handInPlugin({ entry, packages, allows, consult, read })],
+    plugins: [handInPlugin({ entry, packages, exportsOf, allows, consult, read })],
     define: PER_FILE_NAMES,
     bundle: true,
     format: 'esm',
@@ -74,6 +75,7 @@ export async function bundle(file: string, options: BundleOptions): Promise<Bund
     outfile: 'bundle.js',
     write: false,
     logLevel: 'silent',
+    logOverride: exportsOf && { 'import-is-undefined': 'error' },
   }).catch(async (failure: Partial<BuildFailure>) => {
     const first = failure.errors?.[0];
     if (!first) {

@@ -32,6 +32,8 @@ const LOADERS: Record<string, Loader> = {
 export interface Files {
   entry: string;
   packages: readonly string[];
+  /** What some of those packages export. Any other name is then an error, and not undefined. */
+  exportsOf?: Record<string, string[]>;
   allows(path: string): boolean;
   /** Called with every path whose change, or appearance, would change the bundle. */
   consult(path: string): void;
@@ -103,7 +105,11 @@ export function handInPlugin(files: Files): Plugin {
       build.onLoad({ filter: /^/ }, ({ path, namespace }) => {
         if (namespace === SOURCE_NAMESPACE) return loadSource(files, path);
         // The puppet runs the bundle inside a function, where only `require` can import.
-        if (namespace === 'provided') return { contents: `module.exports = require('${path}')` };
+        if (namespace === 'provided') {
+          const names = files.exportsOf?.[path];
+          const target = names ? `export const { ${names} }` : 'module.exports';
+          return { contents: `${target} = require('${path}')` };
+        }
         const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
         return { contents: JSON.stringify(meta), loader: 'json' };
       });

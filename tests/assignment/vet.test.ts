@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CHAPTERS } from '../../checker/chapters/index.ts';
+import { loadAssignment } from '../../tools/assignment/load.ts';
 import { filesIn } from '../../tools/files-in.ts';
+import { ROOT } from '../../tools/launch/places.js';
 import { read } from '../../tools/lessons/make.ts';
 import { BANK, bankWith, CLIPPING, HIDDEN } from '../support/assignments.ts';
 import { check, COMMAND, run } from '../support/command.ts';
@@ -29,11 +32,35 @@ test("the example's race catches a balance that is read before the lock is taken
   );
 });
 
+test.for(['WAL', 'DELETE'])(
+  'a transaction that begins without the write lock loses the race, in %s mode',
+  async (mode) => {
+    const deferred = BANK['solution/bank.ts']
+      .replace('work.immediate()', 'work()')
+      .replace('(path);', `(path); this.db.pragma('journal_mode = ${mode}');`);
+    const folder = bankWith([], { 'deferred.ts': deferred });
+    const { stdout } = await check(['--assignment', '.', 'deferred.ts', '--json'], { cwd: folder });
+    expect(JSON.parse(stdout)).toMatchObject({ score: 7, fixFirst: 'takes-turns' });
+  },
+);
+
+test.for(CHAPTERS)('chapter $number can be added to', async ({ number }) => {
+  const folder = scratch({
+    'assignment.ts': `import { CHAPTERS } from 'durable-state-workbook/chapters'; export default CHAPTERS[${number - 1}];`,
+  });
+  const { assignment } = await loadAssignment(folder, ROOT);
+  expect(assignment).toMatchObject({ number, origin: { added: [] } });
+});
+
 // Each row: the text, what a hurried author writes in its place, the message, and the text of the line to blame if that is another.
 test.for([
   ["title: 'A bank',", "title: 'A bank' +,", 'Syntax error'],
   ["from 'durable-state-workbook'", "from 'durable-state'", "can't be imported"],
-  ['checker.defineAssignment', 'checker.defineAsignment', 'TypeError'],
+  ['checker.defineAssignment', 'checker.defineAsignment', 'no matching export'],
+  ['checker.WRONG_DATA', 'checker.WRONGDATA', 'no matching export'],
+  ["rules: ['B2']", "rules: ['B9']", 'not in contract.md', "id: 'no-overdraft'"],
+  ['INSERT INTO', 'INSRT INTO', 'could not finish. Error: near "INSRT"'],
+  ['expectDone(first);', 'checker.ensure(Promise.resolve(false));', 'lacks an await'],
   ["fileName: 'bank.ts'", "fileName: '../bank.ts'", 'a plain name'],
   ["file: 'control.ts'", "file: 'torn.ts'", 'torn.ts is not in'],
   ["file: 'control.ts'", "file: 'solution/bank.ts'", 'keep the solution out'],

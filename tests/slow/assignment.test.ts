@@ -43,7 +43,7 @@ test('a class is graded on a new problem, and no mistake in it costs a mark', as
   edit(['const first = await act();', 'const first = await act(); first.data?.toFixed();']);
   const partly = await grade(cwd, ['--out', 'marks']);
   expect(partly.stdout).toMatch(
-    /error: dev.*assignment\.ts:\d+: .*"no-overdraft" has a mistake. TypeError/,
+    /error: dev.*assignment\.ts:\d+: .*"no-overdraft" could not finish. TypeError/,
   );
   expect(marksIn(cwd)).toEqual({ ...marks, dev: null });
 

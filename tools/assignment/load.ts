@@ -1,11 +1,19 @@
 // Reads the folder that `--assignment` names. docs/assignments.md describes it.
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { compileAssignment, evaluateAssignment } from '../../checker/index.ts';
+import {
+  checksOf,
+  compileAssignment,
+  decodeText,
+  evaluateAssignment,
+} from '../../checker/index.ts';
 import type { Assignment } from '../../checker/index.ts';
 import { assignmentFrom, MODULES } from './modules.ts';
 
 export const ENTRY = 'assignment.ts';
+const EXPORTS = Object.fromEntries(
+  Object.entries(MODULES).map(([name, module]) => [name, Object.keys(module)]),
+);
 
 export interface Loaded {
   assignment: Assignment;
@@ -22,10 +30,11 @@ export async function loadAssignment(given: string, root: string): Promise<Loade
       `There is no ${join(given, ENTRY)}. An assignment is a folder that holds that file.`,
     );
   const folder = realpathSync(given);
-  const { files: needed, ...source } = await compileAssignment(join(folder, ENTRY), [
-    ...Object.keys(MODULES),
-    'fast-check',
-  ]);
+  const { files: needed, ...source } = await compileAssignment(
+    join(folder, ENTRY),
+    [...Object.keys(MODULES), 'fast-check'],
+    EXPORTS,
+  );
   const evaluated = await evaluateAssignment(source, MODULES);
   const mistakes = (await import('./shape.ts')).mistakesIn(evaluated); // Only this needs valibot.
   if (mistakes.length > 0) throw new Error(mistakes.join('\n'));
@@ -48,7 +57,14 @@ export async function loadAssignment(given: string, root: string): Promise<Loade
     );
     return own;
   }
-  await find(assignment.contract);
+  const rules = decodeText(readFileSync(await find(assignment.contract)));
+  for (const { id, rules: own } of checksOf(assignment)) {
+    const unknown = own.find((rule) => !rules.includes(rule));
+    if (unknown)
+      throw new Error(
+        `${evaluated.placeOfCheck(id)}: "${id}" tests the rule ${unknown}, which is not in ${assignment.contract}.`,
+      );
+  }
   assignment.control = { ...assignment.control, file: await find(assignment.control.file) };
   assignment.support &&= await find(assignment.support);
 

@@ -26,6 +26,8 @@ export function assignmentFrom(
   return {
     ...exported,
     number: base?.number ?? 1,
+    // The harness's guesses at a cause have been measured only on the built-in chapters.
+    hintsOnly: exported.hintsOnly ?? !base,
     steps: exported.steps.map(({ title, checks }) => ({
       title,
       checks: checks.map((check) => (isOwn(check) ? traced(check) : check)),

@@ -3,7 +3,8 @@ import { checkFilesOf, starterOf, under } from '../assignment/contents.ts';
 import type { Loaded } from '../assignment/load.ts';
 import type { Files } from './hand-out.ts';
 
-const OF_THE_COURSE = /^(chapters|docs|learner|notebooks(?!\/kit\/))\//;
+/** The kit and the chapters' starters stay, because the checker's build imports them. */
+const OF_THE_COURSE = /^(chapters(?!\/starters\/)|docs|learner|notebooks(?!\/kit\/))\//;
 
 const readmeOf = ({ assignment: { title, contract, fileName } }: Loaded): string => `# ${title}
 

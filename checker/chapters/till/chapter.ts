@@ -33,5 +33,5 @@ export const tillChapter = defineAssignment({
     passes: 'delivery-stored',
     fails: 'delivery-retried',
   },
-  tornStateCheck: 'failure-in-any-call',
+  tornStateCheck: 'failure-at-the-till',
 });

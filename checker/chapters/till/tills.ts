@@ -46,7 +46,7 @@ export async function newStore(file: Observer): Promise<Remote> {
 }
 
 /** Whichever check meets this failure, it shows that the promise is lacking. */
-async function promising(
+export async function promising(
   promise: keyof typeof PROMISES,
   expectation: Promise<unknown>,
 ): Promise<void> {

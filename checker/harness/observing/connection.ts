@@ -9,6 +9,8 @@ import type { ObserverProcess } from '../processes/observer-process.ts';
 export const FILE_SUFFIXES = ['', '-journal', '-wal'];
 const MOST_FILE_MB = 32;
 const MACHINE_TROUBLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN)/;
+/** No file can cause these. */
+const OUR_TYPO = /^(near .*: syntax error|incomplete input|unrecognized token)/s;
 const CPU_MS = 600;
 const CPU_MS_PER_ROW = 1;
 /** One costly trigger meets the same statement in dozens of checks. */
@@ -158,7 +160,11 @@ export class Connection {
     const { error, results } = answer;
     if (!error) return results.slice(-last.length);
     const { sql } = actions[results.length] as Action;
-    if (!error.code.startsWith('SQLITE_')) throw new Error(error.message);
+    if (
+      !error.code.startsWith('SQLITE_') ||
+      (error.code === 'SQLITE_ERROR' && OUR_TYPO.test(error.message))
+    )
+      throw new Error(`${error.message}, in ${oneLine(sql)}`);
     if (!MACHINE_TROUBLE.test(error.code)) throw new Refused(sql, error);
     throw new TooCostly(`The observer's own SQL met "${error.message}": ${oneLine(sql)}`, {
       advice: COSTLY_ADVICE,

@@ -38,7 +38,7 @@ export async function crashAtEveryStatement(lab: Lab, stage: Stage): Promise<voi
   // Backwards, because the story can only be cut shorter.
   for (const { image, storyLength } of [...images, last].toReversed()) {
     lab.story.breakOff(storyLength, DIES);
-    await scene.afterCrash?.(image);
+    await scene.afterwards?.(image);
   }
 }
 

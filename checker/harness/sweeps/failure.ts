@@ -37,11 +37,12 @@ async function expectHonest(lab: Lab, scene: Scene, run: DryRun, result: Result)
     ensure(ending === run.ending, `Undisturbed, the call ${run.ending}. This time it ${ending}.`, {
       breach: FALSE_SUCCESS,
     });
-    return scene.file.expectNoLock();
+    scene.file.expectNoLock();
+    return scene.afterwards?.(scene.file);
   }
   expectWhole(run, observed);
   scene.file.expectNoLock();
-  if (!sameFacts(observed, run.before)) return;
+  if (!sameFacts(observed, run.before)) return scene.afterwards?.(scene.file);
   lab.note('The fault has passed, and the same call is made again.');
   scene.expectDone(await settle(scene.act()));
 }

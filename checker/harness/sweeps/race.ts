@@ -1,6 +1,7 @@
 // A rival that is the hand-in's own code, for a check that doesn't know how to write to its tables.
 import { settle, Thrown } from '../calls/remote.ts';
 import type { Lab } from '../lab.ts';
+import type { Connection } from '../observing/connection.ts';
 import { endingOf } from '../verdicts/expect.ts';
 import { rivalAtEveryStatement } from './rival.ts';
 import type { Aftermath } from './rival.ts';
@@ -21,9 +22,20 @@ async function inTurn(scene: RaceScene, first: 'yours' | 'rival'): Promise<After
   return { yours: endingOf(yours), rival: endingOf(rival), facts: scene.factsOf(scene.file) };
 }
 
-async function letRivalIn(lab: Lab, { file, rival }: RaceScene): Promise<string> {
-  // This is refused if the rival would have to wait, for a call that is standing still.
-  file.run('BEGIN EXCLUSIVE; ROLLBACK');
+/** The rival runs in the puppet, so it can't wait for a call that is standing still. `queue` waits in its place. */
+async function letRivalIn(
+  lab: Lab,
+  { file, rival }: RaceScene,
+  queue: Connection,
+): Promise<string | undefined> {
+  const wasWaiting = queue.inTransaction;
+  queue.releaseLocks();
+  if (!file.attempt('BEGIN EXCLUSIVE; ROLLBACK')) {
+    // With a rollback journal, a writer can begin beside a reader, and then waits for it to finish.
+    queue.run('BEGIN IMMEDIATE');
+    if (!wasWaiting) lab.story.add('fault', 'another program takes the write lock');
+    return undefined;
+  }
   lab.story.add('fault', 'another program gets in');
   const undisturbed = { pauseAt: undefined, onStatement: undefined };
   return endingOf(await lab.puppet.with(undisturbed, () => settle(rival())));
@@ -35,9 +47,10 @@ export async function raceAtEveryStatement(lab: Lab, stage: Stage<RaceScene>): P
   const rivalFirst = await inTurn(await stage(lab), 'rival');
   await rivalAtEveryStatement(lab, async () => {
     const scene = await stage(lab);
+    const queue = lab.connect(scene.file.path);
     return {
       act: () => scene.act(),
-      rival: { write: () => letRivalIn(lab, scene) },
+      rival: { write: () => letRivalIn(lab, scene, queue) },
       observe: () => scene.factsOf(scene.file),
       yoursFirst,
       rivalFirst,

@@ -17,8 +17,8 @@ const NOT_UNDER_THE_LOCK = `Another writer got in between two of this call's sta
 export interface Rival {
   /** Completes "another program…" in the story. A rival that tells its own story has none. */
   description?: string;
-  /** Makes its whole change, and says how that ended. It never waits for a lock. */
-  write(): string | Promise<string>;
+  /** Makes its whole change, and says how that ended. If it would have to wait, it is refused, or gives undefined. */
+  write(): string | Promise<string | undefined>;
 }
 
 /** How each of the two calls ends, and what the file then holds. */

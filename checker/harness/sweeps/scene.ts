@@ -21,8 +21,8 @@ export interface Scene {
   factsOf(file: Observer): Facts;
   /** Fails the check unless an undisturbed call has done its job. */
   expectDone(result: Result): void;
-  /** Carries on from a file that a crash has left, as the next process would. */
-  afterCrash?(image: Observer): Promise<void>;
+  /** Carries on as the next process would: from each crash, and from a failure that was not undone. */
+  afterwards?(file: Observer): Promise<void>;
 }
 
 export type Stage<S = Scene> = (lab: Lab) => Promise<S>;

@@ -15,6 +15,8 @@ export function ensure(
   message: string,
   details?: string | FailureDetails,
 ): asserts condition {
+  if ((condition as unknown) instanceof Promise)
+    throw new TypeError('ensure() was given a Promise. It lacks an await.');
   if (!condition)
     throw new CheckFailure(message, typeof details === 'string' ? { advice: details } : details);
 }

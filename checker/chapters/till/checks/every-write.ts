@@ -1,4 +1,4 @@
-import { expectThrow } from '../../../index.ts';
+import { expectReturn, expectThrow } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import type { Write } from '../model.ts';
 import { PROMISES } from '../promises.ts';
@@ -61,21 +61,29 @@ export const everyWriteChecks: Check[] = [
   {
     id: 'writes-return-done',
     rules: ['M1', 'M2', 'M4', 'M6'],
-    claim: "Each write that goes through returns 'done'",
+    claim: "Each write that goes through returns 'done', and leaves its arguments alone",
     points: 1,
     needs: 'refund-stored',
-    hint: 'The caller has to be able to tell a write that was carried out from a duplicate.',
+    hint: 'The caller has to be able to tell a write that was carried out from a duplicate. It may use its list of lines again.',
     read: READ.tubs,
     async run(lab) {
       const samples = drawSamples(lab);
       const tills = await Tills.open(lab, ...samples.deliveries, samples.sale);
       await tills.playStrictly(...oneOfEach(samples));
+      // Whichever way a till sorts them, it would move one of these.
+      const [one, two, three] = samples.lines.toSorted((left, right) =>
+        left.sku.localeCompare(right.sku),
+      );
+      const lines = [two, three, one].map((line) => ({ ...line, tubs: 1 }));
+      const kept = await lab.puppet.keep(lines);
+      await tills.make(['sell', 's2', 'shop', kept as never]);
+      await expectReturn(lab.puppet.call(kept, 'slice', [], 'lines.'), lines);
     },
   },
   {
     id: 'one-set-of-ids',
     rules: ['H2'],
-    claim: 'An id that one kind of write has used is refused to the other three',
+    claim: 'Any other write under a used id, of whatever kind, throws ID_CONFLICT',
     points: 2,
     needs: 'refund-stored',
     promise: PROMISES.ids,
@@ -87,6 +95,14 @@ export const everyWriteChecks: Check[] = [
       const tills = await Tills.open(lab, ...samples.deliveries, samples.sale, ...writes);
       for (const [, id] of writes)
         await tills.playStrictly(...writes.map((write) => write.with(1, id) as Write));
+      // Each of these but the first could also be refused for another reason.
+      await tills.playStrictly(
+        ['receive', 'w1', 'van', samples.first, 2],
+        ['move', 'w2', 'shop', 'van', samples.first, 99],
+        ['sell', 'w4', 'nowhere', samples.lines],
+        ['refund', 'w5', 's1', samples.first, 99],
+        ['refund', 'w5', 's9', samples.first, 1],
+      );
       // These two have the very same arguments.
       await tills.playStrictly(['receive', 'w5', 's1', samples.first, 1]);
     },
@@ -114,7 +130,7 @@ export const everyWriteChecks: Check[] = [
   },
   {
     id: 'till-text-is-data',
-    rules: ['B4'],
+    rules: ['B4', 'H1', 'H2'],
     claim: 'Ids, places and flavours are kept and compared exactly as given',
     points: 2,
     needs: 'refund-stored',
@@ -153,7 +169,7 @@ export const everyWriteChecks: Check[] = [
         await expectThrow(tills.make(write), 'INVALID');
         tills.expectViews('The write was refused, and yet the views have changed.');
       }
-      await tills.play(['move', 'x', 'shop', 'van', samples.first, 1]);
+      await tills.play(['sell', 'x', 'shop', [{ sku: samples.first, tubs: 1, pence: 0 }]]);
     },
   },
   {

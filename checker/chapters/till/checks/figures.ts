@@ -40,12 +40,13 @@ const idOf = (number: number): string => `sale-${String(number).padStart(4, '0')
 async function expectCheapLookUp(lab: Lab): Promise<void> {
   const tills = new Tills(await newFile(lab, SMALL_PAGES));
   const { first, lines } = drawSamples(lab);
+  const delivery: Write = ['receive', 'd1', 'shop', first, 9999];
   const trade = (number: number): Write[] => [
     ['sell', idOf(number), 'shop', [lines[0]]],
     ['refund', `refund-${number}`, idOf(number), first, 1],
   ];
   await tills.use('till');
-  await tills.play(['receive', 'd1', 'shop', first, 9999], ...trade(1), ['sale', idOf(1)]);
+  await tills.play(delivery, ...trade(1), ['sale', idOf(1)]);
   // On a real disk, so many commits would each have to wait.
   await lab.puppet.pragma(lab.puppet.latest?.connection ?? 0, 'synchronous = OFF');
 
@@ -62,7 +63,7 @@ async function expectCheapLookUp(lab: Lab): Promise<void> {
     tills.done.push(...writes);
     costs = await costsOf(tills, [idOf(1), idOf(to), 'sale-0050-unknown'], costs);
   }
-  await tills.play(['sale', idOf(1)], ['sale', idOf(LONG)], ['takings'], ...trade(1));
+  await tills.play(['sale', idOf(1)], ['sale', idOf(LONG)], delivery, ...trade(1));
 }
 
 export const figureChecks: Check[] = [
@@ -101,8 +102,20 @@ export const figureChecks: Check[] = [
     hint: 'Any text can be a flavour or an id, and a sale can have any number of lines.',
     read: READ.figures,
     async run(lab) {
-      for (const [one, other] of NEAR_TWINS)
-        await Tills.open(lab, ...tradeIn(one, other), ['takings'], ['sale', one], ['sale', other]);
+      for (const [one, other] of NEAR_TWINS) {
+        const [writes, reads] = [
+          tradeIn(one, other),
+          [['takings'], ['sale', one], ['sale', other]] as Read[],
+        ];
+        const refunds = writes.findIndex(([method]) => method === 'refund');
+        await Tills.open(
+          lab,
+          ...writes.slice(0, refunds),
+          ...reads,
+          ...writes.slice(refunds),
+          ...reads,
+        );
+      }
       const lines = upTo(120).map((pence) => ({ sku: `flavour ${pence}`, tubs: 1, pence }));
       const tills = await Tills.open(lab);
       tills.done = lines.map(({ sku }) => ['receive', sku, 'shop', sku, 1]);
@@ -112,8 +125,9 @@ export const figureChecks: Check[] = [
   },
   {
     id: 'look-up-stays-cheap',
-    rules: ['F3'],
-    claim: "sale() reads no more of the file when the shop's history is eight times as long",
+    rules: ['F3', 'H1'],
+    claim:
+      'In a history eight times as long, sale() reads no more of the file, and an old id is still known',
     points: 4,
     needs: 'sale-looked-up',
     waits: true,

@@ -1,20 +1,24 @@
 import {
+  CheckFailure,
   crashAtEveryStatement,
+  ensure,
   failEveryStatement,
   indexOfCommit,
   killAtStatement,
   raceAtEveryStatement,
+  settle,
   Thrown,
 } from '../../../index.ts';
-import type { Check, Lab, Scene, Stage } from '../../../index.ts';
+import type { Check, Lab, Remote, Scene, Stage } from '../../../index.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import { isRead } from '../model.ts';
 import type { Call, Write } from '../model.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, oneOfEach } from '../samples.ts';
 import type { Samples } from '../samples.ts';
-import { Tills } from '../tills.ts';
+import { promising, Tills } from '../tills.ts';
 
+const REFUSALS = ['INVALID', 'ID_CONFLICT', 'NOT_ENOUGH', 'NOT_SOLD', 'OVER_REFUND'];
 const ONE_TRANSACTION =
   'All that one write changes, its id included, has to be committed together or not at all.';
 
@@ -30,10 +34,11 @@ function sceneOf(tills: Tills, call: Call): Scene {
       if (!isRead(call)) tills.judge(call, result);
       else if (result instanceof Thrown) throw result;
     },
-    async afterCrash(image) {
-      const next = new Tills(image, before);
+    async afterwards(file) {
+      if (isRead(call)) return;
+      const next = new Tills(file, before);
       await next.use('next');
-      next.judge(call as Write, await next.make(call));
+      next.judge(call, await next.make(call));
     },
   };
 }
@@ -43,12 +48,46 @@ const calling =
   async (lab) =>
     sceneOf(await Tills.open(lab, ...opening), call);
 
+/** For a call that the rules allow, so that any refusal is a failed statement in disguise. */
+const allowed =
+  (opening: Write[], call: Call): Stage =>
+  async (lab) => {
+    const scene = await calling(opening, call)(lab);
+    async function act(): Promise<Remote> {
+      const result = await settle(scene.act());
+      if (!(result instanceof Thrown)) return result;
+      ensure(
+        !REFUSALS.includes(result.code ?? ''),
+        `The call was refused with ${result.code}, which is not so.`,
+      );
+      throw result;
+    }
+    return { ...scene, act };
+  };
+
+/** A lesser failure must not hide harm that a later trial would see. It is played again, for its story. */
+async function expectAll(trials: (() => Promise<void>)[]): Promise<void> {
+  const lesser: typeof trials = [];
+  for (const trial of trials)
+    await trial().catch((error: unknown) => {
+      const failure = error instanceof Thrown ? error.asFailure() : error;
+      // Its subclasses are for code that had to be stopped, which is slow to meet twice.
+      if ((failure as object).constructor !== CheckFailure) throw error;
+      const { breach } = (failure as CheckFailure).details;
+      if (breach?.band === 'harmful') throw error;
+      if (breach) lesser.unshift(trial);
+      else lesser.push(trial);
+    });
+  for (const trial of lesser) await trial();
+  ensure(lesser.length === 0, 'A call went wrong once, and right when it was made again.');
+}
+
 async function race(lab: Lab, opening: Write[], yours: Call, ...theirs: Write[]): Promise<void> {
   await Tills.open(lab, ...opening, yours, ...theirs);
   await raceAtEveryStatement(lab, async () => {
     const tills = await Tills.open(lab, ...opening);
     await tills.use('rival');
-    async function rival(): ReturnType<Scene['act']> {
+    async function rival(): Promise<Remote> {
       for (const write of theirs.slice(0, -1)) await tills.make(write);
       return tills.make(theirs.at(-1) as Write);
     }
@@ -102,7 +141,7 @@ const shared = { needs: 'refund-stored', read: READ.interruption };
 export const interruptionChecks: Check[] = [
   {
     ...shared,
-    id: 'crash-in-any-write',
+    id: 'crash-at-the-till',
     rules: ['W1'],
     claim: 'Whichever statement a write dies at, it is whole or absent, and can be sent again',
     points: 3,
@@ -133,36 +172,38 @@ export const interruptionChecks: Check[] = [
   },
   {
     ...shared,
-    id: 'failure-in-any-call',
+    id: 'failure-at-the-till',
     rules: ['W2'],
     claim: 'Whichever statement fails, the call is honest about it and leaves no half of a change',
     points: 3,
     hint: `A statement that failed is not an answer. ${ONE_TRANSACTION}`,
     async run(lab) {
       const samples = drawSamples(lab);
-      const opening = openingOf(samples);
-      for (const write of oneOfEach(samples))
-        await failEveryStatement(lab, calling(opening, write));
-      const refunded: Write[] = [...opening, ['refund', 'r1', 's1', samples.first, 1]];
-      for (const read of [['takings'], ['sale', 's1']] as Call[])
-        await failEveryStatement(lab, calling(refunded, read));
+      const opening: Write[] = [...openingOf(samples), ['refund', 'r1', 's1', samples.first, 1]];
+      const calls: Call[] = [...oneOfEach(samples), ['takings'], ['sale', 's1']];
+      await expectAll(calls.map((call) => () => failEveryStatement(lab, allowed(opening, call))));
     },
   },
   {
     ...shared,
-    id: 'rival-in-any-write',
+    id: 'rival-till-writes',
     rules: ['W3'],
     claim: 'Two tills that want the same tubs, refund or id end as if they had taken turns',
     points: 3,
     hint: 'Whatever a write goes by has to be still true when it commits.',
     async run(lab) {
       const samples = drawSamples(lab);
-      for (const pair of racesOfWrites(samples)) await race(lab, openingOf(samples), ...pair);
+      await expectAll(
+        racesOfWrites(samples).map(([yours, theirs]) => () => {
+          const racing = race(lab, openingOf(samples), yours, theirs);
+          return yours === theirs ? promising('ids', racing) : racing;
+        }),
+      );
     },
   },
   {
     ...shared,
-    id: 'rival-in-a-read',
+    id: 'rival-till-during-a-read',
     rules: ['W3'],
     claim: 'The takings, and a sale that is looked up, are each as of one moment',
     points: 2,

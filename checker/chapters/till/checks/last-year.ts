@@ -52,7 +52,7 @@ function upgrading(entries: Entry[]): Stage<RaceScene> {
       expectDone(result) {
         if (result instanceof Thrown) throw result;
       },
-      afterCrash: async (image) =>
+      afterwards: async (image) =>
         void (await (
           await opening(new Tills(image, tills.done), 'next')
         )()),
@@ -99,7 +99,7 @@ export const lastYearChecks: Check[] = [
   },
   {
     id: 'old-sales-live-on',
-    rules: ['U2'],
+    rules: ['U2', 'B1'],
     claim:
       "Last year's sales are in the takings, can be looked up and refunded, and keep their ids",
     points: 2,
@@ -123,7 +123,7 @@ export const lastYearChecks: Check[] = [
         ['move', 'm2', 'shop', 'van', first, 3],
         ['receive', 'd1', 'van', second, 1],
       );
-      await tills.playStrictly(
+      await tills.play(
         ['receive', 'old-17', 'shop', first, 1],
         ['sell', 'old-5', 'van', [{ ...lines[0], tubs: 1 }]],
       );

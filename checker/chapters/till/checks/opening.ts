@@ -1,6 +1,14 @@
-import { ensure, expectFacts, expectThrow, settle, WRONG_DATA } from '../../../index.ts';
+import {
+  ensure,
+  expectFacts,
+  expectThrow,
+  inEdgeCase,
+  settle,
+  WRONG_DATA,
+} from '../../../index.ts';
 import type { Check, Facts, Lab, Observer } from '../../../index.ts';
 import { VERSION_TABLE } from '../../shared/database-file.ts';
+import { lastYears } from '../daybook.ts';
 import type { Write } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
@@ -14,9 +22,7 @@ const SHOP = `${VERSION_TABLE} INSERT INTO schema_version VALUES ('shop', 2);
 
 function versionOf(file: Observer): number {
   const [row] = file.all("SELECT version FROM schema_version WHERE owner = 'till'");
-  const version = Number(row?.version ?? 0);
-  ensure(version >= 2, `Owner till is at schema version ${version}, and has to be at 2 or more.`);
-  return version;
+  return Number(row?.version ?? 0);
 }
 
 const shopIn = (file: Observer): Facts =>
@@ -35,7 +41,6 @@ export async function expectShopSpared(lab: Lab, writes: Write[]): Promise<void>
   await tills.use('till');
   await tills.play(...writes);
   expectFacts(before, shopIn(file), "The shop's tables have changed.", { breach: WRONG_DATA });
-  versionOf(file);
 }
 
 export const openingChecks: Check[] = [
@@ -49,7 +54,11 @@ export const openingChecks: Check[] = [
     async run(lab) {
       const tills = await Tills.open(lab);
       await tills.use('reopened');
-      versionOf(tills.file);
+      const version = versionOf(tills.file);
+      ensure(
+        version >= 2,
+        `Owner till is at schema version ${version}, and has to be at 2 or more.`,
+      );
       expectFacts(
         new Map(),
         observe(tills.file, VIEWS),
@@ -66,10 +75,15 @@ export const openingChecks: Check[] = [
     hint: 'The store refuses such a file by itself, if it is asked first and its error is let out.',
     read: READ.basics,
     async run(lab) {
-      const stamp = `${VERSION_TABLE} REPLACE INTO schema_version VALUES ('till', ${versionOf((await Tills.open(lab)).file) + 1})`;
+      const stamp = `${VERSION_TABLE} REPLACE INTO schema_version VALUES ('till', ${Math.max(versionOf((await Tills.open(lab)).file), 2) + 1})`;
       for (const hasTables of [true, false]) {
         const file = await newFile(lab);
         if (hasTables) await new Tills(file).use('till');
+        else
+          lastYears(file, [
+            [null, null, 'fig', 2],
+            [1, null, 'fig', -1, 250],
+          ]);
         file.run(stamp);
         lab.note('A newer program raises the schema version of till.');
         const before = file.snapshot();
@@ -79,7 +93,8 @@ export const openingChecks: Check[] = [
         expectFacts(before, file.snapshot(), "A newer program's file has been changed.", {
           breach: WRONG_DATA,
         });
-        await expectThrow(result, 'UNSUPPORTED_SCHEMA');
+        await expectThrow(result);
+        await inEdgeCase(() => expectThrow(result, 'UNSUPPORTED_SCHEMA'));
       }
     },
   },

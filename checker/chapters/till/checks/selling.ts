@@ -83,7 +83,7 @@ export const saleChecks: Check[] = [
   {
     id: 'sale-conflicts',
     rules: ['H2'],
-    claim: 'Another sale under a used id is refused with ID_CONFLICT',
+    claim: 'Another sale under a used id is refused',
     points: 3,
     needs: 'sale-stored',
     promise: PROMISES.ids,
@@ -107,7 +107,7 @@ export const saleChecks: Check[] = [
         ],
       ];
       const tills = await Tills.open(lab, ...deliveries, sale);
-      await tills.playStrictly(
+      await tills.play(
         ['sell', 's1', 'van', [one, two]],
         ...others.map((other): Write => ['sell', 's1', 'shop', other]),
       );
@@ -184,7 +184,7 @@ export const refundChecks: Check[] = [
         [{ ...lines[0], pence: 0 }],
       ]);
       await tills.playStrictly(['refund', 'r1', 's1', second, 4], ['refund', 'r2', 's2', first, 5]);
-      await tills.play(['refund', 'r3', 's1', first, 1]);
+      await tills.play(['refund', 'r0', 's1', second, 3], ['refund', 'r3', 's1', first, 1]);
       await tills.use('other');
       await tills.play(['refund', 'r4', 's1', first, 1]);
       await tills.use('till');
@@ -215,7 +215,7 @@ export const refundChecks: Check[] = [
       );
       await tills.use('other');
       await tills.play(refund, sale);
-      await tills.playStrictly(
+      await tills.play(
         ['refund', 'r1', 's2', first, 3],
         ['refund', 'r1', 's1', second, 3],
         ['refund', 'r1', 's1', first, 1],

@@ -20,7 +20,8 @@ export const deliveryChecks: Check[] = [
     hint: 'A place and a flavour may both be new.',
     read: READ.tubs,
     async run(lab) {
-      await Tills.open(lab, ...drawSamples(lab).deliveries);
+      const { deliveries, second } = drawSamples(lab);
+      await Tills.open(lab, ...deliveries, ['receive', 'd5', 'stall', second, 1]);
     },
   },
   {
@@ -64,7 +65,7 @@ export const deliveryChecks: Check[] = [
   {
     id: 'delivery-conflicts',
     rules: ['H2'],
-    claim: 'Another delivery under a used id is refused with ID_CONFLICT',
+    claim: 'Another delivery under a used id is refused',
     points: 2,
     needs: 'delivery-stored',
     promise: PROMISES.ids,
@@ -74,7 +75,7 @@ export const deliveryChecks: Check[] = [
       const { first, second } = drawSamples(lab);
       const delivery: Write = ['receive', 'd1', 'shop', first, 4];
       const tills = await Tills.open(lab, delivery);
-      await tills.playStrictly(
+      await tills.play(
         ['receive', 'd1', 'van', first, 4],
         ['receive', 'd1', 'shop', second, 4],
         ['receive', 'd1', 'shop', first, 5],
@@ -145,7 +146,7 @@ export const moveChecks: Check[] = [
       const move: Write = ['move', 'm1', 'shop', 'stall', first, 5];
       const tills = await Tills.open(lab, ...deliveries, move, move);
       await tills.use('other');
-      await tills.playStrictly(
+      await tills.play(
         move,
         ['move', 'm1', 'van', 'stall', first, 5],
         ['move', 'm1', 'shop', 'van', first, 5],

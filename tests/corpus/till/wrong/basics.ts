@@ -106,7 +106,7 @@ export const BASICS: WrongStore[] = [
   {
     name: 'table-named-events',
     rule: 'B3',
-    band: 'unguarded',
+    band: 'slight',
     defect: "Its table of ids is named events, so it can't open a file that has the shop in it.",
     edits: [
       ['CREATE TABLE writes', 'CREATE TABLE events'],

@@ -173,7 +173,7 @@ export const IDS: WrongStore[] = [
   {
     name: 'alike-writes-are-duplicates',
     rule: 'H2',
-    band: 'unguarded',
+    band: 'harmful',
     defect: 'A write that is like an earlier one but for its id is called a duplicate.',
     edits: [
       [

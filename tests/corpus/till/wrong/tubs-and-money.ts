@@ -167,12 +167,11 @@ export const TUBS_AND_MONEY: WrongStore[] = [
     ],
   },
   {
-    name: 'frozen-lines-refused',
+    name: 'lines-sorted-in-place',
     rule: 'M4',
-    band: 'unguarded',
-    defect:
-      "It sorts the caller's readonly array in place, so a frozen list of lines cannot be sold.",
-    edits: [['[...lines].sort', '(lines as Line[]).sort']],
+    band: 'slight',
+    defect: "It sorts the caller's readonly array in place.",
+    edits: [['lines.toSorted', '(lines as Line[]).sort']],
   },
   {
     name: 'stock-counted-over-all-places',
