@@ -62,5 +62,5 @@ export { CEILINGS, markOf, rounded, sum } from './mark.ts';
 export { reportHtml } from './views/html.ts';
 export { card, colour, tag } from './views/shared/html.ts';
 export type { Content, Html, Hue } from './views/shared/html.ts';
-export { escapeControlCharacters } from './views/shared/text.ts';
+export { alignColumns, escapeControlCharacters } from './views/shared/text.ts';
 export { renderReport } from './views/terminal.ts';

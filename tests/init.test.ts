@@ -109,7 +109,7 @@ test("a whole hand-out, zipped, is graded on the learner's files, with no flag",
 
 test("the learner's example tests pass on the solution, and catch a missing rollback", async () => {
   const cwd = handOut();
-  const ownTests = () => run([OWN_COMMAND, 'test'], { cwd, env: { NO_COLOR: '1' } });
+  const ownTests = () => run([OWN_COMMAND, 'test', 'state-store'], { cwd, env: { NO_COLOR: '1' } });
   copyFileSync('solutions/state-store.ts', join(cwd, 'learner/state-store.ts'));
   expect(await ownTests()).toMatchObject({
     status: 0,

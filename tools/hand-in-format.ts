@@ -33,6 +33,14 @@ const Item = v.object({
   ...Response.entries,
 });
 
+/** How the learner's own tests did in `npm run faults`. `wronglyFailed` counts right stores. */
+const OwnTests = v.object({
+  caught: v.number(),
+  faults: v.number(),
+  wronglyFailed: v.number(),
+  ran: v.boolean(),
+});
+
 export const HandInFile = v.object({
   kind: v.literal(HAND_IN_KIND),
   format: v.literal(1),
@@ -41,6 +49,7 @@ export const HandInFile = v.object({
   /** The scores that the student saw: chapter 1's, and every chapter's. The grader uses neither. */
   check: lenient(v.object(score)),
   checks: lenient(v.array(v.object({ chapter: v.number(), ...score }))),
+  ownTests: lenient(OwnTests),
   files: v.record(v.string(), v.string()),
   /** Why each file that could not be read was left out. */
   leftOut: v.fallback(v.array(v.string()), []),
@@ -50,7 +59,14 @@ export const HandInFile = v.object({
 export type Response = v.InferOutput<typeof Response>;
 export type Responses = Record<string, Response>;
 export type Item = v.InferOutput<typeof Item>;
+export type OwnTests = v.InferOutput<typeof OwnTests>;
 export type HandInFile = v.InferOutput<typeof HandInFile>;
+
+export function describeTests({ caught, faults, wronglyFailed, ran }: OwnTests): string {
+  const failed = `${wronglyFailed || 'no'} right store${wronglyFailed > 1 ? 's' : ''}`;
+  const rest = ran ? `wrongly failed ${failed}` : 'could not be run to the end';
+  return `Your tests caught ${caught} of ${faults} fault${faults === 1 ? '' : 's'}, and ${rest}.`;
+}
 
 /** It goes by the text, so that a hand-in is recognised even when it is cut off. */
 export const looksLikeHandIn = (json: string): boolean =>

@@ -66,9 +66,13 @@ function isTie(left: Candidate, right: Candidate): boolean {
   return compareRanks({ rank: counted }, right) === 0;
 }
 
-function onlyScript({ entries, sources }: Contents): Source[] {
+function onlyScript({ coursework, entries, sources }: Contents): Source[] {
+  const supplied = Object.keys(coursework.supplied ?? {});
   const [script, ...others] = entries.filter(
-    (entry) => isCode(entry) && !/\.txt$/i.test(entry.path),
+    (entry) =>
+      isCode(entry) &&
+      !/\.txt$/i.test(entry.path) &&
+      !supplied.includes(posix.basename(entry.path)),
   );
   if (others.length > 0) return [];
   return sources.filter((source) => source.entry === script && source.chapters.length === 0);

@@ -1,7 +1,7 @@
 // Reads one student's work out of their entries: their code for each chapter, and what they wrote.
 import type { Assignment } from '../../checker/index.ts';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
-import type { Responses } from '../../tools/hand-in-format.ts';
+import type { OwnTests, Responses } from '../../tools/hand-in-format.ts';
 import { about, FIRST_CHAPTER } from '../shared/chapters.ts';
 import type { Choices } from '../shared/config.ts';
 import { questionsIn } from '../shared/coursework.ts';
@@ -31,6 +31,7 @@ export interface Part {
 export interface Work {
   name?: string;
   responses: Responses;
+  ownTests?: OwnTests;
   remarks: string[];
   parts: Part[];
   /** Each chapter, graded or not, for which it holds more than the starter. */
@@ -136,7 +137,7 @@ const idsOf = (questions: Question[], kind?: Question['kind']): string[] =>
 function readWriting(
   documents: Document[],
   questions: Question[],
-): Pick<Work, 'name' | 'responses' | 'remarks'> {
+): Pick<Work, 'name' | 'responses' | 'ownTests' | 'remarks'> {
   const { responses, remarks } = settleResponses(documents, idsOf(questions));
   const hasOnlyNotebooks =
     Object.values(responses).some(({ answer }) => answer) &&
@@ -145,7 +146,7 @@ function readWriting(
     remarks.push(NO_JOURNAL);
   const [packed] = packedAmong(documents);
   for (const why of packed?.leftOut ?? []) remarks.push(`Not packed: ${why.slice(0, 200)}`);
-  return { name: packed?.name?.slice(0, 200), responses, remarks };
+  return { name: packed?.name?.slice(0, 200), responses, ownTests: packed?.ownTests, remarks };
 }
 
 export async function readWork(

@@ -101,8 +101,12 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
   const fingerprints: Fingerprint[] = [];
 
   function findingFor(place: Place, work: Work, score: Score | undefined): Finding {
-    const { parts, responses, remarks } = work;
-    const unscored = { ...unmarked(place, 'unreadable', whyUnreadable(parts)), responses };
+    const { parts, responses, ownTests, remarks } = work;
+    const unscored = {
+      ...unmarked(place, 'unreadable', whyUnreadable(parts)),
+      responses,
+      ownTests,
+    };
     const { slug, flags } = unscored;
     flags.push(...remarks);
     folder.remove(`graded/${slug}`);

@@ -1,6 +1,6 @@
 // results.json. Every sheet and page is drawn from it.
 import type { Mark, Status } from '../../checker/index.ts';
-import type { Responses } from '../../tools/hand-in-format.ts';
+import type { OwnTests, Responses } from '../../tools/hand-in-format.ts';
 import type { Config } from '../shared/config.ts';
 
 export interface Typed {
@@ -42,6 +42,8 @@ export interface Finding extends GradedFile {
   /** Reasons to take a look. They never change a mark. */
   flags: string[];
   responses: Responses;
+  /** As their hand-in reports it. The grader doesn't run their tests. */
+  ownTests?: OwnTests;
   codeScore: number | null;
   /** Each graded chapter, unless the hand-in is unreadable or missing. */
   chapters?: ChapterMark[];

@@ -153,3 +153,15 @@ test('an assignment of another course needs no notebooks, starter or solution', 
     remarks: ["unit-a.ipynb was not read, because it has none of the course's questions."],
   });
 });
+
+test("Unit H's files are taken for no chapter's store, and begin no chapter", async () => {
+  const unitH = {
+    'gift-cards.ts': read('learner/gift-cards.ts'),
+    'gift-cards.test.ts': `${ONE} ${TWO}`,
+  };
+  const alone = await workOf(unitH, [1]);
+  expect(alone).toMatchObject({ found: [doubt('There is no StateStore')], begun: [] });
+  const beside = await workOf({ 'h.json': packed({ ...unitH, 'state-store.ts': ONE }) }, [1, 2]);
+  expect(beside).toMatchObject({ remarks: [], begun: [1] });
+  expect(beside.found).toEqual([expect.stringMatching(/state-store\.ts$/), ABSENT]);
+});

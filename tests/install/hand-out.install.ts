@@ -37,7 +37,7 @@ test('a hand-out installs and works once its clone is gone, and then holds no go
 
   for (const { fileName } of CHAPTERS)
     writeFileSync(join(cwd, 'learner', fileName), solutionOf(fileName));
-  expect(await succeeds(script('test:mine'))).toMatch(/2 passed/);
+  expect(await succeeds(script('test:mine'))).toMatch(/3 passed/);
   expect(await succeeds(script('lab'))).toContain('menu.txt was changed');
   expect(await succeeds(script('graph', '--', 'start', 'order-1'))).toContain('Waiting');
   await succeeds(script('submit'));

@@ -40,4 +40,6 @@ test('from the tarball, the command grades, says when it needs a workspace, and 
   writeFileSync(join(cwd, 'class/learner/state-store.ts'), SOLUTION);
   const command = join(cwd, 'node_modules/durable-state-workbook/tools/launch/command.js');
   await succeeds(run([command, 'check', '--step', '1'], { cwd: join(cwd, 'class') }));
+  copyFileSync('solutions/gift-cards.test.ts', join(cwd, 'class/learner/gift-cards.test.ts'));
+  await succeeds(run([command, 'faults', '--fault=keeps-lock'], { cwd: join(cwd, 'class') }));
 });

@@ -53,6 +53,7 @@ test('it says what is blank and what the check gives, and packs all that it can 
   expect(rest.files).toEqual({
     ...Object.fromEntries(CHAPTERS.map(({ fileName }) => [fileName, read(`learner/${fileName}`)])),
     'checkpoint-parts.ts': read('learner/checkpoint-parts.ts'),
+    'gift-cards.test.ts': read('learner/gift-cards.test.ts'),
     'run-store.ts': 'export class RunStore {',
     'state-store.ts': "export * from './réel.ts';",
     'réel.ts': SOLUTION,

@@ -2,6 +2,8 @@
 // installed, so it is plain JavaScript. types.ts explains the fields.
 
 export const DEFAULT_PORT = 4646;
+/** In seconds, for one of a learner's tests to finish. */
+export const DEFAULT_WAIT = 30;
 
 const PORT = /** @type {const} */ ({ value: 'N', range: [0, 65_535], default: DEFAULT_PORT });
 const STORE = /** @type {const} */ ({
@@ -73,6 +75,27 @@ fault in the checker. Colour is used only on a terminal, and never if NO_COLOR i
     passesArgumentsOn: true,
     source: 'tools/commands/test.ts',
     needs: 'workspace',
+  },
+  faults: {
+    audience: 'learners',
+    summary: 'See which faulty stores your tests catch',
+    usage: ['[FILE] [options]'],
+    arguments: { FILE: 'Tests of GiftCards. Default: learner/gift-cards.test.ts' },
+    options: {
+      fault: { value: 'LIST', help: 'Try only these faults, such as never-commits,keeps-lock' },
+      wait: {
+        value: 'N',
+        range: [1, 600],
+        default: DEFAULT_WAIT,
+        help: 'Give up when no test has finished for N seconds',
+      },
+      json: { help: `Print the report as JSON (add npm's --silent, before "faults")` },
+    },
+    notes: `Exit status: 0 if every fault was caught and no right store failed, 1 if the tests fall
+short, 2 for a wrong call. docs/faults.md is the manual.`,
+    source: 'tools/commands/faults.ts',
+    needs: 'workspace',
+    cleansUpOnExit: true,
   },
   submit: {
     audience: 'learners',

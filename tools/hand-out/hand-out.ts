@@ -13,7 +13,7 @@ export type Files = Record<string, string | Buffer>;
 
 const CODE = ['agent', 'checker', 'notebooks/kit', 'tools', STARTERS];
 const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope))[/.]|\/\./;
-const MANUAL = 'agent check checks glossary handing-in notebooks troubleshooting updating'
+const MANUAL = 'agent check checks faults glossary handing-in notebooks troubleshooting updating'
   .split(' ')
   .map((name) => `docs/${name}.md`);
 const LINK = /(?<!!)\[([^\]]*)\]\(([^)#:]+)(#[^)]*)?\)/g;
@@ -26,6 +26,7 @@ You need Node 20.19+, 22.12+ or 24. Each command installs what is missing, so th
 npm start           # open the notebooks in JupyterLab
 npm run check       # grade learner/state-store.ts (for a later chapter: -- --chapter 2)
 npm run test:mine   # run tests of your own
+npm run faults      # see which faulty stores your tests catch (Unit H)
 npm run submit      # pack your work into one file
 npm run doctor      # if anything goes wrong
 \`\`\`

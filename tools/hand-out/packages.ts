@@ -5,7 +5,8 @@ import { ROOT } from '../launch/places.js';
 import { read } from '../lessons/make.ts';
 
 export const LOCK = 'package-lock.json';
-const SCRIPTS = 'start check test:mine submit doctor kernel serve client lab graph init'.split(' ');
+const SCRIPTS =
+  'start check test:mine faults submit doctor kernel serve client lab graph init'.split(' ');
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 

@@ -4,6 +4,7 @@ import { join, sep } from 'node:path';
 import { readSourceText } from '../../checker/index.ts';
 import { readJournal } from '../../notebooks/kit/journal.ts';
 import { readText } from '../../notebooks/kit/workspace.ts';
+import { STORE_FILE, TEST_FILE } from '../faults/run.ts';
 import { whyDamaged } from '../hand-in-format.ts';
 import type { HandInFile, Item as StoredItem } from '../hand-in-format.ts';
 import { WORKSPACE } from '../launch/places.js';
@@ -20,6 +21,9 @@ export type Item = StoredItem & Ask & { chapter: number; notebook: string };
 
 const CODE = /\.([cm]?[jt]s|json|sql)$/;
 const NOT_CODE = /(^|\/)(\.|node_modules\/)|^journal\.json$|\.test\.\w+$/;
+/** Of Unit H's two files, the tests are the learner's work, and the store is ours. */
+const isPacked = (name: string): boolean =>
+  name === TEST_FILE || (name !== STORE_FILE && CODE.test(name) && !NOT_CODE.test(name));
 
 /** Whatever can't be read is reported through `warn`, and the rest is still packed. */
 type Warn = (message: string) => void;
@@ -39,9 +43,7 @@ export function gatherFiles(warn: Warn): HandInFile['files'] {
     .map((name) => name.replaceAll(sep, '/'))
     .filter(
       (name) =>
-        CODE.test(name) &&
-        !NOT_CODE.test(name) &&
-        !statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory(),
+        isPacked(name) && !statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory(),
     );
   return Object.fromEntries(
     names

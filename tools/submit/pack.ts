@@ -6,11 +6,12 @@ import { decodeText, exitStatus, retried } from '../../checker/index.ts';
 import type { Report } from '../../checker/index.ts';
 import type { Call } from '../commands/types.ts';
 import { gradeFile } from '../grade-in-process.ts';
-import { HAND_IN_KIND, looksLikeHandIn } from '../hand-in-format.ts';
+import { describeTests, HAND_IN_KIND, looksLikeHandIn } from '../hand-in-format.ts';
 import type { HandInFile } from '../hand-in-format.ts';
 import { fromUser, WORKSPACE } from '../launch/places.js';
 import { writeWhole } from '../launch/write-whole.js';
 import { gatherFiles, gatherItems } from './gather.ts';
+import { runOwnTests } from './own-tests.ts';
 import { printProgress } from './progress.ts';
 
 const USUAL_PATH = join(WORKSPACE, 'hand-in.json');
@@ -47,7 +48,9 @@ export async function main({ options }: Call<'submit'>): Promise<void> {
       gradeFile(join(WORKSPACE, 'learner', chapter.fileName), { chapter });
     reports.push(await retried(check, (report) => exitStatus(report) === 2));
   }
+  const ownTests = await runOwnTests(files, items);
   printProgress(reports, files, items);
+  if (ownTests) console.log(`${describeTests(ownTests)} That is reported, and earns no points.`);
 
   const { score, maxScore } = reports[0] as Report;
   const packedAt = new Date().toISOString();
@@ -62,6 +65,7 @@ export async function main({ options }: Call<'submit'>): Promise<void> {
       score: each.score,
       maxScore: each.maxScore,
     })),
+    ownTests,
     files,
     leftOut,
     items,

@@ -1,6 +1,7 @@
 // One student's page. It holds no flag, because a flag may name a classmate.
 import { card, reportHtml, tag } from '../../../checker/index.ts';
 import type { Assignment, Content, Report } from '../../../checker/index.ts';
+import { describeTests } from '../../../tools/hand-in-format.ts';
 import { saidIn } from '../../intake/responses.ts';
 import { notHandedIn } from '../../intake/work.ts';
 import type { Scheme } from '../../marking/scheme.ts';
@@ -112,6 +113,11 @@ export function feedbackPage(
     ),
     scheme.chapters.map((chapter) => chapterPart(chapter, row, reports)),
     writing(row, scheme),
+    row.ownTests && [
+      plain('h2', 'Your own tests'),
+      plain('p', describeTests(row.ownTests)),
+      quiet('This is what your hand-in reports. It was not checked again, and earns no points.'),
+    ],
     row.file && [
       plain('h2', 'What was graded'),
       row.chapters?.map((mark) => provenance(mark, row)),
