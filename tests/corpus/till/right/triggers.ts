@@ -116,7 +116,7 @@ export class Till {
 
   sell(id: string, place: string, lines: readonly Line[]): Outcome {
     const rows = lines.map((l) => [l.sku, l.tubs, l.pence] as const);
-    rows.sort(([a], [b]) => Number(a > b) - Number(a < b));
+    rows.splice(0, rows.length, ...rows.toSorted(([a], [b]) => Number(a > b) - Number(a < b)));
     const valid =
       rows.length > 0 &&
       rows.every(
