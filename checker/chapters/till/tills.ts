@@ -72,9 +72,17 @@ export class Tills {
 
   /** A new experiment, with one till that has taken these calls. */
   static async open(lab: Lab, ...calls: Call[]): Promise<Tills> {
-    const tills = new Tills(await newFile(lab));
-    await tills.use('till');
+    const tills = await Tills.after(lab, []);
     await tills.play(...calls);
+    return tills;
+  }
+
+  /** Like `open`, but quicker, for writes that have been seen to go through already. */
+  static async after(lab: Lab, writes: Write[]): Promise<Tills> {
+    await lab.newExperiment();
+    const tills = new Tills(new Observer(lab, lab.newPath('till.db')), writes);
+    await tills.construct('till', await lab.puppet.supply('StateStore', [tills.file.path]));
+    for (const write of writes) await tills.make(write);
     return tills;
   }
 

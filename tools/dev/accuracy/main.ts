@@ -1,9 +1,10 @@
 // `npm run accuracy`: the whole corpus against the whole chapter, then mutants of the solution.
 import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
+import { tillChapter } from '../../../checker/chapters/till/chapter.ts';
 import { checksOf, exitStatus } from '../../../checker/index.ts';
 import type { Assignment, Report } from '../../../checker/index.ts';
-import { outOfBand, baseOf } from '../../../tests/corpus/edits.ts';
+import { baseOf, outOfBand, solutionOf } from '../../../tests/corpus/edits.ts';
 import type { Band } from '../../../tests/corpus/edits.ts';
 import { CORPUS } from '../../../tests/corpus/index.ts';
 import type { Call } from '../../commands/types.ts';
@@ -68,7 +69,7 @@ async function survives(chapter: Assignment, name: string, source: string): Prom
 }
 
 async function mutants({ chapter }: Corpus): Promise<string> {
-  const all = mutantsOf(baseOf(chapter.fileName));
+  const all = mutantsOf((chapter === tillChapter ? solutionOf : baseOf)(chapter.fileName));
   const harmless = HARMLESS[chapter.number] ?? [];
   const survivors: string[] = [];
   for (const { name, source } of all) {

@@ -117,9 +117,10 @@ export const figureChecks: Check[] = [
         );
       }
       const lines = upTo(120).map((pence) => ({ sku: `flavour ${pence}`, tubs: 1, pence }));
-      const tills = await Tills.open(lab);
-      tills.done = lines.map(({ sku }) => ['receive', sku, 'shop', sku, 1]);
-      for (const write of tills.done) await tills.make(write);
+      const tills = await Tills.after(
+        lab,
+        lines.map(({ sku }) => ['receive', sku, 'shop', sku, 1]),
+      );
       await tills.play(['sell', 's1', 'shop', lines], ['takings'], ['sale', 's1']);
     },
   },

@@ -46,7 +46,7 @@ function sceneOf(tills: Tills, call: Call): Scene {
 const calling =
   (opening: Write[], call: Call): Stage =>
   async (lab) =>
-    sceneOf(await Tills.open(lab, ...opening), call);
+    sceneOf(await Tills.after(lab, opening), call);
 
 /** For a call that the rules allow, so that any refusal is a failed statement in disguise. */
 const allowed =
@@ -85,7 +85,7 @@ async function expectAll(trials: (() => Promise<void>)[]): Promise<void> {
 async function race(lab: Lab, opening: Write[], yours: Call, ...theirs: Write[]): Promise<void> {
   await Tills.open(lab, ...opening, yours, ...theirs);
   await raceAtEveryStatement(lab, async () => {
-    const tills = await Tills.open(lab, ...opening);
+    const tills = await Tills.after(lab, opening);
     await tills.use('rival');
     async function rival(): Promise<Remote> {
       for (const write of theirs.slice(0, -1)) await tills.make(write);
@@ -148,6 +148,7 @@ export const interruptionChecks: Check[] = [
     hint: ONE_TRANSACTION,
     async run(lab) {
       const samples = drawSamples(lab);
+      await Tills.open(lab, ...openingOf(samples));
       for (const write of oneOfEach(samples))
         await crashAtEveryStatement(lab, calling(openingOf(samples), write));
     },
@@ -180,6 +181,7 @@ export const interruptionChecks: Check[] = [
     async run(lab) {
       const samples = drawSamples(lab);
       const opening: Write[] = [...openingOf(samples), ['refund', 'r1', 's1', samples.first, 1]];
+      await Tills.open(lab, ...opening);
       const calls: Call[] = [...oneOfEach(samples), ['takings'], ['sale', 's1']];
       await expectAll(calls.map((call) => () => failEveryStatement(lab, allowed(opening, call))));
     },
