@@ -37,6 +37,10 @@ export function awkwardEntries(lab: Lab, { first, second }: Samples): Entry[] {
     [0, null, first, -2, 0],
     [5, null, first, -1, 435],
     [5, null, first, -1, 435],
+    ...['99 flake', '9 flake', '9 Flake'].map((sku): Entry => [null, 'stall', sku, 2]),
+    [1, 'stall', '99 flake', -1, 99],
+    [19, 'stall', '9 flake', -1, 99],
+    [19, 'stall', '9 Flake', -1, 99],
   ];
 }
 

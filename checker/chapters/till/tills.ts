@@ -10,13 +10,14 @@ import {
   FALSE_SUCCESS,
   inEdgeCase,
   Observer,
+  Remote,
   sameFacts,
   settle,
   Thrown,
   TORN,
   WRONG_DATA,
 } from '../../index.ts';
-import type { Facts, Lab, Remote, Result } from '../../index.ts';
+import type { Facts, Lab, Result } from '../../index.ts';
 import { asItIs, fields, inAnyOrder, tidied } from '../shared/answers.ts';
 import { answerTo, isRead, outcomeOf, viewsOf } from './model.ts';
 import type { Call, Read, Views, Write } from './model.ts';
@@ -59,6 +60,7 @@ export async function promising(
 export class Tills {
   readonly file: Observer;
   done: Write[];
+  latestStore = new Remote({});
 
   private readonly tills = new Map<string, Remote>();
   private current = 'till';
@@ -93,6 +95,7 @@ export class Tills {
   }
 
   async construct(name: string, store: Remote): Promise<void> {
+    this.latestStore = store;
     const label = `${name} = new Till(store)`;
     this.tills.set(name, await this.file.lab.puppet.construct('Till', [store], label));
     this.views = viewsIn(this.file);
@@ -107,6 +110,10 @@ export class Tills {
     const missing = VIEWS.find((view) => expected[view].length > 0 && !this.views.includes(view));
     ensure(!missing, `The observer found no view ${missing}.`);
     expectFacts(factsOf(expected), this.observe(), message, { breach });
+  }
+
+  answerTo(read: Read): unknown {
+    return TIDY[read[0]](answerTo(this.done, read));
   }
 
   /** Makes the call, and judges nothing. */
@@ -149,8 +156,7 @@ export class Tills {
   }
 
   private async read(call: Read): Promise<void> {
-    const expected = TIDY[call[0]](answerTo(this.done, call));
-    await promising('figures', expectReturn(this.make(call), expected));
+    await promising('figures', expectReturn(this.make(call), this.answerTo(call)));
   }
 
   private async write(call: Write, isStrict = false): Promise<void> {

@@ -1,6 +1,8 @@
 import { inspect } from 'node:util';
 
 const PLAIN_TEXT = /^[\w .,~-]{0,100}$/;
+/** An accent that is a character of its own. Printed as it is, two different texts would look alike. */
+const ACCENT = /[\u0300-\u036f]/g;
 
 /** A value as a TypeScript programmer would write it, on one line and in full. */
 export function show(value: unknown): string {
@@ -13,5 +15,5 @@ export function show(value: unknown): string {
     breakLength: Infinity,
     maxArrayLength: 50,
     maxStringLength: 2000,
-  });
+  }).replace(ACCENT, (accent) => `\\u0${accent.charCodeAt(0).toString(16)}`);
 }

@@ -6,35 +6,8 @@ import { READ } from '../reading.ts';
 import { drawSamples, oneOfEach } from '../samples.ts';
 import type { Samples } from '../samples.ts';
 import { Tills } from '../tills.ts';
+import { awkwardWritesCheck } from './awkward-text.ts';
 import { expectShopSpared } from './opening.ts';
-
-/** Each pair is two different texts, which careless code takes for one. */
-export const NEAR_TWINS = [
-  ["Lucy's", "lucy's"],
-  ['fig', 'fig '],
-  ['7', '007'],
-  ['a_c%', 'abc'],
-  ['caf\u00e9', 'cafe\u0301'],
-  ['__proto__', 'constructor'],
-] as const;
-
-/** Both texts serve as places and as flavours, and each is the id of a sale. */
-export function tradeIn(one: string, other: string): Write[] {
-  const lines = [one, other].map((sku, index) => ({ sku, tubs: 2, pence: 100 + index }));
-  return [
-    ['receive', 'd1', one, one, 5],
-    ['receive', 'd2', one, other, 6],
-    ['move', 'm1', one, other, one, 3],
-    ['sell', one, one, lines],
-    ['sell', one, one, lines.toReversed()],
-    ['sell', other, other, [{ sku: one, tubs: 1, pence: 7 }]],
-    ['refund', 'r1', one, other, 2],
-    ['refund', 'r2', one, one, 1],
-    ['refund', 'r3', other, other, 1],
-    ['receive', 'd1', other, one, 5],
-    ['receive', 'd1', one, other, 5],
-  ];
-}
 
 function invalidWrites({ first, lines: [one, two] }: Samples): Write[] {
   return [
@@ -77,7 +50,7 @@ export const everyWriteChecks: Check[] = [
       const lines = [two, three, one].map((line) => ({ ...line, tubs: 1 }));
       const kept = await lab.puppet.keep(lines);
       await tills.make(['sell', 's2', 'shop', kept as never]);
-      await expectReturn(lab.puppet.call(kept, 'slice', [], 'lines.'), lines);
+      await expectReturn(lab.puppet.call(kept, 'reverse', [], 'lines.'), lines.toReversed());
     },
   },
   {
@@ -125,28 +98,15 @@ export const everyWriteChecks: Check[] = [
       ];
       const tills = await Tills.open(lab, ...early, ...deliveries, ...early.toReversed());
       await tills.play(['refund', 'r2', 's1', second, 4], ['refund', 'r2', 's1', second, 3]);
+      await tills.play(['sell', 's3', 'stall', [lines[2]]]);
+      await tills.use('other');
+      await tills.play(['receive', 'd5', 'stall', lines[2].sku, 1]);
+      await tills.use('till');
+      await tills.play(['sell', 's3', 'stall', [lines[2]]]);
       await tills.play(['sell', 's2', 'van', lines], ['receive', 's2', 'van', second, 1]);
     },
   },
-  {
-    id: 'till-text-is-data',
-    rules: ['B4', 'H1', 'H2'],
-    claim: 'Ids, places and flavours are kept and compared exactly as given',
-    points: 2,
-    needs: 'refund-stored',
-    hint: 'Any text may hold quotes, spaces or punctuation, or look like a number. Two texts that differ at all are two.',
-    read: READ.basics,
-    async run(lab) {
-      for (const [one, other] of NEAR_TWINS) await Tills.open(lab, ...tradeIn(one, other));
-      // Joined by one of these, the place and the flavour of two deliveries would read alike.
-      const joined = [...'|:,/- ', ''].flatMap((mark, index): Write[] => [
-        ['receive', `d${index}`, `a${mark}b`, 'c', 1],
-        ['receive', `d${index}`, 'a', `b${mark}c`, 1],
-        ['receive', `e${index}`, 'a', `b${mark}c`, 2],
-      ]);
-      await Tills.open(lab, ...joined);
-    },
-  },
+  awkwardWritesCheck,
   {
     id: 'invalid-writes',
     rules: ['B5'],

@@ -1,3 +1,4 @@
+import { expectReturn, inEdgeCase } from '../../../index.ts';
 import type { Check, Lab } from '../../../index.ts';
 import { upTo } from '../../shared/edges.ts';
 import { costsOf, LONG, SHORT, SMALL_PAGES } from '../cost.ts';
@@ -6,12 +7,12 @@ import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawSamples } from '../samples.ts';
 import { newFile, Tills } from '../tills.ts';
-import { NEAR_TWINS, tradeIn } from './every-write.ts';
+import { awkwardFiguresCheck } from './awkward-text.ts';
 
 export const COST_HINT =
   'Every table that a look-up touches has to be searched by something that leads straight to that sale. The query plan shows which are not.';
 
-/** Makes the reads after each write of a busy day, half of which another till takes. */
+/** Makes the reads after each write of a busy day, some of which other tills take. */
 async function readAllDay(lab: Lab, reads: Read[]): Promise<void> {
   const { deliveries, sale, first, second, lines } = drawSamples(lab);
   const [one, , three] = lines;
@@ -25,14 +26,20 @@ async function readAllDay(lab: Lab, reads: Read[]): Promise<void> {
     ['refund', 'r3', 's2', first, 1],
     ['refund', 'r4', 's1', second, 3],
     ['refund', 'r5', 's1', first, 2],
+    ['refund', 'r6', 's3', three.sku, 1],
   ];
   const tills = await Tills.open(lab, ...reads, ...deliveries, ...reads);
+  await tills.construct('onTheSameStore', tills.latestStore);
   for (const [index, write] of day.entries()) {
-    await tills.use(index % 2 === 0 ? 'till' : 'other');
+    await tills.use(['till', 'other', 'onTheSameStore'][index % 3] as string);
     await tills.play(write);
     await tills.use('till');
     await tills.play(...reads);
   }
+  const [read] = reads as [Read];
+  await lab.puppet.set(await tills.make(read), read[0] === 'sale' ? ['place'] : ['0'], 'scribble');
+  lab.note('The caller changes the answer that it was given.');
+  await inEdgeCase(() => expectReturn(tills.make(read), tills.answerTo(read)));
 }
 
 const idOf = (number: number): string => `sale-${String(number).padStart(4, '0')}`;
@@ -93,42 +100,12 @@ export const figureChecks: Check[] = [
         ['s1', 's2', 's3', 'd1', 'm1', 'r1'].map((id) => ['sale', id]),
       ),
   },
-  {
-    id: 'figures-of-any-flavours',
-    rules: ['F1', 'F2', 'B4'],
-    claim: 'The figures keep flavours apart, however alike and however many',
-    points: 2,
-    needs: 'takings-agree',
-    hint: 'Any text can be a flavour or an id, and a sale can have any number of lines.',
-    read: READ.figures,
-    async run(lab) {
-      for (const [one, other] of NEAR_TWINS) {
-        const [writes, reads] = [
-          tradeIn(one, other),
-          [['takings'], ['sale', one], ['sale', other]] as Read[],
-        ];
-        const refunds = writes.findIndex(([method]) => method === 'refund');
-        await Tills.open(
-          lab,
-          ...writes.slice(0, refunds),
-          ...reads,
-          ...writes.slice(refunds),
-          ...reads,
-        );
-      }
-      const lines = upTo(120).map((pence) => ({ sku: `flavour ${pence}`, tubs: 1, pence }));
-      const tills = await Tills.after(
-        lab,
-        lines.map(({ sku }) => ['receive', sku, 'shop', sku, 1]),
-      );
-      await tills.play(['sell', 's1', 'shop', lines], ['takings'], ['sale', 's1']);
-    },
-  },
+  awkwardFiguresCheck,
   {
     id: 'look-up-stays-cheap',
     rules: ['F3', 'H1'],
     claim:
-      'In a history eight times as long, sale() reads no more of the file, and an old id is still known',
+      'In a history eight times as long, sale() reads hardly more of the file, and an old id is still known',
     points: 4,
     needs: 'sale-looked-up',
     waits: true,

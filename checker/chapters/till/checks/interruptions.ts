@@ -50,9 +50,15 @@ const calling =
 
 /** For a call that the rules allow, so that any refusal is a failed statement in disguise. */
 const allowed =
-  (opening: Write[], call: Call): Stage =>
+  (opening: Write[], call: Call, flavour: string): Stage =>
   async (lab) => {
-    const scene = await calling(opening, call)(lab);
+    const tills = await Tills.after(lab, opening);
+    if (isRead(call)) {
+      // An earlier answer is one that the call might fall back on.
+      await tills.make(call);
+      await tills.play(['refund', 'r2', 's1', flavour, 1]);
+    }
+    const scene = sceneOf(tills, call);
     async function act(): Promise<Remote> {
       const result = await settle(scene.act());
       if (!(result instanceof Thrown)) return result;
@@ -102,7 +108,13 @@ function racesOfWrites(samples: Samples): [Write, Write][] {
     lines: [one, two],
   } = samples;
   const lastTubs = { ...one, tubs: 5 };
-  const writes = oneOfEach(samples);
+  // The last three take the last of something, so whichever comes second has two reasons to stop.
+  const writes: Write[] = [
+    ['receive', 'a', 'van', second, 2],
+    ['move', 'a', 'shop', 'van', first, 5],
+    ['sell', 'a', 'shop', [lastTubs, two]],
+    ['refund', 'a', 's1', first, 4],
+  ];
   return [
     [
       ['sell', 'a', 'shop', [two, lastTubs]],
@@ -183,7 +195,9 @@ export const interruptionChecks: Check[] = [
       const opening: Write[] = [...openingOf(samples), ['refund', 'r1', 's1', samples.first, 1]];
       await Tills.open(lab, ...opening);
       const calls: Call[] = [...oneOfEach(samples), ['takings'], ['sale', 's1']];
-      await expectAll(calls.map((call) => () => failEveryStatement(lab, allowed(opening, call))));
+      await expectAll(
+        calls.map((call) => () => failEveryStatement(lab, allowed(opening, call, samples.first))),
+      );
     },
   },
   {

@@ -26,6 +26,7 @@ const longDaybook = (tickets: number): Entry[] => [
     [1000 + ticket, null, 'fig', -1, ticket],
     [1000 + ticket, null, 'mint', -2, 250],
   ]),
+  [1001, null, 'mint', -1, 250],
 ];
 
 /** The call that makes a till, on a store that is ready for it. */
@@ -99,7 +100,7 @@ export const lastYearChecks: Check[] = [
   },
   {
     id: 'old-sales-live-on',
-    rules: ['U2', 'B1'],
+    rules: ['U2', 'B1', 'F2'],
     claim:
       "Last year's sales are in the takings, can be looked up and refunded, and keep their ids",
     points: 2,
@@ -115,6 +116,7 @@ export const lastYearChecks: Check[] = [
         ['sale', 'old-17'],
         ['sale', 'old-0'],
         ['sale', 'old-017'],
+        ['sale', '17'],
         ['refund', 'r1', 'old-17', first, 2],
         ['refund', 'r2', 'old-17', first, 1],
         ['refund', 'r3', 'old-17', second, 1],
@@ -129,6 +131,11 @@ export const lastYearChecks: Check[] = [
       );
       await tills.use('reopened');
       await tills.play(['sale', 'old-17'], ['takings'], ['receive', 'd2', 'van', first, 1]);
+
+      const soldOut = await upgraded(await newFile(lab), [[null, null, first, lines[0].tubs]]);
+      await soldOut.play(['sell', 's1', 'shop', [lines[0]]]);
+      await soldOut.use('reopened');
+      soldOut.expectViews('Opening the file has changed what the views show.');
     },
   },
   {

@@ -101,6 +101,12 @@ export const saleChecks: Check[] = [
         [one, { ...two, pence: 1 }],
         [{ ...one, pence: 1 }, two],
         [one, { ...two, sku: three.sku }],
+        [one, { ...two, tubs: two.pence, pence: two.tubs }],
+        // The bill comes to the same.
+        [
+          { ...one, pence: one.pence + two.tubs },
+          { ...two, pence: two.pence - one.tubs },
+        ],
         [
           { ...one, sku: two.sku },
           { ...two, sku: one.sku },

@@ -106,6 +106,7 @@ export const moveChecks: Check[] = [
         ['move', 'm3', 'shop', 'van', second, 1 + lab.draw(8)],
         ['move', 'm4', 'van', 'stall', first, 9],
         ['move', 'm5', 'stall', 'van', first, 1],
+        ['move', 'm6', 'van', 'shop', first, 1],
       );
     },
   },

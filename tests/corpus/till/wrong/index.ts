@@ -4,6 +4,7 @@ import { BASICS } from './basics.ts';
 import { IDS } from './ids.ts';
 import { TUBS_AND_MONEY } from './tubs-and-money.ts';
 import { FIGURES } from './figures.ts';
+import { SUBTLE } from './subtle.ts';
 import { UPGRADE } from './upgrade.ts';
 import { INTERRUPTION } from './interruption.ts';
 
@@ -14,4 +15,5 @@ export const WRONG_TILLS: WrongStore[] = [
   ...FIGURES,
   ...UPGRADE,
   ...INTERRUPTION,
+  ...SUBTLE,
 ];
