@@ -6,6 +6,7 @@ import { Script } from 'node:vm';
 import { SOURCE_NAMESPACE } from '../hand-in/plugin.ts';
 import type { Assignment, Check, Source } from '../harness/assignment.ts';
 import { Thrown } from '../harness/calls/remote.ts';
+import { Refused } from '../harness/observing/connection.ts';
 import { Blocked, CheckFailure, MachineFault } from '../harness/verdicts/failures.ts';
 
 const NAME = 'assignment-bundle';
@@ -29,9 +30,10 @@ const keepStray = (error: unknown): unknown => strays.push(error);
 
 /** `modules` are ours, and already loaded. A second copy would have other classes, which the harness would not know. */
 export async function evaluateAssignment(
-  { code, map }: Source,
+  source: Source,
   modules: Record<string, unknown>,
 ): Promise<Evaluated> {
+  const { code, map } = source;
   const sourceMap = new SourceMap(JSON.parse(map) as SourceMapPayload);
   const failedAt = new Map<string, string | undefined>();
 
@@ -75,6 +77,10 @@ export async function evaluateAssignment(
       const isVerdict = [CheckFailure, Thrown, Blocked].some((kind) => error instanceof kind);
       if (failure && !isVerdict) throw mistake(check.id, error);
       if (wasInACall || unawaited.length > 0) throw mistake(check.id, undefined, NO_AWAIT);
+      // No student could have known to make it, so the check has misspelt it.
+      const missing = error instanceof Refused && error.missing;
+      if (missing && !new RegExp(`\\b${missing}\\b`, 'i').test(source.contract ?? missing))
+        throw mistake(check.id, error, `Its SQL names ${missing}, and the contract doesn't.`);
       failedAt.set(check.id, thrownAt(error));
       if (failure) throw error;
     };

@@ -63,6 +63,8 @@ export interface Assignment {
 export interface Source {
   code: string;
   map: string;
+  /** The text of its contract. */
+  contract?: string;
 }
 
 export interface Origin {

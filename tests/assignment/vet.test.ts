@@ -81,7 +81,8 @@ test.for([
     'lacks an await',
     "id: 'no-overdraft'",
   ],
-  ['INSERT INTO accounts', 'INSERT INTO acounts', 'the solution fails the check "moves-money"'],
+  ['INSERT INTO accounts', 'INSERT INTO acounts', "names acounts, and the contract doesn't"],
+  ['SELECT name, pence', 'SELECT name, pense', 'names pense'],
   [
     'expectReturn(act(), 10)',
     'expectReturn(act(), 11)',
@@ -109,6 +110,15 @@ test.for([
   const { status, stderr } = await vet(folder);
   expect(stderr).toContain(`${file}:${line}: `);
   expect(stderr).toContain(message);
+  expect(status).toBe(1);
+});
+
+test("a table that the contract names, and a student lacks, is the student's failure", async () => {
+  const folder = bankWith([], {
+    'other.ts': BANK['solution/bank.ts'].replaceAll('accounts', 'people'),
+  });
+  const { status, stdout } = await check(['--assignment', '.', 'other.ts'], { cwd: folder });
+  expect(stdout).toMatch(/no such table: accounts.*Score: 0\/10/s);
   expect(status).toBe(1);
 });
 

@@ -98,7 +98,7 @@ test('npm start leads from the first page to a green check and a hand-in', async
   );
   expect(
     await run(['-c', VALIDATE, ...notebooks], { cwd, program: await pythonOf(cwd) }),
-  ).toMatchObject({ status: 0, stdout: '33 valid\n' });
+  ).toMatchObject({ status: 0, stdout: '41 valid\n' });
   expect((await fetch(new URL('/api/contents', address))).status).toBe(403);
 
   const page = await openPage();

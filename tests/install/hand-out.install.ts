@@ -42,7 +42,7 @@ test('a hand-out installs and works once its clone is gone, and then holds no go
   expect(await succeeds(script('graph', '--', 'start', 'order-1'))).toContain('Waiting');
   await succeeds(script('submit'));
   const { checks } = JSON.parse(readFileSync(join(cwd, 'hand-in.json'), 'utf8'));
-  expect(checks.map(({ score }) => score)).toEqual([100, 100, 100, 100]);
+  expect(checks.map(({ score }) => score)).toEqual([100, 100, 100, 100, 100]);
 
   // The first cell of each unit imports all that the unit uses.
   const cells = UNITS.map(({ notebook }) => readFileSync(join(cwd, notebook), 'utf8')).map(

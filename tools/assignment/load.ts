@@ -58,6 +58,7 @@ export async function loadAssignment(given: string, root: string): Promise<Loade
     return own;
   }
   const rules = decodeText(readFileSync(await find(assignment.contract)));
+  source.contract = rules; // Only the assignment itself could say where this is.
   for (const { id, rules: own } of checksOf(assignment)) {
     const unknown = own.find((rule) => !rules.includes(rule));
     if (unknown)

@@ -309,7 +309,6 @@ Brightspace or Gradescope. It is added to the class that DIR holds`,
 Exit status: 0 if it is ready, 1 if it has a mistake, and 2 for a wrong call.`,
     source: 'tools/commands/vet.ts',
     failureStatus: 1,
-    cleansUpOnExit: true,
   },
   book: {
     audience: 'educators',

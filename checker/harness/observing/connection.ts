@@ -27,12 +27,16 @@ export class Refused extends CheckFailure {
   readonly isBusy: boolean;
   /** SQLite's own words, and its code. */
   readonly reason: string;
+  /** A table or a column that the observer's SQL names, and the file lacks. */
+  readonly missing: string | undefined;
 
   constructor(sql: string, { code, message }: { code: string; message: string }) {
     const isBusy = code.startsWith('SQLITE_BUSY');
     if (isBusy) super('The observer was locked out of the file.', { advice: LOCK_ADVICE });
     else if (message.startsWith('no such')) super(`The observer found ${message}.`);
     else super(`The observer's own SQL failed with "${message}": ${oneLine(sql)}`);
+    const [, name] = /(?:no such \w+:|no column named) (?:\w+\.)?(\w+)$/.exec(message) ?? [];
+    this.missing = sql.split(/\W+/).find((word) => word === name);
     this.isBusy = isBusy;
     this.reason = `${message} [${code}]`;
   }

@@ -155,14 +155,14 @@ export const BASICS: WrongStore[] = [
   {
     name: 'ids-ignore-case',
     rule: 'B4',
-    band: 'unguarded',
+    band: 'slight',
     defect: 'Ids that differ only in case are taken for the same id.',
     edits: [['writes (id TEXT PRIMARY KEY,', 'writes (id TEXT PRIMARY KEY COLLATE NOCASE,']],
   },
   {
     name: 'ids-have-numeric-affinity',
     rule: 'B4',
-    band: 'unguarded',
+    band: 'slight',
     defect: "The id column is declared STRING, so '01' and '1' are the same id.",
     edits: [
       [

@@ -68,7 +68,7 @@ export const FIGURES: WrongStore[] = [
   {
     name: 'takings-in-plain-object',
     rule: 'F1',
-    band: 'unguarded',
+    band: 'slight',
     defect:
       "The refunds are looked up in a plain object, so a flavour named 'constructor' has NaN for its takings.",
     edits: [

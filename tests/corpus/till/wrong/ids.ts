@@ -25,7 +25,7 @@ export const IDS: WrongStore[] = [
   {
     name: 'lines-sorted-by-locale',
     rule: 'H1',
-    band: 'unguarded',
+    band: 'slight',
     defect:
       'Lines are sorted with localeCompare, which ties on two spellings of an accent, so their order counts.',
     edits: [
@@ -152,7 +152,7 @@ export const IDS: WrongStore[] = [
   {
     name: 'arguments-joined-with-colons',
     rule: 'H2',
-    band: 'unguarded',
+    band: 'slight',
     defect:
       'Arguments are joined with colons, so two writes that split the same text differently look alike.',
     edits: [['JSON.stringify(args)', "args.join(':')"]],
