@@ -17,6 +17,7 @@ import { remarksOnChapters, remarksOnMarking, remarksOnStudents } from './output
 import { gradesCsv } from './outputs/sheets/grades.ts';
 import { writtenCsv } from './outputs/sheets/written.ts';
 import { uploadCsv } from './outputs/upload.ts';
+import { expectSameProblem, rememberAssignment } from './record/assignment.ts';
 import { append, history, openRecord, recall, remember } from './record/database.ts';
 import type { ClassRecord } from './record/database.ts';
 import type { Results } from './record/results.ts';
@@ -31,9 +32,6 @@ export interface Run extends Omit<Batch, 'scheme'>, Asked, Partial<Omit<Arrival,
   sheets?: string[];
 }
 
-/** Under this name, a folder remembers where the educator's assignment is. */
-export const ASSIGNMENT = 'assignment';
-
 const ANONYMOUS =
   'These hand-ins are anonymous, and Canvas takes no upload until its marks are posted, so there is no upload.csv. Enter the marks from grades.csv in SpeedGrader.';
 
@@ -43,6 +41,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
   const { input, folder, checker, sheets = [], isWholeClass = false, toRemove = [] } = run;
   const { course, questions } = run.coursework;
   const before = lastResults(folder);
+  if (before) expectSameProblem(folder, course);
   const settings = settingsFor(course, run, folder, record);
   const { config, gradebook, toRemember } = settings;
   const scheme = schemeOf(run.coursework, config);
@@ -62,7 +61,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
     append(record, enrolment.changes);
     remember(record, GRADING, toRemember);
   })();
-  for (const { origin } of course) if (origin) folder.remember(ASSIGNMENT, origin.folder);
+  rememberAssignment(folder, course);
   [`Grading ${namesOf(scheme.chapters)}.`, ...enrolment.remarks, ...settings.remarks].forEach(say);
 
   const { findings, reports, fresh, begun } = await gradeAll(enrolment.places, { ...run, scheme });

@@ -50,15 +50,21 @@ export function resultsOf({ parts, total }: Score, remarks: string[], scheme: Sc
       .filter((check) => check.chapter === chapter.number)
       .map((check) => {
         const { status, message } = part.report?.checks.find(({ id }) => id === check.id) ?? {};
+        const isAdded = chapter.origin?.added?.includes(check.id);
         return {
           name: about(parts, chapter, check.claim),
           number: numberOf(check),
           score: status === 'passed' ? check.points : 0,
           max_score: check.points,
           status: status === 'passed' ? 'passed' : 'failed',
-          output: message ?? '',
+          output: [
+            message,
+            isAdded && part.report?.brokenPromise?.check === check.id && part.report.held,
+          ]
+            .filter(Boolean)
+            .join('\n'),
           ...PLAIN,
-          ...(chapter.origin?.added?.includes(check.id) && { visibility: 'after_published' }),
+          ...(isAdded && { visibility: 'after_published' }),
         };
       });
   }

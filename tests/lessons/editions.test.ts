@@ -65,7 +65,7 @@ test('every question of the first edition is still asked, in its chapter and for
   });
 });
 
-describe.for(CHAPTERS)("the first edition's $fileName, untouched,", (chapter) => {
+describe.for(CHAPTERS.slice(0, 4))("the first edition's $fileName, untouched,", (chapter) => {
   const path = `learner/${chapter.fileName}`;
   async function partsOf(files) {
     const folder = scratch({ 'ann.zip': await zip(files), 'bob.ts': '' });

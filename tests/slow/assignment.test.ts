@@ -68,6 +68,8 @@ test('hidden tests are graded beside another chapter, and are never silently lef
   const args = ['in', '--out', 'marks', '--assignment', 'hidden', '--chapters'];
   expect((await grade(cwd, [...args, '5'])).stderr).toContain('would not be graded');
   expect(await grade(cwd, [...args, '1,5'])).toMatchObject({ status: 0 });
+  const other = await grade(cwd, ['--out', 'marks', '--assignment', bankWith()]);
+  expect(other.stderr).toContain("holds marks for the workbook's chapters, and not for bank.ts");
   expect(marksIn(cwd)).toEqual({ ada: 205, ben: 52.5 });
 });
 

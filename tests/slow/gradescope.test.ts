@@ -189,7 +189,12 @@ describe.runIf(HAS_SANDBOX && process.getuid?.() === 0)('where bubblewrap is for
     expect(output).toMatch(/EACCES.*Score: 100\/100/s);
     expect(output).not.toMatch(/very long|Further checks|held to/);
     expect(tests.filter(({ visibility }) => visibility !== 'visible')).toMatchObject([
-      { name: 'A very long sku is stored whole', score: 0, visibility: 'after_published' },
+      {
+        name: 'A very long sku is stored whole',
+        score: 0,
+        output: expect.stringContaining('held to 52.5'),
+        visibility: 'after_published',
+      },
     ]);
   });
 

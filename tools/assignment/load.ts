@@ -10,7 +10,7 @@ import {
 import type { Assignment } from '../../checker/index.ts';
 import { assignmentFrom, MODULES } from './modules.ts';
 
-export const ENTRY = 'assignment.ts';
+const ENTRY = 'assignment.ts';
 const EXPORTS = Object.fromEntries(
   Object.entries(MODULES).map(([name, module]) => [name, Object.keys(module)]),
 );

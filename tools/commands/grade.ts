@@ -1,9 +1,10 @@
 // `npm run grade`.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { lastAssignment } from '../../classroom/record/assignment.ts';
 import { Folder } from '../../classroom/record/folder.ts';
 import { replay } from '../../classroom/replay.ts';
-import { ASSIGNMENT, gradeClass } from '../../classroom/run.ts';
+import { gradeClass } from '../../classroom/run.ts';
 import { NOT_CONTAINED, prepareChecker } from '../../classroom/sandbox/graders.ts';
 import { parseChapters } from '../../classroom/shared/chapters.ts';
 import { keepHeapSmall } from '../../classroom/shared/small-heap.ts';
@@ -24,7 +25,7 @@ export async function main({ options, args }: Call<'grade'>): Promise<number> {
   if (!existsSync(needed)) throw new Error(`${needed} does not exist.`);
 
   keepHeapSmall();
-  const own = options.assignment ? fromUser(options.assignment) : folder.recall<string>(ASSIGNMENT);
+  const own = options.assignment ? fromUser(options.assignment) : lastAssignment(folder);
   if (own && !options.assignment)
     console.log(
       `Using the assignment in ${own}, as it is now. If it has moved, give --assignment.`,

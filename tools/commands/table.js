@@ -46,8 +46,8 @@ export const COMMANDS = /** @type {const} */ ({
     options: {
       chapter: {
         value: 'N',
-        help: `1, the default, checks state-store.ts, 2 run-store.ts,
-3 snapshot-store.ts, 4 checkpointer.ts and 5 till.ts`,
+        help: `1 checks state-store.ts, 2 run-store.ts, 3 snapshot-store.ts,
+4 checkpointer.ts and 5 till.ts. Default: 1`,
       },
       ...ASSIGNMENT,
       step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },

@@ -1,7 +1,14 @@
 // `npm run init` writes a hand-out into a folder, and overwrites nothing that is there.
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ENTRY, loadAssignment } from '../assignment/load.ts';
+import { loadAssignment } from '../assignment/load.ts';
 import { vet } from '../assignment/vet.ts';
 import type { Call } from '../commands/types.ts';
 import { UsageError } from '../launch/arguments.js';
@@ -36,15 +43,14 @@ export async function main({ options, args: [given, ...extra] }: Call<'init'>): 
   if (lstatSync(folder, { throwIfNoEntry: false })?.isFile())
     throw new Error(`${folder} is a file, and not a folder.`);
 
+  // What is there already could be a solution, or the checks as they used to be.
+  if (options.assignment && existsSync(folder) && readdirSync(folder).length > 0)
+    throw new Error(`${folder} is not empty. Name another folder for the hand-out.`);
   const loaded = options.assignment
     ? await loadAssignment(fromUser(options.assignment), ROOT)
     : undefined;
   if (loaded) await vet(loaded);
   const isOwnProblem = loaded && !loaded.assignment.origin?.added;
-  if (loaded && existsSync(join(folder, ENTRY)))
-    throw new Error(
-      `${folder} holds an assignment, which learners should not see. Name another folder.`,
-    );
 
   const { [LOCK]: lock, ...files } = loaded ? handOutFor(loaded, handOutFiles()) : handOutFiles();
   const kept = writeMissing(folder, files);

@@ -4,8 +4,8 @@ import type { Tills } from './tills.ts';
 
 export const [SHORT, LONG] = [100, 800];
 const MOST_EXTRA_PAGES = 8;
-/** With pages this small, even a narrow table fills a good many. */
-export const SMALL_PAGES = 512;
+/** With pages this small, even a narrow table fills a good many. The contract sets no limit on what a view costs. */
+export const LONG_FILE = { pageBytes: 512, cpuMs: 8000 };
 
 /** Looks up each of `ids`, at a till that has cached nothing. `before` is what they cost in the short history. */
 export async function costsOf(tills: Tills, ids: string[], before?: number[]): Promise<number[]> {

@@ -2,7 +2,6 @@
 import { writeFileSync } from 'node:fs';
 import {
   asEdgeCase,
-  CheckFailure,
   ensure,
   expectFacts,
   expectReturn,
@@ -17,11 +16,11 @@ import {
   TORN,
   WRONG_DATA,
 } from '../../index.ts';
-import type { Facts, Lab, Result } from '../../index.ts';
+import type { CheckFailure, Facts, Lab, Result } from '../../index.ts';
 import { asItIs, fields, inAnyOrder, tidied } from '../shared/answers.ts';
 import { answerTo, isRead, outcomeOf, viewsOf } from './model.ts';
 import type { Call, Read, Views, Write } from './model.ts';
-import { PROMISES } from './promises.ts';
+import { PROMISES, promising } from './promises.ts';
 import { factsOf, observe, VIEWS, viewsIn } from './views.ts';
 
 const LINE = { sku: asItIs, tubs: asItIs, pence: asItIs };
@@ -31,9 +30,10 @@ const TIDY = {
 };
 
 /** A new experiment, and an empty file for it. */
-export async function newFile(lab: Lab, pageBytes = 4096): Promise<Observer> {
+export async function newFile(lab: Lab, { pageBytes = 4096, cpuMs = 0 } = {}): Promise<Observer> {
   await lab.newExperiment();
   const file = new Observer(lab, lab.newPath('till.db'));
+  file.cpuMs = cpuMs;
   writeFileSync(file.path, '');
   file.run(`PRAGMA page_size = ${pageBytes}; PRAGMA journal_mode = WAL`);
   return file;
@@ -44,17 +44,6 @@ export async function newStore(file: Observer): Promise<Remote> {
   file.closeConnection();
   await file.lab.puppet.loadAgain();
   return file.lab.puppet.supply('StateStore', [file.path]);
-}
-
-/** Whichever check meets this failure, it shows that the promise is lacking. */
-export async function promising(
-  promise: keyof typeof PROMISES,
-  expectation: Promise<unknown>,
-): Promise<void> {
-  await expectation.catch((error: unknown) => {
-    if (error instanceof CheckFailure) error.details.breach ??= PROMISES[promise];
-    throw error;
-  });
 }
 
 export class Tills {
@@ -169,7 +158,8 @@ export class Tills {
     if (result instanceof Thrown && !isStrict) return;
     await expectThrow(result, outcome).catch((failure: CheckFailure) => {
       if (result instanceof Thrown) throw asEdgeCase(failure);
-      failure.details.breach = result.data === 'duplicate' ? PROMISES.ids : FALSE_SUCCESS;
+      if (result.data === 'duplicate') failure.details.breach = PROMISES.ids;
+      if (result.data === 'done') failure.details.breach = FALSE_SUCCESS;
       throw failure;
     });
   }

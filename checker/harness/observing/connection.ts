@@ -63,6 +63,7 @@ let connectionsMade = 0;
 
 export class Connection {
   inTransaction = false;
+  cpuMs = CPU_MS;
 
   private readonly id = ++connectionsMade;
   private readonly path: string;
@@ -151,7 +152,7 @@ export class Connection {
       (sum, action) => sum + (action.op === 'run' ? action.rows.length : 0),
       0,
     );
-    const cpuMs = overruns.has(all) ? CPU_MS_AFTER_AN_OVERRUN : CPU_MS;
+    const cpuMs = overruns.has(all) ? CPU_MS_AFTER_AN_OVERRUN : this.cpuMs;
     const answer = this.ask(actions, cpuMs + rows * CPU_MS_PER_ROW);
     this.inTransaction = answer?.inTransaction ?? false;
     if (!answer) {

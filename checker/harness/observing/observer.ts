@@ -19,6 +19,8 @@ export const MOST_ROWS = 5000;
 export class Observer {
   readonly lab: Lab;
   readonly path: string;
+  /** Raises the limit on each statement, for a large file whose views are the learner's. */
+  cpuMs: number | undefined;
 
   private connection: Connection | undefined;
   private lastFiles: Map<string, Buffer> | undefined;
@@ -33,6 +35,7 @@ export class Observer {
     if (!this.connection?.isUsable) {
       this.closeConnection();
       this.connection = this.lab.connect(this.path);
+      if (this.cpuMs) this.connection.cpuMs = this.cpuMs;
     }
     try {
       return use(this.connection);

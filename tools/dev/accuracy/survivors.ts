@@ -140,9 +140,37 @@ const CHECKPOINTER: Reasons = [
 ];
 
 /** For each chapter, the mutants that keep every rule of its contract, and so have to get 100. */
+const TILL: Reasons = [
+  [/→ String\((?!tubs|pence)/, 'The value is a string already.'],
+  [/→ String\((tubs|pence)\)/, 'An INTEGER column turns it back into the number.'],
+  [/super\(\[message → 0|expectWhole\('\[/, "An error's message is not part of the contract."],
+  [/from: \[/, "The store goes by a migration's place in the list."],
+  [
+    /\[(super\(message|this\.code =|this\.store =|db\.prepare\('INSERT INTO sales).* → try/,
+    'It hides an error that cannot arise, or that a foreign key repeats.',
+  ],
+  [/^ticket /, "It changes only a new file's daybook, which is empty."],
+  [
+    /^(?!ticket ).*\[( NOT NULL| STRICT| CHECK \(tubs >= 0\)|>= 0|TEXT|INTEGER) → (|>= -1|ANY|REAL)\]|refund_id TEXT\[ PRIMARY/,
+    'It loosens a constraint that the code keeps anyway, or a type that JavaScript reads alike.',
+  ],
+  [/(request|writes, place) \[TEXT → TEXT COLLATE/, 'SQL never compares that column.'],
+  [/INSERT OR (IGNORE|REPLACE)/, 'No row has that key, or ON CONFLICT deals with it.'],
+  [
+    /changes \[=== → <=|length \[> → !==|size \[=== → >=/,
+    'The two operators agree on every value that can get there.',
+  ],
+  [
+    /\['\[(receive|move|sell|refund) → other/,
+    'The kind of write gets another name, which is still its own.',
+  ],
+  [/Sale\['\[lines/, 'It changes only a type.'],
+];
+
 export const HARMLESS: Record<number, Reasons> = {
   1: STATE_STORE,
   2: RUN_STORE,
   3: SNAPSHOT_STORE,
   4: CHECKPOINTER,
+  5: TILL,
 };

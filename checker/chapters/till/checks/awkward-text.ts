@@ -1,9 +1,9 @@
 // Rule B4, with texts that careless code takes for one another.
-import { CheckFailure } from '../../../index.ts';
 import type { Check, Lab } from '../../../index.ts';
 import { upTo } from '../../shared/edges.ts';
 import { isRead } from '../model.ts';
 import type { Call, Write } from '../model.ts';
+import { forPoints } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { Tills } from '../tills.ts';
 
@@ -22,25 +22,25 @@ const NEAR_TWINS = [
 const HINT =
   "Two texts that differ in any character are two, even if they look alike, as two spellings of an accent do. Look at whatever compares, sorts, joins or converts them. A sort that goes by a language's rules can take two for equal, and a plain object has keys of its own.";
 
-/** Both texts serve as places and as flavours, and each is the id of a sale. */
+/** Both texts serve as places and as flavours, and in ids. */
 function tradeIn(one: string, other: string): Call[] {
   const lines = [one, other].map((sku, index) => ({ sku, tubs: 2, pence: 100 + index }));
   const reads: Call[] = [['takings'], ['sale', one], ['sale', other]];
   return [
-    ['receive', 'd1', one, one, 5],
-    ['receive', 'd2', one, other, 6],
+    ['receive', `d${one}`, one, one, 5],
+    ['receive', `d${other}`, one, other, 6],
     ['move', 'm1', one, other, one, 3],
     ['sell', one, one, lines],
     ['sell', other, other, [{ sku: one, tubs: 1, pence: 7 }]],
     ...reads,
-    ['refund', 'r1', one, other, 2],
-    ['refund', 'r2', one, one, 1],
+    ['refund', `r${one}`, one, other, 2],
+    ['refund', `r${other}`, one, one, 1],
     ['refund', 'r3', other, other, 1],
     ...reads,
     ['sell', one, one, lines.toReversed()],
     ['sell', one, one, lines.with(0, { sku: one, tubs: 2, pence: 1 })],
-    ['receive', 'd1', other, one, 5],
-    ['receive', 'd1', one, other, 5],
+    ['receive', `d${one}`, other, one, 5],
+    ['receive', `d${one}`, one, other, 5],
   ];
 }
 
@@ -68,16 +68,6 @@ function joinedBy(mark: string): Write[] {
   ];
 }
 
-/** A till that stumbles only here keeps its promises for any usual text. Harm is still harm. */
-const forPoints =
-  (run: Check['run']): Check['run'] =>
-  (lab) =>
-    run(lab).catch((error: unknown) => {
-      if (error instanceof CheckFailure && error.details.breach?.band === 'unguarded')
-        error.details.breach = undefined;
-      throw error;
-    });
-
 /** A till that has taken one sale of very many lines. */
 async function afterALongSale(lab: Lab): Promise<{ tills: Tills; nearly: Write }> {
   const lines = upTo(120).map((pence) => ({ sku: `flavour ${1000 + pence}`, tubs: 1, pence }));
@@ -101,8 +91,10 @@ export const awkwardWritesCheck: Check = {
   hint: HINT,
   read: READ.basics,
   run: forPoints(async (lab) => {
-    for (const [one, other] of NEAR_TWINS)
-      await Tills.open(lab, ...tradeIn(one, other).filter((call) => !isRead(call)));
+    for (const [one, other] of NEAR_TWINS) {
+      const tills = await Tills.open(lab);
+      await tills.playStrictly(...tradeIn(one, other).filter((call) => !isRead(call)));
+    }
     for (const mark of [...'|:,/- ', '']) await Tills.open(lab, ...joinedBy(mark));
   }),
 };

@@ -1,7 +1,7 @@
 import { expectReturn, expectThrow } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import type { Write } from '../model.ts';
-import { PROMISES } from '../promises.ts';
+import { forPoints, PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, oneOfEach } from '../samples.ts';
 import type { Samples } from '../samples.ts';
@@ -148,7 +148,10 @@ export const everyWriteChecks: Check[] = [
       await tills.use('reopened');
       tills.expectViews('Opening the file has changed what the views show.');
       await tills.play(...writes);
-      await expectShopSpared(lab, [...writes, ['receive', 'v', 'shop', 'vanilla', 1]]);
+      await forPoints(
+        async () =>
+          void (await expectShopSpared(lab, [...writes, ['receive', 'v', 'shop', 'vanilla', 1]])),
+      )(lab);
     },
   },
 ];

@@ -1,7 +1,7 @@
 import { expectReturn, inEdgeCase } from '../../../index.ts';
 import type { Check, Lab } from '../../../index.ts';
 import { upTo } from '../../shared/edges.ts';
-import { costsOf, LONG, SHORT, SMALL_PAGES } from '../cost.ts';
+import { costsOf, LONG, SHORT, LONG_FILE } from '../cost.ts';
 import type { Read, Write } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
@@ -45,7 +45,7 @@ async function readAllDay(lab: Lab, reads: Read[]): Promise<void> {
 const idOf = (number: number): string => `sale-${String(number).padStart(4, '0')}`;
 
 async function expectCheapLookUp(lab: Lab): Promise<void> {
-  const tills = new Tills(await newFile(lab, SMALL_PAGES));
+  const tills = new Tills(await newFile(lab, LONG_FILE));
   const { first, lines } = drawSamples(lab);
   const delivery: Write = ['receive', 'd1', 'shop', first, 9999];
   const trade = (number: number): Write[] => [

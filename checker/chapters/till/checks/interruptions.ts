@@ -13,10 +13,11 @@ import type { Check, Lab, Remote, Scene, Stage } from '../../../index.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
 import { isRead } from '../model.ts';
 import type { Call, Write } from '../model.ts';
+import { promising } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, oneOfEach } from '../samples.ts';
 import type { Samples } from '../samples.ts';
-import { promising, Tills } from '../tills.ts';
+import { Tills } from '../tills.ts';
 
 const REFUSALS = ['INVALID', 'ID_CONFLICT', 'NOT_ENOUGH', 'NOT_SOLD', 'OVER_REFUND'];
 const ONE_TRANSACTION =

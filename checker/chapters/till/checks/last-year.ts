@@ -7,7 +7,7 @@ import {
 } from '../../../index.ts';
 import type { Check, Lab, RaceScene, Stage } from '../../../index.ts';
 import { upTo } from '../../shared/edges.ts';
-import { costsOf, LONG, SHORT, SMALL_PAGES } from '../cost.ts';
+import { costsOf, LONG, SHORT, LONG_FILE } from '../cost.ts';
 import { awkwardEntries, lastYears, upgraded } from '../daybook.ts';
 import type { Entry } from '../daybook.ts';
 import { PROMISES } from '../promises.ts';
@@ -149,7 +149,7 @@ export const lastYearChecks: Check[] = [
     async run(lab) {
       let costs: number[] | undefined;
       for (const tickets of [SHORT, LONG]) {
-        const file = await newFile(lab, SMALL_PAGES);
+        const file = await newFile(lab, LONG_FILE);
         const tills = await lab.puppet.with(ALLOWANCE, () => upgraded(file, longDaybook(tickets)));
         const ids = ['old-1001', `old-${1000 + tickets}`];
         costs = await costsOf(tills, ids, costs);

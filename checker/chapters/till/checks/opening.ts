@@ -13,7 +13,7 @@ import type { Write } from '../model.ts';
 import { PROMISES } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { newFile, newStore, Tills } from '../tills.ts';
-import { observe, VIEWS } from '../views.ts';
+import { observe, VIEWS, viewsIn } from '../views.ts';
 
 const SHOP = `${VERSION_TABLE} INSERT INTO schema_version VALUES ('shop', 2);
   CREATE TABLE stock (sku TEXT PRIMARY KEY, stock_tubs INTEGER NOT NULL, reorder_level INTEGER NOT NULL DEFAULT 0) STRICT;
@@ -32,7 +32,7 @@ const shopIn = (file: Observer): Facts =>
     ),
   );
 
-export async function expectShopSpared(lab: Lab, writes: Write[]): Promise<void> {
+export async function expectShopSpared(lab: Lab, writes: Write[]): Promise<Observer> {
   const file = await newFile(lab);
   file.run(SHOP);
   lab.note("The file has chapter 1's shop in it.");
@@ -41,6 +41,7 @@ export async function expectShopSpared(lab: Lab, writes: Write[]): Promise<void>
   await tills.use('till');
   await tills.play(...writes);
   expectFacts(before, shopIn(file), "The shop's tables have changed.", { breach: WRONG_DATA });
+  return file;
 }
 
 export const openingChecks: Check[] = [
@@ -106,6 +107,9 @@ export const openingChecks: Check[] = [
     needs: 'till-views-made',
     hint: 'The shop owns the tables stock and events, and its own schema version.',
     read: READ.basics,
-    run: (lab) => expectShopSpared(lab, []),
+    async run(lab) {
+      const file = await expectShopSpared(lab, []);
+      ensure(viewsIn(file).length > 0, 'The constructor has made none of the views.');
+    },
   },
 ];
