@@ -11,6 +11,7 @@ import {
 import { switchMeter } from './meter.ts';
 import { exportsOf, loadPackage } from './program.ts';
 import type { Argument, Command, Ending, PromiseState, Value } from './protocol.ts';
+import { withoutTracing } from './sql-hook.ts';
 import { describe, describeThrown, recall, refer, referWithData } from './values.ts';
 
 // Taken now, before a hand-in has had the chance to replace it.
@@ -85,6 +86,17 @@ function perform(command: Command): Value {
     }
     case 'call':
       return describe(call(command));
+    case 'call-each':
+      withoutTracing(() => {
+        for (const [method, ...args] of command.calls)
+          call({
+            op: 'call',
+            target: command.target,
+            method,
+            args: args.map((data) => ({ data })),
+          });
+      });
+      return {};
     case 'sql':
       return {
         data: runSql(recall(command.target) as Database.Database, command.sql, command.params),

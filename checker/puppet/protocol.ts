@@ -44,6 +44,7 @@ export type Command =
   | { op: 'exports'; of: ModuleName }
   | { op: 'construct'; of: ModuleName; name: string; args: Argument[] }
   | { op: 'call'; target: Value; method: string; args: Argument[]; awaits?: boolean }
+  | { op: 'call-each'; target: Value; calls: [method: string, ...args: unknown[]][] }
   | { op: 'sql'; target: Value; sql: string; params: unknown[] }
   | { op: 'pragma'; connection: number; name: string }
   | { op: 'open-connections' }

@@ -40,7 +40,7 @@ const ROWS_IN = {
 
 let muted = false;
 
-function withoutTracing<T>(action: () => T): T {
+export function withoutTracing<T>(action: () => T): T {
   muted = true;
   try {
     return action();

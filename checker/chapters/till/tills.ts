@@ -71,9 +71,9 @@ export class Tills {
   /** Like `open`, but quicker, for writes that have been seen to go through already. */
   static async after(lab: Lab, writes: Write[]): Promise<Tills> {
     await lab.newExperiment();
-    const tills = new Tills(new Observer(lab, lab.newPath('till.db')), writes);
+    const tills = new Tills(new Observer(lab, lab.newPath('till.db')));
     await tills.construct('till', await lab.puppet.supply('StateStore', [tills.file.path]));
-    for (const write of writes) await tills.make(write);
+    await tills.take(writes);
     return tills;
   }
 
@@ -111,6 +111,13 @@ export class Tills {
     const till = this.tills.get(name) as Remote;
     const answer = await this.file.lab.puppet.call(till, method, args, `${name}.`);
     return isRead(call) ? tidied(answer, TIDY[call[0]]) : answer;
+  }
+
+  /** Has the first till take writes of a kind that it has been seen to get right. */
+  async take(writes: Write[]): Promise<void> {
+    if (writes.length === 0) return;
+    await this.file.lab.puppet.callEach(this.tills.get('till') as Remote, writes, 'till.');
+    this.done = [...this.done, ...writes];
   }
 
   /** Fails the check unless the views are as the write should leave them. */

@@ -35,6 +35,7 @@ export interface CallOptions extends StatementHook {
 
 /** Loading a large package is none of the hand-in's doing, and may take a slow machine a while. */
 const PRELOAD_MS = 30_000;
+const MS_PER_CALL = 100;
 const TOP_LEVEL = "The file's top level";
 
 function showArgument(argument: unknown): string {
@@ -157,6 +158,18 @@ export class Puppet {
       for (const argument of sent)
         if ('callback' in argument) this.callbacks.delete(argument.callback);
     }
+  }
+
+  /** Makes many calls in one trip, to set a scene up. Their SQL and their answers are not reported. */
+  async callEach(target: Remote, calls: [string, ...unknown[]][], prefix = ''): Promise<void> {
+    for (const [method, ...args] of calls)
+      this.story.add('call', () => `${prefix}${method}(${args.map(show).join(', ')})`);
+    const { length } = this.story;
+    const command = { op: 'call-each' as const, target: target.value, calls };
+    const waitMs = calls.length * MS_PER_CALL;
+    await this.with({ waitMs }, () => this.request(command, 'One of these calls')).finally(() =>
+      this.story.cut(length),
+    );
   }
 
   /** Runs one statement on a connection that the hand-in has handed over. */

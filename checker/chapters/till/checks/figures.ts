@@ -64,10 +64,9 @@ async function expectCheapLookUp(lab: Lab): Promise<void> {
   ] as const) {
     const writes = upTo(to).slice(from).flatMap(trade);
     const { length } = lab.story;
-    for (const write of writes) await tills.make(write, 'till');
+    await tills.take(writes);
     lab.story.cut(length);
     lab.note(`The till goes on, until it has ${to} sales with a refund each.`);
-    tills.done.push(...writes);
     costs = await costsOf(tills, [idOf(1), idOf(to), 'sale-0050-unknown'], costs);
   }
   await tills.play(['sale', idOf(1)], ['sale', idOf(LONG)], delivery, ...trade(1));
