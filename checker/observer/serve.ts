@@ -9,8 +9,18 @@ import type { Stopwatch } from './stopwatch.ts';
 
 const connections = new Map<number, Database.Database>();
 
+const queries = new WeakMap<Database.Database, Map<string, Database.Statement>>();
+
+/** A query of a learner's view takes longer to compile than to run, and is asked after every call. */
+function prepared(db: Database.Database, sql: string): Database.Statement {
+  const own = queries.get(db) ?? new Map<string, Database.Statement>();
+  const statement = own.get(sql) ?? db.prepare(sql);
+  queries.set(db, own.set(sql, statement));
+  return statement;
+}
+
 function perform(db: Database.Database, action: Action): Row[] {
-  if (action.op === 'all') return db.prepare(action.sql).all(...action.params) as Row[];
+  if (action.op === 'all') return prepared(db, action.sql).all(...action.params) as Row[];
   if (action.op === 'exec') db.exec(action.sql);
   else {
     const statement = db.prepare(action.sql);

@@ -41,7 +41,6 @@ export async function newFile(lab: Lab, { pageBytes = 4096, cpuMs = 0 } = {}): P
 
 /** A store for a till to be made on. That till will share no variable with an earlier one. */
 export async function newStore(file: Observer): Promise<Remote> {
-  file.closeConnection();
   await file.lab.puppet.loadAgain();
   return file.lab.puppet.supply('StateStore', [file.path]);
 }
@@ -54,7 +53,7 @@ export class Tills {
   private readonly tills = new Map<string, Remote>();
   private current = 'till';
   /** A till may be built one view at a time, so a view is missed only once it should have rows. */
-  private views: (keyof Views)[] = [];
+  private viewsMade: (keyof Views)[] | undefined;
 
   constructor(file: Observer, done: Write[] = []) {
     this.file = file;
@@ -87,7 +86,11 @@ export class Tills {
     this.latestStore = store;
     const label = `${name} = new Till(store)`;
     this.tills.set(name, await this.file.lab.puppet.construct('Till', [store], label));
-    this.views = viewsIn(this.file);
+    if (this.viewsMade?.length !== VIEWS.length) this.viewsMade = undefined;
+  }
+
+  private get views(): (keyof Views)[] {
+    return (this.viewsMade ??= viewsIn(this.file));
   }
 
   observe(file = this.file): Facts {
