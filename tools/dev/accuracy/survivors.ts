@@ -141,8 +141,11 @@ const CHECKPOINTER: Reasons = [
 
 /** For each chapter, the mutants that keep every rule of its contract, and so have to get 100. */
 const TILL: Reasons = [
-  [/→ String\((?!tubs|pence)/, 'The value is a string already.'],
-  [/→ String\((tubs|pence)\)/, 'An INTEGER column turns it back into the number.'],
+  [/→ String\((?!tubs|pence|db|value|request)/, 'The value is a string already.'],
+  [
+    /^(?!expectWhole).*→ String\((tubs|pence)\)/,
+    'An INTEGER column turns it back into the number.',
+  ],
   [/super\(\[message → 0|expectWhole\('\[/, "An error's message is not part of the contract."],
   [/from: \[/, "The store goes by a migration's place in the list."],
   [
