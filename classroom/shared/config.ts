@@ -41,7 +41,7 @@ function schemaFor(course: Course) {
   const ids = checks.map(({ id }) => id);
   const weighable = oneOf(
     [...ids, ...checks.flatMap(stepNames), ...checks.map(chapterName), 'written'],
-    'the id of a check, "step N", "chapter N", "chapter N step N" or "written"',
+    'a check of the course, "step N", "chapter N", "chapter N step N" or "written"',
   );
   const chapters = v.pipe(
     v.array(v.picklist(numbers)),
@@ -64,7 +64,7 @@ function schemaFor(course: Course) {
     chapters: v.optional(chapters),
     seed: v.optional(seed, DEFAULT_SEED),
     weights: v.optional(v.record(weighable, points), {}),
-    drop: v.optional(v.array(oneOf(ids, 'the id of a check')), []),
+    drop: v.optional(v.array(oneOf(ids, 'a check of the course')), []),
     ceilings: v.optional(ceilings, {}),
     overrides: v.optional(v.record(v.string(), exactly({ score: points, reason })), {}),
     owners: v.optional(v.record(v.string(), students), {}),
