@@ -90,7 +90,7 @@ function toResults({ chapter, checks }: Job, verdicts: Verdict[]): CheckResult[]
       ...verdict,
     };
     if (verdict.status !== 'failed' || !needs || !fellShort.has(needs)) return result;
-    const message = `Needs the check "${needs}" to pass.`;
+    const message = `This builds on a check that doesn't pass yet: "${checks.find((each) => each.id === needs)?.claim}".`;
     // A check that sets the ceiling keeps its evidence, so that the learner can see why.
     if (verdict.breach?.band === 'harmful') return result;
     if (verdict.breach && verdict.evidence?.comparison)

@@ -66,6 +66,7 @@ export { decodeText, MOST_SOURCE_BYTES, readSourceText } from './hand-in/source-
 export * from './results.ts';
 export { CEILINGS, markOf, rounded, sum } from './mark.ts';
 export { reportHtml } from './views/html.ts';
+export { fullReportHtml } from './views/html-in-full.ts';
 export { card, colour, tag } from './views/shared/html.ts';
 export type { Content, Html, Hue } from './views/shared/html.ts';
 export { alignColumns, escapeControlCharacters } from './views/shared/text.ts';

@@ -4,15 +4,15 @@ import { readDownload } from './intake/download.ts';
 import { changesBy, classAfter } from './intake/hand-ins.ts';
 import type { Change, HandIn } from './intake/hand-ins.ts';
 import { saidIn } from './intake/responses.ts';
-import { placesOf } from './intake/roster.ts';
-import type { Place } from './intake/roster.ts';
+import { placesOf } from './intake/places.ts';
+import type { Place } from './intake/places.ts';
 import { keepAll } from './record/files.ts';
 import type { Folder } from './record/folder.ts';
 import type { Results, Row } from './record/results.ts';
 import type { Settings } from './record/settings.ts';
 import { forStudent } from './shared/config.ts';
 import type { Config } from './shared/config.ts';
-import { howMany, who } from './shared/words.ts';
+import { howMany, someOf, who } from './shared/words.ts';
 
 export interface Arrival {
   /** Without one, the class is graded as it stands. */
@@ -36,9 +36,12 @@ const wasRemoved = (student: string, known: Change[]): boolean =>
   known.some(({ handIn, isRemoved }) => isRemoved && handIn.student === student);
 
 function toBeRemoved(student: string, places: Place[], known: Change[]): Change[] {
-  const { handIn } = places.find((place) => place.student === student) ?? {};
+  const { handIn } =
+    places.find((place) => place.student === student) ??
+    places.find((place) => place.handIn?.student === student) ??
+    {};
   const team = places.filter((place) => handIn && place.handIn === handIn);
-  if (team.length > 1)
+  if (team.length > 1 && team.some((place) => place.student === student))
     throw new Error(
       `${student} shares the hand-in "${handIn?.student}" with others. Say whose it is under "owners" in the config.`,
     );
@@ -49,16 +52,32 @@ function toBeRemoved(student: string, places: Place[], known: Change[]): Change[
   );
 }
 
-function expectKnown({ overrides, files, owners }: Config, places: Place[], known: Change[]): void {
-  const handIns = known.map(({ handIn }) => handIn.student);
-  const students = new Set([...handIns, ...places.map(({ student }) => student)]);
-  const stranger = Object.keys({ ...overrides, ...files, ...owners }).find(
-    (id) => !students.has(id),
-  );
+/** A setting for somebody who has no row would do nothing, and nobody would notice. */
+function expectKnown(config: Config, places: Place[], known: Change[]): void {
+  const { overrides, adjustments, files, owners, late } = config;
+  const students = new Set(places.map(({ student }) => student));
+  const handIns = new Set(known.map(({ handIn }) => handIn.student));
+  // An extension may be given before there is any sign of its student, unless there is a class list.
+  const isListed = places.some(({ member }) => member);
+  const personal = Object.keys({ ...overrides, ...adjustments, ...late?.extensions, ...files });
+  const stranger = Object.keys({
+    ...overrides,
+    ...adjustments,
+    ...(isListed && late?.extensions),
+    ...files,
+    ...owners,
+  }).find((id) => !students.has(id) && !handIns.has(id));
   if (stranger)
     throw new Error(
       `The config names the student "${stranger}", who is not in this class. Use the student column of grades.csv.`,
     );
+  for (const id of personal.filter((each) => !students.has(each))) {
+    const team = places.filter(({ handIn }) => handIn?.student === id);
+    if (team.length > 0)
+      throw new Error(
+        `The config names "${id}", which is the hand-in of ${someOf(team.map(who))}. Use the student's id in its place.`,
+      );
+  }
 }
 
 /** The questions that a student had answered. If their new hand-in lacks one, a marker should look. */
@@ -71,7 +90,7 @@ function answeredIn(rows: Row[], { student }: HandIn): string[] {
 export async function enrol(
   course: Course,
   { input, skip, isWholeClass, toRemove }: Arrival,
-  { config, gradebook }: Settings,
+  { config, gradebook, links }: Settings,
   folder: Folder,
   past: Change[],
   before: Results | undefined,
@@ -109,7 +128,7 @@ export async function enrol(
     const absent = rows.filter(({ status }) => status === 'missing' && !isAnonymous);
     return {
       platform: handIns.find(({ platform }) => platform !== 'plain')?.platform ?? 'plain',
-      places: placesOf(handIns, config, isAnonymous ? undefined : gradebook, absent),
+      places: placesOf(handIns, config, isAnonymous ? undefined : gradebook, absent, links),
       isAnonymous,
     };
   }

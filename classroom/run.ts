@@ -1,35 +1,44 @@
 // One run over a class, from its download to the output folder. The stages run one way:
 // platforms → intake → record → sandbox → marking → outputs. None imports a later one.
 import { escapeControlCharacters } from '../checker/index.ts';
-import { sha256 } from '../tools/sha256.ts';
 import { enrol } from './enrol.ts';
 import type { Arrival } from './enrol.ts';
 import { gradeAll } from './marking/batch.ts';
 import type { Batch } from './marking/batch.ts';
+import { authorsIn, earlierAuthors, textsOf } from './marking/copies/authors.ts';
+import { flagCopies } from './marking/copies/flag.ts';
+import { recordMoves } from './marking/history.ts';
+import { reviewPolicy } from './marking/lateness.ts';
 import { HAS_VERSIONS, readMarkersSheets, WRITTEN } from './marking/markers-sheets.ts';
 import type { SheetsRead } from './marking/markers-sheets.ts';
 import { addUp } from './marking/marks.ts';
 import { schemeOf } from './marking/scheme.ts';
-import { describeMoves } from './outputs/moves.ts';
-import { feedbackPage } from './outputs/pages/feedback.ts';
-import { headline, overviewPage } from './outputs/pages/overview.ts';
-import { remarksOnChapters, remarksOnMarking, remarksOnStudents } from './outputs/remarks.ts';
-import { gradesCsv } from './outputs/sheets/grades.ts';
-import { writtenCsv } from './outputs/sheets/written.ts';
-import { uploadCsv } from './outputs/upload.ts';
+import { codesIn, expectAssignable, MARKERS, shareOut } from './marking/shares.ts';
+import type { MarkedClass } from './outputs/marked-class.ts';
+import * as remarks from './outputs/remarks.ts';
+import { markersFiles, writtenCsv } from './outputs/sheets/written.ts';
+import { writeResults, writeUpload } from './outputs/write.ts';
 import { expectSameProblem, rememberAssignment } from './record/assignment.ts';
-import { append, history, openRecord, recall, remember } from './record/database.ts';
+import { append, history, openRecord, remember } from './record/database.ts';
 import type { ClassRecord } from './record/database.ts';
 import type { Results } from './record/results.ts';
 import { GRADING, settingsFor } from './record/settings.ts';
 import type { Asked } from './record/settings.ts';
 import { readLog } from './record/typed.ts';
-import { lastResults, upgrade } from './record/upgrade.ts';
+import { lastCode, lastResults, upgrade } from './record/upgrade.ts';
 import { namesOf } from './shared/chapters.ts';
 
 export interface Run extends Omit<Batch, 'scheme'>, Asked, Partial<Omit<Arrival, 'skip'>> {
   /** Markers' copies of written.csv that lie outside the folder. */
   sheets?: string[];
+  /** Earlier years' output folders or downloads, to compare the class's work with. */
+  earlier?: string[];
+}
+
+export interface Outcome {
+  results: Results;
+  /** Why the marks can't go to the platform. */
+  error?: string;
 }
 
 const ANONYMOUS =
@@ -37,23 +46,37 @@ const ANONYMOUS =
 
 const say = (line: string): void => console.log(escapeControlCharacters(line));
 
-async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
-  const { input, folder, checker, sheets = [], isWholeClass = false, toRemove = [] } = run;
-  const { course, questions } = run.coursework;
+async function gradeInto(record: ClassRecord, run: Run): Promise<Outcome> {
+  const {
+    input,
+    folder,
+    checker,
+    coursework,
+    sheets = [],
+    isWholeClass = false,
+    toRemove = [],
+  } = run;
+  const { course, questions } = coursework;
   const before = lastResults(folder);
   if (before) expectSameProblem(folder, course);
   const settings = settingsFor(course, run, folder, record);
-  const { config, gradebook, toRemember } = settings;
-  const scheme = schemeOf(run.coursework, config);
-  await run.coursework.vet?.(config.seed);
-  const skip = [
-    folder.path,
-    ...sheets,
-    toRemember.config?.path ?? [],
-    toRemember.gradebook?.path ?? [],
-  ].flat();
+  const { config, toRemember } = settings;
+  const scheme = schemeOf(coursework, config);
+  await coursework.vet?.(config.seed);
+  const ownFiles = [toRemember.config, toRemember.gradebook, toRemember.roster].flatMap(
+    (copy) => copy?.path ?? [],
+  );
+  const skip = [folder.path, ...sheets, ...ownFiles, ...(run.earlier ?? [])];
   const arrival = { input, skip, isWholeClass, toRemove };
   const enrolment = await enrol(course, arrival, settings, folder, history(record), before);
+  const { places, platform, isAnonymous } = enrolment;
+  const onLateness = reviewPolicy(config.late, places);
+  expectAssignable(
+    config.marking,
+    places.map(({ student }) => student),
+    questions,
+  );
+  const earlier = await earlierAuthors(folder, run.earlier, coursework);
   const readSheets = (): SheetsRead =>
     readMarkersSheets(questions, folder, record, sheets, before?.students ?? []);
   record.transaction(() => {
@@ -62,58 +85,75 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Results> {
     remember(record, GRADING, toRemember);
   })();
   rememberAssignment(folder, course);
-  [`Grading ${namesOf(scheme.chapters)}.`, ...enrolment.remarks, ...settings.remarks].forEach(say);
+  [
+    `Grading ${namesOf(scheme.chapters)}.`,
+    ...enrolment.remarks,
+    ...settings.remarks,
+    ...earlier.remarks,
+  ].forEach(say);
 
-  const { findings, reports, fresh, begun } = await gradeAll(enrolment.places, { ...run, scheme });
+  const { findings, reports, fresh, begun } = await gradeAll(places, { ...run, scheme });
+  const likenesses = await flagCopies(
+    [...authorsIn(folder, findings), ...earlier.authors],
+    coursework,
+    scheme,
+  );
 
-  // A marker may have saved the sheet meanwhile. It is replaced straight after this reading.
+  // A marker may have saved a sheet meanwhile. The sheets are replaced straight after this reading.
   const read = readSheets();
   const log = readLog(record);
+  const marks = addUp(findings, log, scheme, checker.version);
   const results: Results = {
     format: 1,
-    platform: enrolment.platform,
+    platform,
     contained: checker.isContained,
     config,
-    ...addUp(findings, log, scheme, checker.version),
+    ...marks,
   };
-  folder.write(WRITTEN, writtenCsv(results.students, scheme.questions, log, read.columns));
+  const { students } = results;
+  const tasks = shareOut(results, scheme.questions, record);
+  folder.write(WRITTEN, writtenCsv(students, scheme.questions, log, read.columns, tasks));
   remember(record, HAS_VERSIONS, true);
+  folder.writeAll(
+    MARKERS,
+    config.marking ? markersFiles(students, tasks, log, config.marking, codesIn(record)) : {},
+  );
 
-  const filledRows = `rows filled in ${sha256(toRemember.gradebook?.base64 ?? '')}`;
-  const upload =
-    gradebook &&
-    !enrolment.isAnonymous &&
-    uploadCsv(gradebook, results, questions, before, recall(record, filledRows));
-  if (upload) {
-    remember(record, filledRows, upload.filled);
-    folder.write('upload.csv', upload.csv);
-  } else folder.remove('upload.csv'); // It would hold marks that are out of date.
-  for (const row of results.students)
-    folder.write(
-      `feedback/${row.slug}.html`,
-      feedbackPage(row, reports.get(row.slug) ?? [], results, scheme),
-    );
-  const slugs = new Set(results.students.map(({ slug }) => slug));
-  for (const { slug } of before?.students ?? [])
-    if (!slugs.has(slug)) folder.remove(`feedback/${slug}.html`);
-  folder.write('index.html', overviewPage(results, reports, scheme));
-  folder.write('grades.csv', gradesCsv(results));
-  folder.write('results.json', `${JSON.stringify(results, null, 1)}\n`);
+  const moves = recordMoves(record, before, results, scheme);
+  const gradebook = isAnonymous ? undefined : settings.gradebook;
+  function filesOf(slug: string, chapter: number): Record<string, string> {
+    const code = lastCode(folder, slug, chapter);
+    return code ? textsOf(code) : {};
+  }
+  const marked: MarkedClass = {
+    results,
+    scheme,
+    coursework,
+    reports,
+    filesOf,
+    tasks,
+    likenesses,
+    gradebook,
+  };
+  const upload = writeUpload(marked, settings, before, folder, record);
+  const written = await writeResults(marked, before, folder);
 
   [
-    `Ran ${fresh.size} of them. ${headline(results)}`,
-    ...remarksOnStudents(results),
-    ...(before ? describeMoves(before, results) : []),
+    `Ran ${fresh.size} of them. ${remarks.headline(results)}`,
+    ...remarks.remarksOnStudents(results, scheme.questions),
+    ...(before ? remarks.remarksOnMoves(before, results, moves) : []),
+    ...onLateness,
     ...read.remarks,
-    ...remarksOnMarking(results, scheme.questions),
-    ...(upload ? upload.remarks : gradebook ? [ANONYMOUS] : []),
-    ...remarksOnChapters(config, settings.chaptersBefore, begun),
-    `Open ${folder.path}/index.html. The marks are in grades.csv${upload ? `, and in upload.csv for ${gradebook.platform}` : ''}.`,
+    ...remarks.remarksOnMarking(results, scheme.questions, tasks),
+    ...(isAnonymous && settings.gradebook ? [ANONYMOUS] : upload.remarks),
+    ...written.remarks,
+    ...remarks.remarksOnChapters(config, settings.chaptersBefore, begun),
+    `Open ${folder.path}/index.html. The marks are in grades.csv${upload.isWritten ? `, and in upload.csv for ${gradebook?.platform}` : ''}.${written.hasZip ? ` The students' pages go back to ${platform} in feedback.zip.` : ''}`,
   ].forEach(say);
-  return results;
+  return { results, error: upload.error };
 }
 
-export async function gradeClass(run: Run): Promise<Results> {
+export async function gradeClass(run: Run): Promise<Outcome> {
   run.folder.claim();
   const record = openRecord(run.folder, (empty) => upgrade(run.folder, empty));
   try {

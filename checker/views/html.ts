@@ -1,4 +1,4 @@
-// A report as a piece of HTML, for a notebook or a feedback page.
+// A report as a piece of HTML, for a notebook. It shows the first thing to fix.
 import { checkToFixFirst } from '../results.ts';
 import type { CheckResult, Comparison, Report, SourceLine, Status, StoryLine } from '../results.ts';
 import * as html from './shared/html.ts';
@@ -6,6 +6,8 @@ import type { Content, Html, Hue } from './shared/html.ts';
 import * as wording from './wording.ts';
 
 const { card, cell, colour, div, row, span, table, tag, tint, BOLD, BORDER, MONO, QUIET } = html;
+
+const NARROWEST_CELL = 12;
 
 const HUES: Record<Status, Hue> = {
   passed: 'good',
@@ -20,13 +22,22 @@ const STORY_STYLES: Partial<Record<StoryLine['kind'], string>> = {
   fault: tint('news', 0.25),
 };
 
-const symbol = (status: Status): Html =>
+export const symbol = (status: Status): Html =>
   span(`font-weight:700;color:${colour(HUES[status])};`, `${wording.SYMBOLS[status]} `);
 
-const notice = (text: string): Html => div(`${BOLD}${tint('news', 0.25)}padding:4px 8px;`, text);
+export const notice = (text: string): Html =>
+  div(`${BOLD}${tint('news', 0.25)}padding:4px 8px;`, text);
 
-const drawSourceLine = ({ file, line, text }: SourceLine): Html =>
-  div(MONO, `${file}:${line}   ${text}`);
+/** Where a line of the learner's code is shown, if it is on the same page. */
+export type LinkTo = (at: SourceLine) => string | undefined;
+
+function linked(text: string, at: SourceLine, linkTo?: LinkTo): Content {
+  const href = linkTo?.(at);
+  return href ? tag('a', { href }, text) : text;
+}
+
+export const drawSourceLine = (at: SourceLine, linkTo?: LinkTo): Html =>
+  div(MONO, linked(`${at.file}:${at.line}`, at, linkTo), `   ${at.text}`);
 
 const drawPrinted = (printed: wording.Printed | undefined): Content =>
   printed && [printed.heading, div(MONO + QUIET, printed.lines.join('\n'))];
@@ -47,8 +58,10 @@ function drawStep({ step, title, checks, status, score, maxScore }: wording.Step
   );
 }
 
-function drawStoryLine({ kind, depth, text, at, error }: StoryLine): Html {
-  const origin = at ? `line ${at.line}` : kind === 'sql' && wording.RUN_BY_THE_CHECK;
+function drawStoryLine({ kind, depth, text, at, error }: StoryLine, linkTo?: LinkTo): Html {
+  const origin = at
+    ? linked(`line ${at.line}`, at, linkTo)
+    : kind === 'sql' && wording.RUN_BY_THE_CHECK;
   return row(
     cell(`${MONO}padding:1px 8px 1px ${8 + 20 * depth}px;${STORY_STYLES[kind] ?? ''}`, [
       wording.STORY_SYMBOLS[kind],
@@ -61,32 +74,43 @@ function drawStoryLine({ kind, depth, text, at, error }: StoryLine): Html {
 
 function drawComparison(comparison: Comparison): Content {
   const headings = ['', ...comparison.columns].map((name) =>
-    cell(`${QUIET}border-bottom:${BORDER};`, name),
+    cell(`${QUIET}border-bottom:${BORDER};overflow-wrap:normal;`, name),
   );
   const rows = comparison.rows.map(({ label, cells, differs }) => {
     const style = differs ? MONO + tint('bad', 0.16) : MONO;
-    return row([`${differs ? '✗' : ' '} ${label}`, ...cells].map((text) => cell(style, text)));
+    // In a narrow window the table scrolls, and its words stay whole.
+    return row(
+      cell(`${style}overflow-wrap:normal;`, `${differs ? '✗' : '\u00A0'}\u00A0${label}`),
+      cells.map((text) =>
+        cell(`${style}min-width:${Math.min(text.length, NARROWEST_CELL)}ch;`, text),
+      ),
+    );
   });
   const leftOut = wording.rowsLeftOutNote(comparison);
   return [table('', row(headings), rows), leftOut && div(`${QUIET}padding:4px 10px;`, leftOut)];
 }
 
-function drawFailure(check: CheckResult, heading: string): Content[] {
+export function drawEvidence(check: CheckResult, linkTo?: LinkTo): Content[] {
   const { message, evidence } = check;
+  const story = evidence?.story.map((line) => drawStoryLine(line, linkTo));
   return [
-    div(
-      `${BOLD}border-top:${BORDER};padding-top:8px;`,
-      `${heading}: ${wording.claimWithRules(check)}`,
-    ),
-    evidence && table(`width:100%;${tint('plain', 0.08)}`, evidence.story.map(drawStoryLine)),
+    story && table(`width:100%;${tint('plain', 0.08)}`, story),
     message,
     evidence?.comparison && drawComparison(evidence.comparison),
-    evidence?.at && drawSourceLine(evidence.at),
+    evidence?.at && drawSourceLine(evidence.at, linkTo),
     drawPrinted(wording.printedDuring(check)),
     evidence && div(BOLD, evidence.advice),
     evidence && div(QUIET, `Read: ${evidence.read}`),
   ];
 }
+
+const drawFailure = (check: CheckResult, heading: string): Content[] => [
+  div(
+    `${BOLD}border-top:${BORDER};padding-top:8px;`,
+    `${heading}: ${wording.claimWithRules(check)}`,
+  ),
+  ...drawEvidence(check),
+];
 
 function drawBody(report: Report): Content[] {
   const { problem, held, withoutTransaction } = report;

@@ -113,9 +113,12 @@ function toSubmission(student: string, own: Labelled[]): Submission {
     }));
   const [{ label, platform }] = latest as [Labelled];
   const { name, aliases, people, isAnonymous } = label;
+  const uploads = latest
+    .map((each) => each.label)
+    .toSorted((left, right) => (right.order ?? 0) - (left.order ?? 0));
+  const { returnAs } = uploads.find((each) => each.returnAs?.endsWith('.zip')) ?? uploads[0] ?? {};
   const flags = new Set(latest.flatMap((each) => each.label.flags ?? []));
   if (attempts.length > 1) flags.add(`This is the latest of ${attempts.length} attempts.`);
-  const order = Math.max(...new Set(latest.map((each) => each.label.order ?? 0))) || undefined;
   const gone = new Set(own.flatMap((each) => each.label.file || []));
   for (const each of latest) gone.delete(each.label.file ?? '');
   const leftBehind =
@@ -129,7 +132,9 @@ function toSubmission(student: string, own: Labelled[]): Submission {
     platform,
     people,
     isAnonymous,
-    order,
+    order: uploads[0]?.order,
+    handedInAt: uploads[0]?.handedInAt,
+    returnAs,
     flags: [...flags],
     leftBehind,
     entries,

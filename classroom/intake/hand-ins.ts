@@ -82,8 +82,8 @@ function withEarlierUploads(handIn: HandIn, old: HandIn | undefined): HandIn {
   )
     return handIn;
   const files = new Map([...old.files, ...handIn.files].map((file) => [file.path, file]));
-  const order = Math.max(old.order ?? 0, handIn.order ?? 0) || undefined;
-  return { ...handIn, files: [...files.values()], order };
+  const { order, handedInAt, returnAs } = (old.order ?? 0) > (handIn.order ?? 0) ? old : handIn;
+  return { ...handIn, files: [...files.values()], order, handedInAt, returnAs };
 }
 
 /** What a download changes. A student who is not in it stays, unless it `isWholeClass`. */
@@ -108,7 +108,11 @@ export function changesBy(
     const handIn = isWholeClass ? arrival : withEarlierUploads(arrival, old);
     const version = versionOf(handIn);
     const hasSameFiles = old && versionOf(old) === version;
-    const isSame = hasSameFiles && (!name || name === old.name);
+    const isSame =
+      hasSameFiles &&
+      (!name || name === old.name) &&
+      handIn.returnAs === old.returnAs &&
+      handIn.handedInAt === old.handedInAt;
     if (isSame && !isRemoved) continue;
     if (!old || old.released || old.fault || isWholeClass) {
       changes.push({ handIn });

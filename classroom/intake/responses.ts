@@ -3,6 +3,8 @@ import { posix } from 'node:path';
 import { collapseWhitespace } from '../../tools/collapse-whitespace.ts';
 import type { Response, Responses } from '../../tools/hand-in-format.ts';
 import { sha256 } from '../../tools/sha256.ts';
+import { titleOf } from '../shared/coursework.ts';
+import type { Question } from '../shared/coursework.ts';
 import { packedAmong } from './documents.ts';
 import type { Document } from './documents.ts';
 import { compareRanks, isSetAside, predates, supersededAmong } from './versions.ts';
@@ -34,14 +36,14 @@ function ranked(documents: Document[]): Document[] {
 const cutShort = (text: string): string =>
   `${text.slice(0, MOST_CHARACTERS)} [cut ${sha256(text).slice(0, 8)}]`;
 
-function withinLimit(id: string, path: string, response: Response): Response {
+function withinLimit(title: string, path: string, response: Response): Response {
   const fields = ['answer', 'guess', 'lateGuess', 'outcome'] as const;
   const long = fields.filter((field) => (response[field]?.length ?? 0) > MOST_CHARACTERS);
   if (long.length === 0) return response;
   return {
     ...response,
     ...Object.fromEntries(long.map((field) => [field, cutShort(response[field] ?? '')])),
-    doubt: `The answer to "${id}" was cut at ${MOST_CHARACTERS} characters. The rest is in ${path}.`,
+    doubt: `The answer to ${title} was cut at ${MOST_CHARACTERS} characters. The rest is in ${path}.`,
   };
 }
 
@@ -55,15 +57,16 @@ export function doubtBlanks(responses: Responses, questions: string[], doubt: st
 /** A question with neither a response nor a doubt is left out. */
 export function settleResponses(
   documents: Document[],
-  questions: string[],
+  questions: Question[],
 ): { responses: Responses; remarks: string[] } {
   const inOrder = ranked(documents);
   const unread = inOrder.flatMap((document) => document.unread ?? []);
   const responses: Responses = {};
   const remarks = [...unread];
-  for (const id of questions) {
+  for (const question of questions) {
+    const [id, title] = [question.id, titleOf(question)];
     const versions = inOrder.flatMap(({ entry: { path }, responses: { [id]: response } }) =>
-      response ? { path, response: withinLimit(id, path, response) } : [],
+      response ? { path, response: withinLimit(title, path, response) } : [],
     );
     const [best, ...others] = versions.filter(({ response }) => saidIn(response));
     // If a file that could hold the answer was not read, a blank may not really be one.
@@ -73,7 +76,7 @@ export function settleResponses(
     if (best || doubt) responses[id] = { ...best?.response, doubt };
     if (doubt) remarks.push(doubt);
     if (best?.response.pictures)
-      remarks.push(`The answer to "${id}" in ${best.path} has a picture. See the student's page.`);
+      remarks.push(`The answer to ${title} in ${best.path} has a picture. See the student's page.`);
     for (const { path, response } of others)
       if (collapseWhitespace(saidIn(response)) !== collapseWhitespace(saidIn(best?.response)))
         remarks.push(`${path} has other answers, which were passed over.`);

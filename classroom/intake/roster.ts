@@ -1,166 +1,111 @@
-// Decides whose each hand-in is. A mark goes to a row of the gradebook only if the ids match, the
-// names don't disagree, and no other hand-in has as good a claim. Anything less is flagged.
-import type { Gradebook, Member } from '../platforms/gradebook.ts';
-import { platformNamed } from '../platforms/index.ts';
-import { forStudent } from '../shared/config.ts';
-import type { Config } from '../shared/config.ts';
+// The educator's own list, which says whose each folder, login or group is.
+import { heading, parseSheet, withoutApostrophe } from '../shared/csv.ts';
 import { groupBy } from '../shared/group-by.ts';
-import { lettersOf, namesAgree } from '../shared/names.ts';
 import type { Person } from '../shared/names.ts';
-import { who } from '../shared/words.ts';
-import type { HandIn } from './hand-ins.ts';
+import { parseTime, TIME_EXAMPLE } from '../shared/times.ts';
 
-/** One row of the results. */
-export interface Place extends Person {
-  /** None for a student who has handed nothing in. */
-  handIn?: HandIn;
-  /** The gradebook's row for them. If there is a `doubt`, only the row that it might be. */
-  member?: Member;
-  /** Why the mark must not go to the gradebook. */
-  doubt?: string;
-  flags: string[];
+/** One row. `student` is an id that the gradebook has, if there is a gradebook. */
+export interface Link extends Person {
+  login: string;
+  group: string;
+  handedInAt?: string;
 }
 
-type Claim = Place & { handIn: HandIn };
+/** Our own heading comes first. The others are GitHub Classroom's, and likely guesses. */
+const HEADINGS = {
+  student: ['student', 'identifier', 'roster_identifier', 'student id', 'id', 'email'],
+  login: ['login', 'github_username', 'folder', 'username'],
+  group: ['group', 'group_name', 'team'],
+  name: ['name'],
+  submitted: ['submitted', 'submission_timestamp'],
+};
 
-const howToSettle = ({ student }: Person): string =>
-  `Its mark is not in upload.csv. Say whose it is in the config, as "owners": { ${JSON.stringify(student)}: ["ID", …] }.`;
+const hasAny = (headings: string[], names: string[]): boolean =>
+  names.some((name) => headings.includes(name));
 
-const otherNameDoubt = (handIn: Person, name: string, member: Member): string =>
-  `The name on this hand-in is "${name}", but in the gradebook ${member.student} is ${member.name}. It may be a group's. ${howToSettle(handIn)}`;
-
-/** The gradebook's rows, under each of their ids in lower case. */
-type Roster = Map<string, Member[]>;
-
-/** One student's SIS id can be another's Canvas id, so several may match. Canvas ids come first. */
-function withIdOf(roster: Roster, { student, aliases = [] }: Person): Member[] {
-  const found = [student, ...aliases].flatMap((id) => roster.get(id.toLowerCase()) ?? []);
-  return [...new Set(found)].toSorted(
-    (left, right) => Number(right.student === student) - Number(left.student === student),
+export function parseRoster(bytes: Buffer, path: string): Link[] {
+  const sheet = parseSheet(
+    bytes,
+    path,
+    (headings) =>
+      hasAny(headings, HEADINGS.student) &&
+      hasAny(headings, [...HEADINGS.login, ...HEADINGS.group, ...HEADINGS.submitted]),
   );
-}
-
-const goesBy = (member: Member, name: string): boolean =>
-  namesAgree(member.name, name) || name === member.hiddenName;
-
-function claimOf(handIn: HandIn, person: Person, roster: Roster): Claim {
-  const claim = { student: person.student, name: person.name, handIn, flags: [] };
-  const candidates = handIn.isAnonymous ? [] : withIdOf(roster, person);
-  const [member, rival] = candidates.filter((each) => goesBy(each, person.name));
-  if (!member) {
-    const [other] = candidates;
-    return { ...claim, member: other, doubt: other && otherNameDoubt(handIn, person.name, other) };
-  }
-  if (!rival || platformNamed(handIn.platform)?.usesGradebookIds) return { ...claim, member };
-  const doubt = `${person.student} is an id of both ${who(member)} and ${who(rival)}. ${howToSettle(handIn)}`;
-  return { ...claim, member, doubt };
-}
-
-/** Moodle takes some punctuation out of a group's name, and may write "&" as HTML. */
-const bare = (name: string): string => lettersOf(name.replaceAll('amp;', ''));
-
-/** Moodle names a group's folder after the group, with the group's own number. */
-function groupClaims(handIn: HandIn, members: Member[]): Claim[] {
-  const inGroup = (isSame: (group: string) => boolean): Member[] =>
-    members.filter(({ group }) => group && isSame(group));
-  const exact = inGroup((group) => group === handIn.name);
-  const found = exact.length > 0 ? exact : inGroup((group) => bare(group) === bare(handIn.name));
-  if (new Set(found.map(({ group }) => group)).size > 1) return [];
-  return found.map((member) => ({ student: member.student, name: '', handIn, member, flags: [] }));
-}
-
-function claimsOf(handIn: HandIn, config: Config, roster: Roster, members: Member[]): Claim[] {
-  const owners = forStudent(config.owners, handIn.student);
-  if (owners)
-    return [...new Set(owners)].map((student) => {
-      const [member] = withIdOf(roster, { student, name: '' });
-      if (!member && members.length > 0)
-        throw new Error(`The config names the owner "${student}", who is not in the gradebook.`);
-      return { student, name: owners.length > 1 ? '' : handIn.name, handIn, member, flags: [] };
-    });
-  const claims = (handIn.people ?? [handIn]).map((person) => claimOf(handIn, person, roster));
-  if (!platformNamed(handIn.platform)?.namesGroups) return claims;
-  const group = groupClaims(handIn, members);
-  // A group may be named after one of its members, whose number it may happen to have.
-  const { member, doubt } = claims[0] as Claim;
-  const isOnePerson = member && !doubt && !group.some((claim) => claim.member === member);
-  return group.length === 0 || isOnePerson ? claims : group;
-}
-
-/** Of several hand-ins for one person, the latest to arrive is theirs. If they came together, each is flagged. */
-function latestAmong(rivals: Claim[]): Claim[] {
-  const latest = Math.max(...rivals.map(({ handIn }) => handIn.received));
-  const left = rivals.filter(({ handIn }) => handIn.received === latest);
-  const earlier = rivals
-    .filter((claim) => !left.includes(claim))
-    .map(({ handIn }) => `An earlier hand-in, ${who(handIn)}, was passed over.`);
-  return left.map((claim) => {
-    const others = left.filter((other) => other !== claim).map(({ handIn }) => who(handIn));
-    const doubt = `Another hand-in is for the same student: ${others.join(', ')}. Neither mark is in upload.csv. Take one out with --remove.`;
-    return { ...claim, flags: earlier, ...(others.length > 0 && { doubt }) };
+  if (!sheet)
+    throw new Error(`${path} is not a roster. It needs the column student, and login or group.`);
+  const headings = (sheet.rows[sheet.header] ?? []).map(heading);
+  const links = sheet.rows.flatMap((row, index) => {
+    const cell = (names: string[]): string => {
+      const at = names.map((name) => headings.indexOf(name)).find((found) => found >= 0) ?? -1;
+      return withoutApostrophe(row[at] ?? '')
+        .trim()
+        .normalize();
+    };
+    const [student, submitted] = [cell(HEADINGS.student), cell(HEADINGS.submitted)];
+    if (index <= sheet.header || !student) return [];
+    if (submitted && !parseTime(submitted))
+      throw new Error(`${path}, row ${index + 1}: write "${submitted}" as in ${TIME_EXAMPLE}.`);
+    return {
+      student,
+      // GitHub's is whatever they have put in their profile.
+      name: headings.includes('github_id') ? '' : cell(HEADINGS.name),
+      login: cell(HEADINGS.login),
+      group: cell(HEADINGS.group),
+      handedInAt: parseTime(submitted),
+    };
   });
+  if (links.length === 0) throw new Error(`${path} has nobody in its student column.`);
+  return links;
 }
 
-/** `absent` lists who was missing last time. Without a gradebook, that is all we know of them. */
-export function placesOf(
-  handIns: HandIn[],
-  config: Config,
-  gradebook: Gradebook | undefined,
-  absent: Person[] = [],
-): Place[] {
-  const members = [...new Map(gradebook?.members.map((each) => [each.student, each])).values()];
-  const roster = groupBy(members, ({ student, aliases }) =>
-    [student, ...aliases].map((id) => id.toLowerCase()),
+/** As in a repository's name, where "Team Fig!" is "team-fig". */
+const hyphenated = (group: string): string =>
+  group
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join('-') ?? '';
+
+/** Each way to read "lab-1-ann" as an assignment's name and a login. */
+const readingsOf = (folder: string): { prefix: string; key: string }[] =>
+  [...folder.matchAll(/[-_]/g)].map(({ index }) => ({
+    prefix: folder.slice(0, index + 1),
+    key: folder.slice(index + 1),
+  }));
+
+/** Gives a function that finds a hand-in's rows. `all` are needed to tell what the assignment is called. */
+export function linker(links: Link[], all: Person[]): (handIn: Person) => Link[] {
+  const byLogin = groupBy(links, ({ login }) => (login ? [login.toLowerCase()] : []));
+  const byGroup = groupBy(links, ({ group }) => (hyphenated(group) ? [hyphenated(group)] : []));
+  const linksOf = (key: string): Link[] | undefined => {
+    const [own, group] = [byLogin.get(key), byGroup.get(hyphenated(key))];
+    if (own && group && !own.every((link) => group.includes(link)))
+      throw new Error(`In the roster, "${key}" is both a login and the name of another group.`);
+    return group ?? own;
+  };
+
+  // One prefix serves the whole class, or else a stranger's "lab-mary-lee" would go to the login "lee".
+  const readings = all
+    .map(({ student }) => student.toLowerCase())
+    .filter((folder) => !linksOf(folder))
+    .flatMap(readingsOf);
+  const [[prefix] = []] = [
+    ...groupBy(readings, (each) => (linksOf(each.key) ? [each.prefix] : [])),
+  ].toSorted(
+    ([left, inLeft], [right, inRight]) =>
+      inRight.length - inLeft.length || left.length - right.length,
   );
-  const claims = handIns.flatMap((handIn) => claimsOf(handIn, config, roster, members));
 
-  const sure = claims.filter(({ doubt }) => !doubt);
-  const byPerson = groupBy(sure, ({ member, student }) => [member ?? student]);
-  const claimed = [
-    ...[...byPerson.values()].flatMap(latestAmong),
-    ...claims.filter(({ doubt }) => doubt),
-  ];
-  const accountedFor = new Set(claimed.flatMap(({ member, student }) => member ?? student));
-  const missing: Place[] = [
-    ...members
-      .filter((member) => !accountedFor.has(member))
-      .map((member) => ({ student: member.student, name: '', member, flags: [] })),
-    ...(gradebook ? [] : absent)
-      .filter(({ student }) => !accountedFor.has(student))
-      .map(({ student, name }) => ({ student, name, flags: [] })),
-  ];
-
-  // A group's number, or a stranger's, may be that of a student who has a row of their own.
-  const isSure = ({ member, doubt }: Place): boolean => Boolean(member && !doubt);
-  const taken = new Set<string>();
-  return [...missing, ...claimed]
-    .toSorted((left, right) => Number(isSure(right)) - Number(isSure(left)))
-    .map((place) => {
-      const { handIn, member, doubt } = place;
-      let { student } = place;
-      while (taken.has(student)) student = `${student} ${handIn?.name || 'again'}`;
-      taken.add(student);
-      const flags = [
-        ...place.flags,
-        ...(doubt ? [doubt] : (member?.flags ?? [])),
-        ...(gradebook && !member && !handIn?.isAnonymous ? ['Not in the gradebook.'] : []),
-      ];
-      return { ...place, student, name: (!doubt && member?.name) || place.name, flags };
-    });
-}
-
-/** Compares the name inside hand-in.json with the student's, and takes it if they have none. */
-export function withPackedName(place: Place, name: string, config: Config): Place {
-  const { handIn, member, doubt, flags } = place;
-  const isByNumber = handIn?.platform === 'plain' && !handIn.name && /^\d+$/.test(handIn.student);
-  const isSettled = doubt || forStudent(config.owners, handIn?.student ?? '');
-  const isAnonymous =
-    handIn?.isAnonymous || (member?.hiddenName && member.hiddenName === handIn?.name);
-  if (isSettled || isAnonymous || namesAgree(name, place.name))
-    return { ...place, name: place.name || name };
-  // The flag leaves the name out, because marking may be anonymous without our knowing.
-  if (!isByNumber || !member)
-    return { ...place, flags: [...flags, 'Its hand-in.json was packed under another name.'] };
-  const why = otherNameDoubt(handIn, name, member);
-  return { ...place, name, doubt: why, flags: [...flags, why] };
+  // Canvas writes a group's name with its spaces taken out.
+  const byLetters = groupBy([...byGroup.keys()], (key) => [key.replaceAll('-', '')]);
+  return ({ student, name }) => {
+    const folder = student.toLowerCase();
+    const [group, rival] = byLetters.get(hyphenated(name).replaceAll('-', '')) ?? [];
+    return (
+      (group && !rival ? byGroup.get(group) : undefined) ??
+      // A platform's number for a student is not the group that is called by that number.
+      (name ? byLogin.get(folder) : linksOf(folder)) ??
+      (prefix && folder.startsWith(prefix) ? linksOf(folder.slice(prefix.length)) : undefined) ??
+      []
+    );
+  };
 }

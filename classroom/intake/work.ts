@@ -138,7 +138,7 @@ function readWriting(
   documents: Document[],
   questions: Question[],
 ): Pick<Work, 'name' | 'responses' | 'ownTests' | 'remarks'> {
-  const { responses, remarks } = settleResponses(documents, idsOf(questions));
+  const { responses, remarks } = settleResponses(documents, questions);
   const hasOnlyNotebooks =
     Object.values(responses).some(({ answer }) => answer) &&
     !documents.some(({ packed, isJournal }) => packed || isJournal);

@@ -6,8 +6,8 @@ import { sha256 } from '../../tools/sha256.ts';
 import type { Code } from '../intake/gather-code.ts';
 import type { HandIn } from '../intake/hand-ins.ts';
 import { doubtBlanks } from '../intake/responses.ts';
-import { withPackedName } from '../intake/roster.ts';
-import type { Place } from '../intake/roster.ts';
+import { withPackedName } from '../intake/places.ts';
+import type { Place } from '../intake/places.ts';
 import { readWork, whyUnreadable } from '../intake/work.ts';
 import type { Work } from '../intake/work.ts';
 import { entryOf } from '../record/files.ts';
@@ -20,11 +20,10 @@ import { expectControlCaught, requestFor } from '../sandbox/graders.ts';
 import type { Checker } from '../sandbox/graders.ts';
 import type { Outcome } from '../sandbox/protocol.ts';
 import { choicesFor } from '../shared/config.ts';
+import { titleOf } from '../shared/coursework.ts';
 import type { Coursework } from '../shared/coursework.ts';
 import { isMachineError } from '../shared/entries.ts';
 import { groupBy } from '../shared/group-by.ts';
-import { fingerprintsOf, flagCopies } from './copies.ts';
-import type { Fingerprint } from './copies.ts';
 import { chapterMark, unmarked, withScore } from './findings.ts';
 import type { Scheme } from './scheme.ts';
 import { scoreHandIn } from './score.ts';
@@ -83,9 +82,9 @@ async function workOf(batch: Batch, handIn: HandIn, team: Place[]): Promise<Work
   const choices = Object.assign({}, ...team.map(({ student }) => choicesFor(config, student)));
   const work = await retried(() => readWork(batch.coursework, entries, chapters, choices));
   const ids = questions.map(({ id }) => id);
-  for (const id of ids.filter((each) => handIn.answeredBefore?.includes(each))) {
-    const doubt = `This hand-in has no answer to "${id}", and the one that it replaced had.`;
-    if (doubtBlanks(work.responses, [id], doubt)) work.remarks.push(doubt);
+  for (const question of questions.filter(({ id }) => handIn.answeredBefore?.includes(id))) {
+    const doubt = `This hand-in has no answer to ${titleOf(question)}, and the one that it replaced had.`;
+    if (doubtBlanks(work.responses, [question.id], doubt)) work.remarks.push(doubt);
   }
   if (handIn.leftBehind) {
     doubtBlanks(work.responses, ids, handIn.leftBehind);
@@ -95,10 +94,9 @@ async function workOf(batch: Batch, handIn: HandIn, team: Place[]): Promise<Work
 }
 
 export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
-  const { coursework, scheme, checker, folder } = batch;
+  const { scheme, checker, folder } = batch;
   const { chapters, config } = scheme;
   const graded: Graded = { findings: [], reports: new Map(), fresh: new Set(), begun: [] };
-  const fingerprints: Fingerprint[] = [];
 
   function findingFor(place: Place, work: Work, score: Score | undefined): Finding {
     const { parts, responses, ownTests, remarks } = work;
@@ -119,7 +117,6 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
       slug,
       score.parts.flatMap(({ report }) => report ?? []),
     );
-    fingerprints.push(...fingerprintsOf(finding, parts));
     return finding;
   }
 
@@ -172,6 +169,5 @@ export async function gradeAll(places: Place[], batch: Batch): Promise<Graded> {
   } finally {
     for (const grader of graders) grader.stop();
   }
-  flagCopies(fingerprints, coursework, chapters);
   return graded;
 }

@@ -2,7 +2,7 @@
 import { sha256 } from '../../tools/sha256.ts';
 import { filesRun } from '../intake/gather-code.ts';
 import type { Code } from '../intake/gather-code.ts';
-import type { Place } from '../intake/roster.ts';
+import type { Place } from '../intake/places.ts';
 import { notHandedIn } from '../intake/work.ts';
 import { slugOf } from '../record/folder.ts';
 import type { ChapterMark, Finding } from '../record/results.ts';
@@ -16,7 +16,7 @@ export function unmarked(
   status: Finding['status'],
   reason: string | undefined,
 ): Finding {
-  const { student, name, handIn, member, doubt, flags } = place;
+  const { student, name, handIn, member, doubt, flags, handedInAt, late } = place;
   return {
     student,
     name: name || student,
@@ -26,6 +26,11 @@ export function unmarked(
         handIn: { student: handIn.student, slug: slugOf(handIn.student) },
       }),
     gradebookId: doubt ? undefined : member?.student,
+    returnAs: handIn?.returnAs,
+    isShared: place.isShared || doubt ? true : undefined,
+    isInDoubt: doubt ? true : undefined,
+    handedInAt,
+    late,
     status,
     reason,
     flags: [handIn?.flags ?? [], handIn?.remark ?? [], flags].flat(),

@@ -1,9 +1,10 @@
 // Reads what markers have typed into copies of written.csv, and adds whatever is new to the record.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { saidIn } from '../intake/responses.ts';
-import { recall } from '../record/database.ts';
+import { history, recall } from '../record/database.ts';
 import type { ClassRecord } from '../record/database.ts';
+import { slugOf } from '../record/folder.ts';
 import type { Folder } from '../record/folder.ts';
 import { markedAs } from '../record/results.ts';
 import type { Row } from '../record/results.ts';
@@ -12,19 +13,23 @@ import type { TypedLog, Typing } from '../record/typed.ts';
 import type { Question } from '../shared/coursework.ts';
 import { heading, parseNumber, parseSheet, withoutApostrophe } from '../shared/csv.ts';
 import type { Sheet } from '../shared/csv.ts';
+import { codesIn, MARKERS, sheetOf } from './shares.ts';
 
 export const WRITTEN = 'written.csv';
 export const HEADINGS =
   'question student name answer outcome flag mark max comment key version'.split(' ');
+/** These are added when the marking is shared. What is typed in them is not read. */
+export const SHARED_HEADINGS = ['assigned_to', 'marked_in'];
 
-/** A row's `version` says what its marker has in front of them: the last entry, and the answer. */
-const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})$/i;
+/** A row's `version` says what its marker has in front of them: the last entry, and the answer. In a named marker's sheet, it also says whose that is. */
+const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})(?:-(?<marker>.+))?$/i;
 
 /** Set once the folder's written.csv is one with versions. */
 export const HAS_VERSIONS = 'written.csv has versions';
 /** Headings that a gradebook, which may lie in the folder too, doesn't have. */
 const SIGNS = ['key', 'question'];
 const DELETE = /^delete$/i;
+const SHUFFLED = "its key is another row's. Was only a part of the sheet sorted?";
 
 export interface SheetsRead {
   /** The headings of the marker's own columns in written.csv. */
@@ -38,6 +43,8 @@ interface Context {
   /** The last run's rows, by the slug that their answers are marked under. */
   before: Map<string, Row>;
   students: Set<string>;
+  /** Each hand-in's slug, by the code that hides it. */
+  slugs: Map<string, string>;
   /** Whether a row of this sheet, though it has no version, is known to show all of the record. */
   isCurrent: boolean;
 }
@@ -60,7 +67,7 @@ function fieldsOf({ rows, header }: Sheet): string[] {
 }
 
 const isTypedIn = (field: string): boolean =>
-  ['mark', 'comment'].includes(field) || !HEADINGS.includes(field);
+  ['mark', 'comment'].includes(field) || ![...HEADINGS, ...SHARED_HEADINGS].includes(field);
 
 /** What the marker of a row with no version had in front of them, as far as that can be told. */
 function unversioned(
@@ -87,20 +94,30 @@ function isShuffled(cells: Cells, key: string, { before, students }: Context): b
   );
 }
 
+/** A row with a hidden name has a code in place of both the slug and the student. */
+function revealed(cells: Cells, { slugs }: Context): string {
+  const [key = ''] = cells.get('key') ?? [];
+  const [code = '', question = ''] = key.split('/');
+  if (!/^hidden-[\da-f]{10}$/.test(code)) return key;
+  const slug = slugs.get(code);
+  if (!slug) throw new Error("its key is not one of this folder's.");
+  if ((cells.get('student')?.[0] ?? code) !== code) throw new Error(SHUFFLED);
+  return keyOf(slug, question);
+}
+
 /** What is new in one row. `isEmptied` if a mark or comment that it showed has been rubbed out. */
 function typingsIn(
   cells: Cells,
   fields: string[],
   context: Context,
-): { typings: Omit<Typing, 'sheet'>[]; isEmptied: boolean } {
-  const [[given = ''] = [], [id = ''] = []] = [cells.get('key'), cells.get('question')];
+): { typings: Omit<Typing, 'sheet'>[]; marker?: string; isEmptied: boolean } {
+  const [given, id = ''] = [revealed(cells, context), cells.get('question')?.[0]];
   const typed = [...cells].filter(([field]) => isTypedIn(field));
   const key = given || keyOf('', id);
   const question = context.questions.find((each) => key.endsWith(`/${each.id}`));
   if (typed.length > 0 && (!question || (!given && (cells.has('mark') || cells.has('student')))))
     throw new Error("this row has something typed in it, and no student's key.");
-  if (typed.length > 0 && given && isShuffled(cells, key, context))
-    throw new Error("its key is another row's. Was only a part of the sheet sorted?");
+  if (typed.length > 0 && given && isShuffled(cells, key, context)) throw new Error(SHUFFLED);
 
   const entries = context.log.get(key) ?? [];
   const version = VERSION.exec(cells.get('version')?.[0] ?? '')?.groups;
@@ -142,7 +159,7 @@ function typingsIn(
   const isEmptied = ['mark', 'comment'].some(
     (field) => fields.includes(field) && !cells.has(field) && shown(field),
   );
-  return { typings, isEmptied };
+  return { typings, marker: version?.marker, isEmptied };
 }
 
 /** A sheet that is saved in an old encoding has "?" for each character that this lacks. */
@@ -173,7 +190,8 @@ function readSheet(
     }
     try {
       const found = typingsIn(cells, fields, context);
-      typings.push(...found.typings.map((typing) => ({ ...typing, sheet: name })));
+      const source = found.marker ? sheetOf(found.marker) : name;
+      typings.push(...found.typings.map((typing) => ({ ...typing, sheet: source })));
       emptied += Number(found.isEmptied);
     } catch (error) {
       const why = (error as Error).message;
@@ -185,7 +203,12 @@ function readSheet(
   return { typings, emptied };
 }
 
-/** Every CSV file in the folder that is a copy of written.csv is read, and so is each of `given`. */
+const filesIn = (path: string, pattern: RegExp): string[] =>
+  (statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : [])
+    .filter((name) => pattern.test(name) && !['grades.csv', 'upload.csv'].includes(name))
+    .map((name) => join(path, name));
+
+/** Every CSV file in the folder or its markers/ that is a copy of written.csv is read, and so is each of `given`. */
 export function readMarkersSheets(
   questions: Question[],
   folder: Folder,
@@ -193,15 +216,21 @@ export function readMarkersSheets(
   given: string[],
   rows: Row[],
 ): SheetsRead {
-  const inFolder = readdirSync(folder.path)
-    .filter((name) => /^[^.~].*(\.[ct]sv|(?<=written.*)\.(txt|xlsx?|ods|numbers))$/i.test(name))
-    .filter((name) => !['grades.csv', 'upload.csv'].includes(name))
-    .map((name) => join(folder.path, name));
+  const inFolder = [
+    ...filesIn(folder.path, /^[^.~].*(\.[ct]sv|(?<=written.*)\.(txt|xlsx?|ods|numbers))$/i),
+    ...filesIn(join(folder.path, MARKERS), /^[^.~].*\.([ct]sv|xlsx?|ods|numbers)$/i),
+  ];
   const log = readLog(record);
   const before = new Map(
     rows.filter(({ status }) => status !== 'missing').map((row) => [markedAs(row), row]),
   );
   const students = new Set(rows.map(({ student }) => student));
+  const codeOf = codesIn(record);
+  const everSeen = [
+    ...before.keys(),
+    ...history(record).map(({ handIn }) => slugOf(handIn.student)),
+  ];
+  const slugs = new Map(everSeen.map((slug) => [codeOf(slug), slug]));
   const typings: Typing[] = [];
   const read: SheetsRead = { columns: [], remarks: [] };
   for (const path of new Set([...inFolder, ...given])) {
@@ -218,18 +247,22 @@ export function readMarkersSheets(
       name,
       (headings) => headings.includes('key') && headings.includes('mark'),
     );
+    const isMarkers =
+      folder.isClaimed(MARKERS, `${MARKERS}/${name}`) && dirname(path) !== folder.path;
     const isCopy = (): unknown =>
       parseSheet(bytes, name, (headings) => SIGNS.some((sign) => headings.includes(sign)));
-    if (!sheet && (given.includes(path) || /written/i.test(name) || isCopy()))
+    if (!sheet && (given.includes(path) || /written/i.test(name) || isCopy() || isMarkers))
       throw new Error(
         `${name} has lost one of its columns key and mark. Nothing has been changed.`,
       );
     if (!sheet) continue;
     const isCurrent = isOwn && !recall(record, HAS_VERSIONS);
-    const found = readSheet(sheet, name, { questions, log, before, students, isCurrent });
+    const found = readSheet(sheet, name, { questions, log, before, students, slugs, isCurrent });
     for (const typing of found.typings) typings.push(typing);
     if (!isOwn) continue;
-    read.columns = fieldsOf(sheet).filter((field) => !/^column \d+$/.test(field));
+    read.columns = fieldsOf(sheet).filter(
+      (field) => isTypedIn(field) && !/^column \d+$/.test(field),
+    );
     if (found.emptied > 0)
       read.remarks.push(
         `A blank cell erases nothing, so ${found.emptied} of ${name}'s rows were filled in again. To remove a mark or a comment, type DELETE in its place.`,

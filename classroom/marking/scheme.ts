@@ -4,7 +4,7 @@ import type { Assignment, Band, NumberedCheck } from '../../checker/index.ts';
 import { chaptersOf } from '../shared/chapters.ts';
 import { chapterName, stepNames } from '../shared/config.ts';
 import type { Config } from '../shared/config.ts';
-import { questionsIn } from '../shared/coursework.ts';
+import { questionsIn, titleOf } from '../shared/coursework.ts';
 import type { Coursework, Question } from '../shared/coursework.ts';
 
 export interface Scheme {
@@ -26,12 +26,22 @@ export function schemeOf(coursework: Coursework, config: Config): Scheme {
     throw new Error(
       `The assignment in ${unused.origin?.folder} would not be graded. Give --chapters with ${unused.number} among them.`,
     );
+  const known = [...coursework.course.flatMap(checksOf), ...coursework.questions];
+  const stranger = config.drop.find((id) => !known.some((each) => each.id === id));
+  if (stranger)
+    throw new Error(
+      `In the config's drop, "${stranger}" is not a check or a question of the course.`,
+    );
+  const questions = questionsIn(coursework, chapters);
   return {
     config,
     chapters,
-    questions: questionsIn(coursework, chapters),
+    questions,
     checks: weighed(checks, config),
-    changes: [...chapters.flatMap(describeAdded), ...describeConfigChanges(checks, config)],
+    changes: [
+      ...chapters.flatMap(describeAdded),
+      ...describeConfigChanges(chapters, questions, config),
+    ],
   };
 }
 
@@ -73,25 +83,39 @@ function describeAdded({ number, origin }: Assignment): string[] {
     : [];
 }
 
-function describeConfigChanges(checks: NumberedCheck[], config: Config): string[] {
+/** What a student would call each thing that the config can weigh or drop, by the config's name for it. */
+function plainNames(chapters: Assignment[], questions: Question[]): Map<string, string> {
+  const names = new Map(questions.map((question) => [question.id, titleOf(question)]));
+  names.set('written', 'the writing');
+  for (const chapter of chapters)
+    for (const check of checksOf(chapter)) {
+      names.set(check.id, `“${check.claim}”`).set(chapterName(check), chapterName(check));
+      for (const name of stepNames(check))
+        names.set(name, `${name} (${chapter.steps[check.step - 1]?.title})`);
+    }
+  return names;
+}
+
+function describeConfigChanges(
+  chapters: Assignment[],
+  questions: Question[],
+  config: Config,
+): string[] {
   const { seed, weights } = config;
   // One config may serve several assignments, and speak of chapters that this one leaves out.
-  const inPlay = new Set([
-    'written',
-    ...checks.flatMap((check) => [check.id, chapterName(check), ...stepNames(check)]),
-  ]);
-  const drop = config.drop.filter((id) => inPlay.has(id));
+  const names = plainNames(chapters, questions);
+  const drop = config.drop.flatMap((id) => names.get(id) ?? []);
   const changed = Object.entries(weights)
-    .filter(([name]) => inPlay.has(name))
-    .map(([name, points]) => `${name} is worth ${points}`);
+    .filter(([name]) => names.has(name))
+    .map(([name, points]) => `${names.get(name)} is worth ${points}`);
   const ceilings = Object.entries(config.ceilings)
     .filter(([band, percent]) => percent !== CEILINGS[band as Band])
     .map(([band, percent]) => `${percent}% for a store that ${BANDS[band as Band]}`);
   return [
     seed !== DEFAULT_SEED &&
       `The seed was ${seed}, where npm run check uses ${DEFAULT_SEED} unless told otherwise.`,
-    changed.length > 0 && `The weights were changed: ${changed.join(', ')}.`,
+    changed.length > 0 && `The weights were changed: ${changed.join('; ')}.`,
     ceilings.length > 0 && `The ceilings were changed: ${ceilings.join(', and ')}.`,
-    drop.length > 0 && `These checks were not counted: ${drop.join(', ')}.`,
+    drop.length > 0 && `Not counted: ${drop.join('; ')}.`,
   ].filter((line) => line !== false);
 }

@@ -1,13 +1,13 @@
 // Fills in the gradebook. A student with no mark keeps whatever their cell held.
 import Papa from 'papaparse';
 import { rounded, tag } from '../../checker/index.ts';
-import type { Gradebook, Member } from '../platforms/gradebook.ts';
-import type { Results } from '../record/results.ts';
+import type { Gradebook, Member } from '../platforms/gradebooks/index.ts';
+import type { Results, Row } from '../record/results.ts';
 import type { Question } from '../shared/coursework.ts';
 import { BOM, heading } from '../shared/csv.ts';
 import type { Person } from '../shared/names.ts';
 import { someOf, who } from '../shared/words.ts';
-import { commentsOf } from './sheets/grades.ts';
+import { commentsOn } from './notes.ts';
 
 const MOODLE_SKIPS = {
   locked: 'Moodle will skip these, because their grades are locked',
@@ -23,9 +23,34 @@ function moodleSkips({ isLocked, outOf }: Member, mark: number, hasMoved: boolea
   return hasMoved ? MOODLE_SKIPS.regraded : mark === 0 && MOODLE_SKIPS.zero;
 }
 
-/** What an earlier upload of ours put in Moodle's feedback. The rest is the educator's own. */
-const ourComments = (questions: Question[]): RegExp =>
-  new RegExp(`<p>(${questions.map(({ id }) => id).join('|')}): [^<]*</p>`, 'g');
+/** Moodle reads its feedback as HTML. Our earlier comments in it are replaced, and the educator's own stay. */
+function withComments(feedback: string, row: Row, questions: Question[]): string {
+  const starts = questions.flatMap(({ id, unit }) => [`${id}: `, `${unit}, “`]);
+  const theirs = feedback.replace(/<p>((?:[^<]|<br ?\/?>)*)<\/p>/g, (paragraph, text: string) =>
+    starts.some((start) => text.startsWith(start)) ? '' : paragraph,
+  );
+  const ours = commentsOn(row, questions).map((comment) => {
+    const lines = comment.split('\n').map((line, index) => [index > 0 && tag('br', {}), line]);
+    return tag('p', {}, lines).markup;
+  });
+  return theirs + ours.join('');
+}
+
+export const isExcused = ({ row }: Member, column: number): boolean =>
+  ['ex', 'exempt'].includes(heading(row[column] ?? ''));
+
+/** A mark as the gradebook gets it. */
+export function markIn(
+  { platform }: Gradebook,
+  { outOf }: Member,
+  row: Row,
+  maxScore: number,
+): number {
+  const score = row.score ?? 0;
+  const mark = rounded(outOf > 0 && maxScore > 0 ? (score * outOf) / maxScore : score);
+  // Moodle would skip the row, so that a bonus left the student with no mark at all.
+  return platform === 'Moodle' && !row.override && mark > outOf ? outOf : mark;
+}
 
 /** `before` is the last run's results. `filledBefore` lists the rows that earlier runs gave a mark. */
 export function uploadCsv(
@@ -58,7 +83,7 @@ export function uploadCsv(
       if (filled.has(member.student) && row[column]?.trim()) outdated.add(member);
       continue;
     }
-    if (heading(row[column] ?? '') === 'ex') {
+    if (isExcused(member, column)) {
       remarks.add(`${found.name} is excused, and stays so.`);
       continue;
     }
@@ -67,14 +92,13 @@ export function uploadCsv(
     const isScaled = outOf > 0 && maxScore > 0 && outOf !== maxScore;
     if (isScaled)
       remarks.add(`The assignment is out of ${outOf}, so the marks were scaled from ${maxScore}.`);
-    const mark = rounded(isScaled ? (found.score * outOf) / maxScore : found.score);
+    const mark = markIn(gradebook, member, found, maxScore);
+    if (found.score > maxScore && mark === outOf)
+      list('Moodle takes no mark over the maximum, so these get the maximum', found);
     row[column] = spell(mark);
     filled.add(member.student);
-    // Moodle reads this cell as HTML.
-    if (commentColumn >= 0 && commentsOf(found)) {
-      const theirs = row[commentColumn]?.replace(ourComments(questions), '') ?? '';
-      row[commentColumn] = theirs + tag('p', {}, commentsOf(found)).markup;
-    }
+    if (commentColumn >= 0)
+      row[commentColumn] = withComments(row[commentColumn] ?? '', found, questions);
 
     const old = earlier.get(found.student) ?? undefined;
     const hasMoved = old !== undefined && (old !== found.score || before?.maxScore !== maxScore);

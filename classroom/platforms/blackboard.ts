@@ -5,6 +5,7 @@
 import { decodeText } from '../../checker/index.ts';
 import { readEntry } from '../shared/entries.ts';
 import type { Person } from '../shared/names.ts';
+import { parseTime } from '../shared/times.ts';
 import { labelled } from './platform.ts';
 import type { Download, Labels, Platform } from './platform.ts';
 
@@ -28,6 +29,7 @@ async function read({ tops, entries, roster }: Download): Promise<Labels> {
     file,
     attempt,
     order: Number(attempt.replaceAll('-', '')),
+    handedInAt: parseTime(attempt.replace(/-(\d\d)-(\d\d)-\d\d$/, ' $1:$2')),
   }));
   // A stem joins the assignment and the user with "_", which either may hold. The receipt says which is which.
   const stems = [...new Set([...labels.values()].map(({ student }) => student))];

@@ -7,7 +7,7 @@
 import { groupBy } from '../shared/group-by.ts';
 import { namesAgree } from '../shared/names.ts';
 import type { Person } from '../shared/names.ts';
-import { labelled } from './platform.ts';
+import { labelled, LATE } from './platform.ts';
 import type { Download, Label, Labels, Platform } from './platform.ts';
 
 const NAME = String.raw`(?<name>[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}_-]*?)`;
@@ -20,7 +20,7 @@ const DATE = /^\D*_(19|20)\d\d_\d\d?_\d\d?(\D|$)/;
 
 function toLabel(parts: Partial<Record<string, string>>): Label {
   const { student = '', name = 'anon', file, page, late, order } = parts;
-  const label = { student, name, file: file ?? page, flags: late ? ['Late.'] : [] };
+  const label = { student, name, file: file ?? page, flags: late ? [LATE] : [] };
   return order ? { ...label, order: Number(order) } : label;
 }
 
@@ -53,6 +53,19 @@ function namedLabel(label: Label, roster: Person[]): Label {
   return { ...likely, flags: [doubt] };
 }
 
+/**
+ * Canvas takes a name's first two numbers for the user and the attachment, and shows the file under
+ * that attachment's name. So feedback on a zip has to be a zip.
+ */
+function returnable(label: Label): Label {
+  const { student, name, order, file = '' } = label;
+  const start = name.replace(/(?<=^|_)\d+(?=_|$)/g, 'n$&');
+  const extension = /\.zip$/i.test(file) ? 'zip' : 'html';
+  return order
+    ? { ...label, returnAs: `${start}_${student}_${order}_feedback.${extension}` }
+    : label;
+}
+
 /** Whether any two labels with the same `key` have the same `value`. */
 function determines(labels: Label[], key: keyof Label, value: keyof Label): boolean {
   const values = new Map(labels.map((label) => [label[key], label[value]]));
@@ -69,8 +82,8 @@ function isMostlyRepeats(labels: Label[]): boolean {
 function read({ tops, roster }: Download): Labels {
   const undated = tops.filter((top) => !DATE.test(top));
   const found = new Map([
-    ...labelled(undated, NAMED, (parts) => namedLabel(toLabel(parts), roster)),
-    ...labelled(tops, ANONYMOUS, (parts) => ({ ...toLabel(parts), isAnonymous: true })),
+    ...labelled(undated, NAMED, (parts) => returnable(namedLabel(toLabel(parts), roster))),
+    ...labelled(tops, ANONYMOUS, (parts) => ({ ...returnable(toLabel(parts)), isAnonymous: true })),
     ...labelled(tops, QUIZ, (parts) => quizLabel(toLabel(parts), roster)),
   ]);
   const labels = [...found.values()];
@@ -84,4 +97,4 @@ function read({ tops, roster }: Download): Labels {
   return isCanvas ? found : new Map();
 }
 
-export const canvas: Platform = { name: 'Canvas', read, usesGradebookIds: true };
+export const canvas: Platform = { name: 'Canvas', read, usesGradebookIds: true, saysIfLate: true };

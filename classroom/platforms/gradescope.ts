@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { decodeText } from '../../checker/index.ts';
 import { readEntry } from '../shared/entries.ts';
 import type { Person } from '../shared/names.ts';
+import { parseTime } from '../shared/times.ts';
 import { labelled } from './platform.ts';
 import type { Download, Labels, Platform } from './platform.ts';
 
@@ -14,7 +15,10 @@ const text = v.optional(v.pipe(v.string(), v.trim()), '');
 const Submitter = v.object({ ':name': text, ':sid': text, ':email': text });
 const Metadata = v.record(
   v.string(),
-  v.fallback(v.object({ ':submitters': v.array(Submitter) }), { ':submitters': [] }),
+  v.fallback(v.object({ ':submitters': v.array(Submitter), ':created_at': text }), {
+    ':submitters': [],
+    ':created_at': '',
+  }),
 );
 
 function parseMetadata(yaml: string): v.InferOutput<typeof Metadata> {
@@ -66,6 +70,7 @@ async function read({ tops, entries }: Download): Promise<Labels> {
       people,
       attempt: number,
       order: Number(number),
+      handedInAt: parseTime(metadata[folder]?.[':created_at'] ?? ''),
     };
   });
   return labels.set(METADATA, null);

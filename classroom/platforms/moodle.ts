@@ -10,6 +10,12 @@ const NAME = /^(?<name>.*?)(?:_(?<id>\d+))?_assignsubmission_[a-z\d]+(?:_(?<file
 export const moodle: Platform = {
   name: 'Moodle',
   read: ({ tops }) =>
-    labelled(tops, NAME, ({ name = '', id = name, file = '' }) => ({ student: id, name, file })),
+    labelled(tops, NAME, ({ name = '', id, file = '' }) => ({
+      student: id ?? name,
+      name,
+      file,
+      // Moodle takes whatever follows the first "_" for the number.
+      returnAs: id && `${name.replaceAll('_', ' ')}_${id}_assignsubmission_file/feedback.html`,
+    })),
   namesGroups: true,
 };

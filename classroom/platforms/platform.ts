@@ -3,6 +3,8 @@
 import type { Entry } from '../shared/entries.ts';
 import type { Person } from '../shared/names.ts';
 
+export const LATE = 'Late.';
+
 export interface Platform {
   /** As the educator is told it: "4 hand-ins from Canvas." It is stored, so it must never change. */
   name: string;
@@ -14,6 +16,8 @@ export interface Platform {
   usesGradebookIds?: boolean;
   /** A hand-in may be named after a group in the gradebook's Group column. */
   namesGroups?: boolean;
+  /** It gives the flag `LATE` to each late hand-in, so one without that was on time. */
+  saysIfLate?: boolean;
 }
 
 export interface Download {
@@ -36,6 +40,10 @@ export interface Label extends Person {
   attempt?: string;
   /** The upload's number or time, which is greater for a later one. It stops an old download undoing a new one. */
   order?: number;
+  /** When it was handed in, as `parseTime` gives it. */
+  handedInAt?: string;
+  /** If the platform takes feedback back in one zip: the path in it that leads to this student. */
+  returnAs?: string;
   /** The members of a group, if the download lists them. Each gets the mark. */
   people?: Person[];
   /** The platform hides who this is, so the mark can't go in a gradebook. */

@@ -1,21 +1,24 @@
-// The class's record: every hand-in that arrived, everything that a marker typed, and how the
-// folder was last graded. Rows are only ever added. Each sheet and page is a view of them.
+// The class's record: every hand-in that arrived, everything that a marker typed, each change of a
+// mark, and how the folder was last graded. Rows are only ever added. Each sheet and page is a view of them.
 import Database from 'better-sqlite3';
 import type { Change } from '../intake/hand-ins.ts';
 import type { Folder } from './folder.ts';
 
 export type ClassRecord = Database.Database;
 
-const VERSION = 1;
-const TABLES = {
-  hand_ins: 'student TEXT NOT NULL, hand_in TEXT NOT NULL, is_removed INTEGER NOT NULL',
-  typed: `key TEXT NOT NULL, field TEXT NOT NULL, value TEXT NOT NULL, answer TEXT NOT NULL,
+/** The tables that each version adds. */
+const VERSIONS = [
+  {
+    hand_ins: 'student TEXT NOT NULL, hand_in TEXT NOT NULL, is_removed INTEGER NOT NULL',
+    typed: `key TEXT NOT NULL, field TEXT NOT NULL, value TEXT NOT NULL, answer TEXT NOT NULL,
     seen INTEGER NOT NULL, sheet TEXT NOT NULL`,
-  settings: 'name TEXT NOT NULL, value TEXT NOT NULL',
-};
+    settings: 'name TEXT NOT NULL, value TEXT NOT NULL',
+  },
+  { moves: 'student TEXT NOT NULL, move TEXT NOT NULL' },
+];
 
-function createTables(record: ClassRecord): void {
-  for (const [table, columns] of Object.entries(TABLES)) {
+function createTables(record: ClassRecord, version: number): void {
+  for (const [table, columns] of VERSIONS.slice(version).flatMap(Object.entries)) {
     record.exec(
       `CREATE TABLE ${table} (id INTEGER PRIMARY KEY, ${columns}, at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP) STRICT`,
     );
@@ -24,8 +27,8 @@ function createTables(record: ClassRecord): void {
         `CREATE TRIGGER no_${change}_${table} BEFORE ${change} ON ${table} BEGIN SELECT RAISE(ABORT, '${table} only grows'); END`,
       );
   }
-  record.exec('CREATE INDEX typed_by_key ON typed (key)');
-  record.pragma(`user_version = ${VERSION}`);
+  record.exec('CREATE INDEX IF NOT EXISTS typed_by_key ON typed (key)');
+  record.pragma(`user_version = ${VERSIONS.length}`);
 }
 
 /** `upgrade` fills a new record from whatever the folder held before it had one. */
@@ -38,10 +41,10 @@ export function openRecord(folder: Folder, upgrade: (record: ClassRecord) => voi
     record.pragma('fullfsync = ON');
     const prepare = record.transaction(() => {
       const version = record.pragma('user_version', { simple: true }) as number;
-      if (version > VERSION) throw new Error('It is from a newer workbook.');
-      if (version === VERSION) return;
-      createTables(record);
-      upgrade(record);
+      if (version > VERSIONS.length) throw new Error('It is from a newer workbook.');
+      if (version === VERSIONS.length) return;
+      createTables(record, version);
+      if (version === 0) upgrade(record);
     });
     prepare.exclusive();
     return record;

@@ -5,6 +5,7 @@ import { writeWhole } from '../../tools/launch/write-whole.js';
 import { sha256 } from '../../tools/sha256.ts';
 
 const STATE = '.state';
+const CLAIMED = 'claimed';
 const OURS = [
   'grades.csv',
   'results.json',
@@ -63,6 +64,32 @@ export class Folder {
         cause: error,
       });
     }
+  }
+
+  /**
+   * For outputs that come and go, and whose names an educator may have used. It refuses a name that is
+   * somebody else's, and removes what was claimed for `purpose` last time and is not needed now.
+   */
+  private claimFor(purpose: string, names: string[]): void {
+    const before = new Set(this.recall<string[]>(`${CLAIMED}/${purpose}`));
+    const taken = names.find((name) => !before.has(name) && this.has(name));
+    if (taken)
+      throw new Error(
+        `${join(this.path, taken)} was not made by this command. Rename it, and run the command again.`,
+      );
+    const needed = new Set(names);
+    for (const name of before) if (!needed.has(name)) this.remove(name);
+    this.remember(`${CLAIMED}/${purpose}`, names);
+  }
+
+  isClaimed(purpose: string, name: string): boolean {
+    return Boolean(this.recall<string[]>(`${CLAIMED}/${purpose}`)?.includes(name));
+  }
+
+  /** Replaces all the files that were written for `purpose`. Each is made only when its turn comes. */
+  writeAll(purpose: string, files: Record<string, () => string | Buffer>): void {
+    this.claimFor(purpose, Object.keys(files));
+    for (const [name, contents] of Object.entries(files)) this.write(name, contents());
   }
 
   /**

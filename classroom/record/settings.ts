@@ -3,8 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../checker/index.ts';
 import type { Course } from '../../checker/index.ts';
-import { parseGradebook } from '../platforms/gradebook.ts';
-import type { Gradebook } from '../platforms/gradebook.ts';
+import { parseRoster } from '../intake/roster.ts';
+import type { Link } from '../intake/roster.ts';
+import { parseGradebook } from '../platforms/gradebooks/index.ts';
+import type { Gradebook } from '../platforms/gradebooks/index.ts';
 import { parseConfig } from '../shared/config.ts';
 import type { Config } from '../shared/config.ts';
 import { recall } from './database.ts';
@@ -16,6 +18,7 @@ export interface Asked {
   chapters?: number[];
   configFile?: string;
   gradebookFile?: string;
+  rosterFile?: string;
   column?: string;
 }
 
@@ -30,12 +33,14 @@ export interface Remembered {
   /** The folder's own config.json, as it was last time. If it has been edited since, it is used. */
   ownConfig?: string;
   gradebook?: Copy;
+  roster?: Copy;
   column?: string;
 }
 
 export interface Settings {
   config: Config;
   gradebook?: Gradebook;
+  links?: Link[];
   /** What to remember, once the run is known to go ahead. */
   toRemember: Remembered;
   chaptersBefore?: number[];
@@ -73,21 +78,25 @@ export function settingsFor(
     config.chapters = last.chapters ?? config.chapters;
 
   const sheet = asked.gradebookFile ? copyOf(asked.gradebookFile) : last.gradebook;
+  const roster = asked.rosterFile ? copyOf(asked.rosterFile) : last.roster;
   const column = asked.column ?? last.column;
   return {
     config,
     gradebook: sheet && parseGradebook(bytesOf(sheet), sheet.path, column),
+    links: roster && parseRoster(bytesOf(roster), roster.path),
     toRemember: {
       chapters: config.chapters,
       config: configFile,
       ownConfig: own?.base64,
       gradebook: sheet,
+      roster,
       column,
     },
     chaptersBefore: last.chapters,
     remarks: [
       configFile && configFile === last.config && reminder(configFile, '--config'),
       sheet && sheet === last.gradebook && reminder(sheet, '--gradebook'),
+      roster && roster === last.roster && reminder(roster, '--roster'),
     ].flatMap((remark) => remark || []),
   };
 }

@@ -66,6 +66,8 @@ export function cellOf(entries: TypedEntry[], field: string, answer: string): st
 
 export interface Marking {
   mark?: number;
+  /** The sheet that `mark` came from. */
+  sheet?: string;
   comment: string;
   /** Where different marks were typed: "1 in a.csv and 2 in b.csv". */
   conflict?: string;
@@ -82,5 +84,7 @@ export function markingOf(entries: TypedEntry[], answer: string): Marking {
   }
   const { value } = marks[0] ?? entries.findLast(({ field }) => field === 'mark') ?? {};
   if (!value) return { comment };
-  return marks[0] ? { mark: Number(value), comment } : { comment, formerMark: Number(value) };
+  return marks[0]
+    ? { mark: Number(value), sheet: marks[0].sheet, comment }
+    : { comment, formerMark: Number(value) };
 }

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { CEILINGS, checksOf, decodeText, DEFAULT_SEED, LARGEST_SEED } from '../../checker/index.ts';
 import type { Course, NumberedCheck } from '../../checker/index.ts';
 import { FIRST_CHAPTER } from './chapters.ts';
+import { parseTime, TIME_EXAMPLE } from './times.ts';
 
 export const chapterName = ({ chapter }: NumberedCheck): string => `chapter ${chapter}`;
 
@@ -32,6 +33,70 @@ const notASetting = ({ expected, received }: v.StrictObjectIssue): string =>
 const exactly = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.strictObject(entries, notASetting);
 
+const reason = v.pipe(v.string(), v.trim(), v.nonEmpty('give a reason'));
+const time = v.pipe(
+  v.string(),
+  v.check((text) => Boolean(parseTime(text)), `write a time as in ${TIME_EXAMPLE}`),
+  v.transform((text) => parseTime(text) as string),
+);
+const signed = (most: number) =>
+  v.optional(v.pipe(v.number(), v.minValue(-most), v.maxValue(most)));
+
+const adjustment = v.pipe(
+  exactly({ points: signed(1e6), percent: signed(100), reason }),
+  v.check(
+    (given) => (given.points === undefined) !== (given.percent === undefined),
+    'give either points or percent',
+  ),
+);
+const adjustments = v.pipe(
+  v.unknown(),
+  v.transform((oneOrMore) => [oneOrMore].flat()),
+  v.array(adjustment),
+);
+
+const extension = v.lazy((input) => (typeof input === 'string' ? time : points));
+const late = v.pipe(
+  exactly({
+    due: v.optional(time),
+    percentPerDay: v.optional(percent),
+    flatPercent: v.optional(percent),
+    mostPercent: v.optional(percent, 100),
+    graceMinutes: v.optional(points, 0),
+    extensions: v.optional(v.record(v.string(), extension), {}),
+  }),
+  v.check(
+    ({ percentPerDay, flatPercent }) => (percentPerDay ?? flatPercent) !== undefined,
+    'give percentPerDay, flatPercent or both',
+  ),
+);
+
+/** It becomes the name of a file. */
+const marker = v.pipe(
+  v.string(),
+  v.normalize(),
+  v.regex(/^\p{L}([\p{L}\p{N} ._-]{0,38}[\p{L}\p{N}])?$/u, 'use letters, digits and spaces'),
+);
+const marking = v.pipe(
+  exactly({
+    markers: v.pipe(v.array(marker), v.minLength(1, 'name a marker')),
+    by: v.optional(v.picklist(['question', 'student']), 'question'),
+    hideNames: v.optional(v.boolean(), false),
+    assign: v.optional(v.record(v.string(), marker), {}),
+  }),
+  v.check(
+    ({ markers }) => new Set(markers.map((name) => name.toLowerCase())).size === markers.length,
+    'two markers have the same name',
+  ),
+  v.check(
+    ({ markers, assign }) => Object.values(assign).every((name) => markers.includes(name)),
+    'assign names somebody who is not among the markers',
+  ),
+);
+
+export type LatePolicy = v.InferOutput<typeof late>;
+export type Sharing = v.InferOutput<typeof marking>;
+
 /** A student's file for each chapter, or null to count the chapter as not handed in. */
 export type Choices = Record<string, string | null>;
 
@@ -53,7 +118,6 @@ function schemaFor(course: Course) {
     harmful: v.optional(percent, CEILINGS.harmful),
     unguarded: v.optional(percent, CEILINGS.unguarded),
   });
-  const reason = v.pipe(v.string(), v.trim(), v.nonEmpty('give a reason'));
   const students = v.pipe(v.array(v.string()), v.minLength(1, 'name a student'));
   const choices = v.record(
     oneOf(numbers.map(String), "a chapter's number"),
@@ -64,9 +128,13 @@ function schemaFor(course: Course) {
     chapters: v.optional(chapters),
     seed: v.optional(seed, DEFAULT_SEED),
     weights: v.optional(v.record(weighable, points), {}),
-    drop: v.optional(v.array(oneOf(ids, 'a check of the course')), []),
+    drop: v.optional(v.array(v.string()), []),
     ceilings: v.optional(ceilings, {}),
     overrides: v.optional(v.record(v.string(), exactly({ score: points, reason })), {}),
+    adjustments: v.optional(v.record(v.string(), adjustments), {}),
+    late: v.optional(late),
+    marking: v.optional(marking),
+    countPredictions: v.optional(v.boolean(), false),
     owners: v.optional(v.record(v.string(), students), {}),
     files: v.optional(v.record(v.string(), file), {}),
   });
@@ -111,7 +179,7 @@ export function parseConfig(
   }
   const { success, output, issues } = v.safeParse(schemaFor(course), json);
   const refusal = (reasons: string[]): Error =>
-    new Error(reasons.map((reason) => `${path}: ${reason}.`).join('\n'));
+    new Error(reasons.map((why) => `${path}: ${why}.`).join('\n'));
   if (!success)
     throw refusal(issues.map((issue) => `${v.getDotPath(issue) ?? 'the file'}: ${issue.message}`));
   const usual = course.find(({ origin }) => origin)?.number ?? FIRST_CHAPTER;

@@ -10,9 +10,13 @@ export interface Coursework {
   solutions: Record<string, string>;
   /** The starters and solutions of earlier editions: the SHA-256 of each, with its white space collapsed. */
   earlier?: { starters: string[]; solutions: string[] };
+  /** What every student is shown: each piece of the lessons' code, and their text. Sharing it is not copying. */
+  printed?: { code: string[]; prose: string[] };
   /** The files that come with the starters, for a store to import, by name. A hand-in may leave them out. */
   supplied?: Record<string, string>;
   questions: Question[];
+  /** The words of each rule of a chapter's contract, by the chapter's number and the rule's code. */
+  rules?: Record<number, Record<string, string>>;
   /** A course that has no notebooks leaves this out. */
   notebooks?: Notebooks;
   /** For an educator's assignment. It throws unless the checks are fit to mark anybody with this seed. */
@@ -24,7 +28,11 @@ export interface Question {
   id: string;
   chapter: number;
   kind: 'answer' | 'prediction';
+  /** Where it is asked, as in "Unit C, part 2". */
+  unit: string;
   question: string;
+  /** The answer in the public worked notebook. */
+  model?: string;
   rubric: string;
   max: number;
 }
@@ -36,6 +44,18 @@ export interface Notebooks {
   readingCopies: string[];
   /** Whether a student has typed an answer in one of those all the same. */
   isTypedIn(markdown: string): boolean;
+}
+
+const MOST_QUOTED = 60;
+
+export const wordsOf = ({ question }: Question): string => question.replace(/`|\*\*/g, '');
+
+/** How a question is named to a person: its unit, and how it begins. */
+export function titleOf(question: Question): string {
+  const words = wordsOf(question);
+  const start =
+    words.length > MOST_QUOTED ? `${words.slice(0, MOST_QUOTED).replace(/\W*\s\S*$/, '')}…` : words;
+  return `${question.unit}, “${start}”`;
 }
 
 export function questionsIn({ questions }: Coursework, chapters: Course): Question[] {

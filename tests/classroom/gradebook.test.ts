@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { placesOf } from '../../classroom/intake/roster.ts';
+import { placesOf } from '../../classroom/intake/places.ts';
 import { uploadCsv } from '../../classroom/outputs/upload.ts';
-import { parseGradebook } from '../../classroom/platforms/gradebook.ts';
+import { parseGradebook } from '../../classroom/platforms/gradebooks/index.ts';
 import { COURSEWORK } from '../support/classes.ts';
 
 const open = (contents, column?) => parseGradebook(Buffer.from(contents), 'g.csv', column);
@@ -26,6 +26,7 @@ function upload(contents, students, column?, ...earlier) {
 const fill = (...args) => upload(...args).csv;
 const lines = (...rows) => `${rows.join('\r\n')}\r\n`;
 
+const FIVE_WORDS = 'Unit A, “Using the stock table, say what a row, a column, a key, a…”';
 const CANVAS = [
   'Student,ID,SIS Login ID,Section,Quiz (1),Store (2),Final Score',
   'Points Possible,,,,5.00,20.00,(read only)',
@@ -120,11 +121,13 @@ test('a mark from before an earlier upload is not put back', () => {
 test("Moodle's own feedback is kept, and our earlier comments are replaced", () => {
   const sheet = lines(
     'Identifier,Grade,Maximum,Feedback comments',
-    'P 1,,100,See me.<p>five-words: Thin.</p>',
+    'P 1,,100,"<p>See me.</p><p>five-words: Thin.</p><p>Unit B, “Somebody…”: Old.<br />Very.</p>"',
   );
-  expect(fill(sheet, [student('1', 9, { 'five-words': { comment: 'Good.' } })])).toContain(
-    ',See me.<p>five-words: Good.</p>\r\n',
+  const typed = { 'five-words': { comment: 'Good.\nClear too.' } };
+  expect(fill(sheet, [student('1', 9, typed)])).toContain(
+    `,"<p>See me.</p><p>${FIVE_WORDS}: Good.<br>Clear too.</p>"\r\n`,
   );
+  expect(fill(sheet, [student('1', 9)])).toContain(',<p>See me.</p>\r\n');
 });
 
 test('it says when Canvas will drop the column', () => {
@@ -141,6 +144,7 @@ test('it names the rows that Moodle will skip', () => {
     ),
   );
   const marks = [50, 101, 0, 60, 70].map((score, at) => student(String(at + 1), score));
+  marks[1].override = { score: 101 };
   const before = { maxScore: 100, students: marks.with(3, student('4', 55)) };
   expect(upload(sheet, marks, undefined, before).remarks).toEqual(
     [
@@ -171,10 +175,10 @@ test('a German Moodle worksheet keeps its semicolons, its mark and its decimal c
     'Teilnehmer/in21;Jörg;;100,00;-;',
     'Teilnehmer/in22;Eva;;100,00;-;alt',
   );
-  expect(fill(sheet, [student('21', 87.5, { q: { comment: '<b>' } })])).toBe(
+  expect(fill(sheet, [student('21', 87.5, { 'five-words': { comment: '<b>' } })])).toBe(
     lines(
       header,
-      'Teilnehmer/in21;Jörg;87,5;100,00;-;"<p>q: &#60;b&#62;</p>"',
+      `Teilnehmer/in21;Jörg;87,5;100,00;-;"<p>${FIVE_WORDS}: &#60;b&#62;</p>"`,
       'Teilnehmer/in22;Eva;;100,00;-;alt',
     ),
   );
@@ -184,4 +188,68 @@ test('a worksheet in another language needs only --column', () => {
   const sheet = lines('Tunniste,Nimi,Arvosana,Maksimi', 'Osallistuja 21,Aino,,10.00');
   expect(() => open(sheet)).toThrow('neither a Canvas gradebook');
   expect(fill(sheet, [student('21', 50)], 'Arvosana')).toContain('Aino,5,10.00');
+});
+
+test("a bonus that goes over Moodle's maximum gives the maximum, and not a skipped row", () => {
+  const { csv, remarks } = upload(lines('Identifier,Grade,Maximum', 'P 1,,20'), [
+    student('1', 105),
+  ]);
+  expect([csv, remarks.at(-1)]).toEqual([
+    lines('Identifier,Grade,Maximum', 'P 1,20,20'),
+    expect.stringContaining('get the maximum'),
+  ]);
+});
+
+test("Brightspace's export keeps its ids as they were, one item, and its last column", () => {
+  const store = 'Store Points Grade <Numeric MaxPoints:20 Weight:10 Category:Labs>';
+  const sheet = lines(
+    `OrgDefinedId,Username,Last Name,First Name,Quiz Points Grade <Numeric MaxPoints:5>,${store},Calculated Final Grade Numerator,End-of-Line Indicator`,
+    '#007,#alee,Lee,Ann,4,,4,#',
+    '#008,#broe,Roe,Bo,3,7,10,#',
+    '#,#cpoe,Poe,Cy,3,,3,#',
+  );
+  expect(() => open(sheet)).toThrow('Say which assignment');
+  expect(fill(sheet, [student('007', 77), student('cpoe', 0)], 'store')).toBe(
+    lines(
+      `OrgDefinedId,Username,Last Name,First Name,${store},End-of-Line Indicator`,
+      '#007,#alee,Lee,Ann,15.4,#',
+      '#008,#broe,Roe,Bo,7,#',
+      '#,#cpoe,Poe,Cy,0,#',
+    ),
+  );
+  expect(fill(sheet, [student('alee', 77)], 'New')).toMatch(
+    /,New Points Grade,End.*\r\n#007.*,77,#/,
+  );
+});
+
+test.for([
+  ['20 Score', '15.4'],
+  ['20 Percentage', '77'],
+])("Blackboard's download, with Total Pts: %s, gets %s", ([points, mark]) => {
+  const title = `Store [Total Pts: ${points}] |42`;
+  const rows = [
+    [
+      'Last Name',
+      'First Name',
+      'Username',
+      'Last Access',
+      'Total [Total Pts: up to 20 Score] |40',
+      title,
+    ],
+    ['Lee', 'Zoë', 'zlee', '2031-03-01', '', 'Needs Grading'],
+    ['Roe', 'Bo', 'broe', '2031-03-01', '', 'Exempt'],
+  ];
+  const sheet = Buffer.from(
+    `\uFEFF${Papa.unparse(rows, { delimiter: '\t', quotes: true })}`,
+    'utf16le',
+  );
+  expect(fill(sheet, [student('zlee', 77), student('broe', 50)])).toBe(
+    lines(`Last Name,First Name,Username,${title}`, `Lee,Zoë,zlee,${mark}`, 'Roe,Bo,broe,Exempt'),
+  );
+});
+
+test('a Blackboard column of letters is refused', () => {
+  expect(() => open(lines('Username,Store [Total Pts: 20 Letter] |42', 'a,'))).toThrow(
+    'Show it as Score',
+  );
 });

@@ -40,17 +40,23 @@ export async function main({ options, args }: Call<'grade'>): Promise<number> {
   const grading = { coursework, chapters, checker, folder };
   if (options.replay) return replay(options.replay, grading);
 
-  const { students } = await gradeClass({
+  const { results, error } = await gradeClass({
     ...grading,
     input,
     workers: options.workers ?? Math.min(availableParallelism() + 1, 16),
     configFile: options.config && fromUser(options.config),
     gradebookFile: options.gradebook && fromUser(options.gradebook),
+    rosterFile: options.roster && fromUser(options.roster),
+    earlier: options.earlier?.map((path) => fromUser(path)),
     column: options.column,
     sheets: options.sheet?.map((path) => fromUser(path)),
     toRemove: options.remove,
     isWholeClass: options.replace,
     onProgress: showProgress,
   });
-  return students.some(({ status, score }) => status === 'error' && score === null) ? 1 : 0;
+  if (error) console.error(error);
+  const hasFault = results.students.some(
+    ({ status, score }) => status === 'error' && score === null,
+  );
+  return error || hasFault ? 1 : 0;
 }

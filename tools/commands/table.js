@@ -249,18 +249,24 @@ Brightspace or Gradescope. It is added to the class that DIR holds`,
     options: {
       out: {
         value: 'DIR',
-        help: 'Where the class and its results are kept. DIR remembers the next five options',
+        help: 'Where the class and its results are kept. DIR remembers the next seven options',
       },
       ...ASSIGNMENT,
       ...CHAPTERS,
       gradebook: {
         value: 'FILE',
-        help: 'A Canvas gradebook or Moodle worksheet to fill in, as DIR/upload.csv',
+        help: "Your platform's gradebook or worksheet, to fill in as DIR/upload.csv",
       },
       column: { value: 'NAME', help: "Its column for the marks, where that isn't clear" },
       config: {
         value: 'FILE',
-        help: 'Weights, dropped checks and overrides. Default: DIR/config.json, if there is one',
+        help: 'Weights, a late policy, adjustments and markers. Default: DIR/config.json',
+      },
+      roster: { value: 'FILE', help: 'A CSV file that says whose each folder, login or group is' },
+      earlier: {
+        value: 'DIR',
+        multiple: true,
+        help: "An earlier year's marks or hand-ins, to look for copies in",
       },
       sheet: {
         value: 'FILE',

@@ -9,7 +9,7 @@ export interface Html {
 
 export type Content = Html | string | false | undefined | Content[];
 
-const VOID_ELEMENTS = ['br', 'img', 'meta'];
+const VOID_ELEMENTS = ['br', 'img', 'input', 'meta'];
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

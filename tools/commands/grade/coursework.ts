@@ -13,6 +13,7 @@ import { ANSWER_LABEL, ANSWER_PLACEHOLDER, asksOf } from '../../lessons/cells.ts
 import { answersTo, FIRST_EDITION, unitsCopiedIn } from '../../lessons/editions.ts';
 import { fromNotebook } from '../../lessons/formats.ts';
 import { blocksOf, read } from '../../lessons/make.ts';
+import { printedByTheCourse, printedIn } from './printed.ts';
 
 type Rubric = Pick<Question, 'rubric' | 'max'>;
 
@@ -33,14 +34,33 @@ function rubricOf(id: string, guides: string): Rubric {
   return { rubric: lines.join('\n'), max: 2 * lines.length };
 }
 
+/** "Unit C, part 2" from "…/unit-c-part-2.md". */
+const unitName = (source: string): string =>
+  posix
+    .basename(source, '.md')
+    .replace(/^unit-(\w)/, (_, letter: string) => `Unit ${letter.toUpperCase()}`)
+    .replace('-part-', ', part ');
+
 function questionsWith(guides: string): Question[] {
-  return UNITS.flatMap(({ source, chapter }) =>
-    asksOf(blocksOf(source)).flatMap(({ kind, id, question }): Question[] => {
-      if (kind === 'prediction') return [{ id, chapter, kind, question, ...PREDICTION }];
-      return kind === 'answer' ? [{ id, chapter, kind, question, ...rubricOf(id, guides) }] : [];
-    }),
-  );
+  return UNITS.flatMap(({ source, chapter }) => {
+    const blocks = blocksOf(source);
+    return asksOf(blocks).flatMap(({ kind, id, question }): Question[] => {
+      const asked = { id, chapter, unit: unitName(source), question };
+      if (kind === 'prediction') return [{ ...asked, kind, ...PREDICTION }];
+      const model = blocks.find((block) => block.kind === kind && block.name === id)?.text;
+      return kind === 'answer' ? [{ ...asked, kind, model, ...rubricOf(id, guides) }] : [];
+    });
+  });
 }
+
+/** A contract's rules are the rows of its tables that start with a code, such as T1. */
+const rulesIn = (contract: string): Record<string, string> =>
+  Object.fromEntries(
+    [...contract.matchAll(/^\| (\w+\d) \| (.+) \|\r?$/gm)].map(([, code, words = '']) => [
+      code,
+      words.replace(/`|\*\*|\]\([^)]*\)|\[(?=[^\]]+\]\()/g, ''),
+    ]),
+  );
 
 function notebooks(): Notebooks {
   return {
@@ -96,6 +116,7 @@ export function withAssignment(builtIn: Coursework, loaded: Loaded | undefined):
   const starter = Object.entries(starterOf(loaded)).map(
     ([name, bytes]) => [name, decodeText(bytes)] as const,
   );
+  const contract = origin?.source.contract ?? '';
   const solution = pathOf('solution', loaded);
   return {
     ...base,
@@ -112,11 +133,21 @@ export function withAssignment(builtIn: Coursework, loaded: Loaded | undefined):
       ...base.supplied,
       ...Object.fromEntries(starter.filter(([name]) => name !== fileName && isSupplied(name))),
     },
+    rules: { ...base.rules, [number]: { ...base.rules?.[number], ...rulesIn(contract) } },
+    printed: printedIn([contract], base.printed),
     vet: (seed) => vet(loaded, [seed]),
   };
 }
 
 export function wholeCoursework(): Coursework {
   const questions = questionsWith(GUIDES.map(read).join('\n'));
-  return { ...handedOutCoursework(), solutions: storesIn('solutions'), questions };
+  return {
+    ...handedOutCoursework(),
+    solutions: storesIn('solutions'),
+    questions,
+    rules: Object.fromEntries(
+      CHAPTERS.map(({ number, contract }) => [number, rulesIn(read(contract))]),
+    ),
+    printed: printedByTheCourse(),
+  };
 }
