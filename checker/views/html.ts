@@ -7,7 +7,8 @@ import * as wording from './wording.ts';
 
 const { card, cell, colour, div, row, span, table, tag, tint, BOLD, BORDER, MONO, QUIET } = html;
 
-const NARROWEST_CELL = 12;
+/** A longer word than this may be broken, to fit a narrow window. */
+const LONGEST_WORD = 24;
 
 const HUES: Record<Status, Hue> = {
   passed: 'good',
@@ -72,6 +73,9 @@ function drawStoryLine({ kind, depth, text, at, error }: StoryLine, linkTo?: Lin
   );
 }
 
+const widthOfWords = (text: string): number =>
+  text.split(/\s/).reduce((most, { length }) => Math.max(most, Math.min(length, LONGEST_WORD)), 0);
+
 function drawComparison(comparison: Comparison): Content {
   const headings = ['', ...comparison.columns].map((name) =>
     cell(`${QUIET}border-bottom:${BORDER};overflow-wrap:normal;`, name),
@@ -81,9 +85,7 @@ function drawComparison(comparison: Comparison): Content {
     // In a narrow window the table scrolls, and its words stay whole.
     return row(
       cell(`${style}overflow-wrap:normal;`, `${differs ? '✗' : '\u00A0'}\u00A0${label}`),
-      cells.map((text) =>
-        cell(`${style}min-width:${Math.min(text.length, NARROWEST_CELL)}ch;`, text),
-      ),
+      cells.map((text) => cell(`${style}min-width:${widthOfWords(text)}ch;`, text)),
     );
   });
   const leftOut = wording.rowsLeftOutNote(comparison);

@@ -53,24 +53,25 @@ function adjustmentReasons(old: Row | undefined, now: Row): Sentences {
 function reasons(old: Row | undefined, now: Row, [before, after]: Runs, scheme: Scheme): Sentences {
   if (now.override) return ['It is set by hand.'];
   if (now.status !== 'graded') return [now.reason];
+  const waits = `Waiting for a marker: ${howMany(Object.keys(now.waiting ?? {}).length, 'answer')}.`;
   if (old?.status !== 'graded')
     return [
       old?.override && 'The override has been removed.',
-      'It has now been graded.',
+      'The code has been graded.',
+      isWaiting(now) && waits,
       ...heldIn(now),
       ...adjustmentReasons(undefined, now),
     ];
   const settings = SCHEME_SETTINGS.filter(
     (name) => !isDeepStrictEqual(before.config[name], after.config[name]),
   );
-  const waits = Object.keys(now.waiting ?? {}).length;
   return [
     old.override && 'The override has been removed.',
     !isDeepStrictEqual(files(old), files(now)) && 'The hand-in has changed.',
     settings.length > 0 && `The marking scheme has changed: ${settings.join(', ')}.`,
     ...(old.codeScore === now.codeScore ? [] : codeReasons(old, now, scheme)),
     isWaiting(now)
-      ? `Waiting for a marker: ${howMany(waits, 'answer')}.`
+      ? waits
       : (old.writtenScore !== now.writtenScore || before.writtenMax !== after.writtenMax) &&
         `The writing now earns ${now.writtenScore ?? 0} of ${after.writtenMax}.`,
     ...adjustmentReasons(old, now),

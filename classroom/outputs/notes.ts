@@ -22,19 +22,14 @@ export const adjustmentsIn = ({ adjustments = [], override }: Row): string[] =>
     ? [`Override: ${override.reason}`]
     : adjustments.map((each) => `${nameOf(each)}: ${each.reason}`);
 
-export function noteOn(row: Row, questions: Question[]): string {
+export function flagsOf(row: Row, questions: Question[]): string[] {
   const unmarked = Object.values(row.waiting ?? {}).filter((wait) => wait === 'unmarked').length;
-  return [
-    row.reason,
-    ...adjustmentsIn(row),
-    ...heldIn(row),
-    ...row.flags,
-    ...unsettledIn(row, questions),
-    unmarked > 0 && `Not marked yet: ${howMany(unmarked, 'answer')}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const notMarked = unmarked > 0 ? [`Not marked yet: ${howMany(unmarked, 'answer')}.`] : [];
+  return [...row.flags, ...unsettledIn(row, questions), ...notMarked];
 }
+
+export const noteOn = (row: Row, questions: Question[]): string =>
+  [row.reason ?? [], adjustmentsIn(row), heldIn(row), flagsOf(row, questions)].flat().join(' ');
 
 export const commentsOn = ({ typed }: Row, questions: Question[]): string[] =>
   questions.flatMap((question) => {

@@ -10,6 +10,7 @@ import type { Settings } from '../record/settings.ts';
 import { howMany } from '../shared/words.ts';
 import { FEEDBACK_ZIP, feedbackZip } from './feedback-zip.ts';
 import type { MarkedClass } from './marked-class.ts';
+import { flagsOf } from './notes.ts';
 import { alikePage, pairsIn } from './pages/alike.ts';
 import { feedbackPage } from './pages/feedback/index.ts';
 import { overviewPage } from './pages/overview/index.ts';
@@ -91,6 +92,10 @@ export async function writeResults(
   });
   folder.write('index.html', overviewPage(marked));
   folder.write('grades.csv', gradesCsv(results, scheme.questions));
-  folder.write('results.json', `${JSON.stringify(results, null, 1)}\n`);
+  const students = results.students.map((row) => ({
+    ...row,
+    flags: flagsOf(row, scheme.questions),
+  }));
+  folder.write('results.json', `${JSON.stringify({ ...results, students }, null, 1)}\n`);
   return { hasZip: Boolean(zip), remarks };
 }

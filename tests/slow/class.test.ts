@@ -9,6 +9,7 @@ import { grade, packed, readCsv, startGrading } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 const STEP_1 = read('solutions/steps/step-1.ts');
+const COPIED = 'The code is much like that of the public solution.';
 const marksIn = (folder) =>
   Object.fromEntries(
     readCsv(folder, 'grades.csv').map(({ student, score, status }) => [student, score || status]),
@@ -53,7 +54,7 @@ test('a class of misbehaving stores finishes, with the marks that `npm run check
   expect(
     Object.fromEntries(readCsv(folder, '8/grades.csv').map(({ student, note }) => [student, note])),
   ).toMatchObject({
-    right: 'The same file as the public solution.',
+    right: 'The same code as the public solution.',
     starter: 'The untouched starter.',
     broken: expect.stringContaining('It does not load. Syntax error'),
   });
@@ -81,14 +82,14 @@ test('a killed batch resumes, and a rerun grades only what changed and says whos
   writeFileSync(join(folder, 'in/c.ts'), `${STEP_1}// a`);
   const { stdout } = await grade(folder, args);
   expect(stdout).toMatch(
-    /Ran 2 of them.*Since the last run:\n {2}b: 11 → 0\. The hand-in has changed\. It no longer passes opens-the-file, .*\nOpen/s,
+    /Ran 2 of them.*Since the last run:\n {2}b: 11 → 0\. The hand-in has changed\. It no longer passes “.*\nOpen/s,
   );
 
   const [a] = JSON.parse(readFileSync(join(folder, 'out/results.json'), 'utf8')).students;
   expect(a).toMatchObject({
     file: 'a.ts',
     seed: 7,
-    flags: ['The same file as c.'],
+    flags: [expect.stringMatching(/^The same code as c\. .* may be chance/)],
     sha256: expect.stringMatching(/^\w{64}$/),
   });
   expect(readFileSync(join(folder, 'out', a.copy), 'utf8')).toBe(`${STEP_1}// a`);
@@ -117,24 +118,24 @@ test('a ceiling reaches every output, and follows the config', async () => {
   const page = (name) => readFileSync(join(folder, 'out', name), 'utf8').replaceAll('&#39;', "'");
 
   const { score, note, feedback } = await gradeWith({});
-  expect([score, note]).toEqual(['50', `98 points, held to 50, ${because}`]);
+  expect([score, note]).toEqual(['50', `98 points, held to 50, ${because} ${COPIED}`]);
   expect(page(feedback)).toMatch(
     /Your mark: 50 of 100.*98 points, held to 50.*Fix this first.*synchronous is OFF/s,
   );
-  expect(page('index.html')).toContain(note);
+  expect(page('index.html')).toContain(`98 points, held to 50, ${because}`);
   expect(JSON.parse(page('results.json')).students[0].chapters).toMatchObject([
     { score: 50, points: 98, ceiling: 50, brokenPromise: { check: 'durable-settings' } },
   ]);
 
   expect((await gradeWith({ weights: { 'chapter 1': 20 } })).stdout).toContain(
-    `a: 50 → 10. The config has changed: weights. 19.6 points, held to 10, ${because}`,
+    `a: 50 → 10. The marking scheme has changed: weights. 19.6 points, held to 10, ${because}`,
   );
   expect(await gradeWith({ ceilings: { harmful: 30 } })).toMatchObject({ score: '30' });
   expect(page(feedback)).toContain('The ceilings were changed: 30% for a store that does harm.');
   expect(await gradeWith({ drop: ['durable-settings'] })).toMatchObject({
     score: '98',
     max_score: '99',
-    note: '',
+    note: COPIED,
     stdout: expect.stringContaining('no longer held'),
   });
 });
@@ -187,7 +188,7 @@ test('typed marks and the config reach the gradebook and the feedback, and are n
     student: '007',
     score: '20.5',
     max_score: '108',
-    comments: 'no-evidence: - très <b>bien</b>',
+    comments: expect.stringMatching(/^Unit A, “A friend's test calls.*”: - très <b>bien<\/b>$/),
   });
   expect(overridden).toMatchObject({
     score: '50',
@@ -195,7 +196,7 @@ test('typed marks and the config reach the gradebook and the feedback, and are n
     note: expect.stringContaining('Seen in person.'),
   });
   expect(readFileSync(join(out, row.feedback), 'utf8')).toMatch(
-    /step 1 is worth 16.*random-stories.*1\.5 of 2.*très &#60;b/s,
+    /step 1 \(A file and a stock table\) is worth 16.*Not counted: “.*1\.5 of 2.*très &#60;b/s,
   );
 
   rmSync(sheet);
@@ -222,6 +223,12 @@ test.for([
   ['{ "drop": ["nope"] }', '"nope" is not a check'],
   ['{ "overrides": { "a": { "score": 5 } } }', 'overrides.a.reason: this is required'],
   ['{ "overrides": { "z": { "score": 5, "reason": "r" } } }', '"z", who is not in this class'],
+  ['{ "adjustments": { "z": { "points": 5, "reason": "r" } } }', '"z", who is not in this class'],
+  ['{ "marking": { "markers": ["../x"] } }', 'marking.markers.0: use letters'],
+  [
+    '{ "marking": { "markers": ["A"], "assign": { "a": "A" } } }',
+    '"a" in marking.assign is not one',
+  ],
   ['{ "ceilings": { "harmful": 101 } }', 'ceilings.harmful: '],
   ['{ "seed": 1, }', 'could not be read as JSON'],
 ])('the config %s is refused', async ([config, message]) => {
@@ -246,4 +253,42 @@ test("somebody else's grades.csv is not overwritten", async () => {
     'was not made by this command',
   );
   expect(readFileSync(join(folder, 'out/grades.csv'), 'utf8')).toBe('mine');
+});
+
+test('a class on git matches nobody, which is an error, until a roster links it', async () => {
+  const folder = scratch({
+    'in/lab-1-ann/learner/state-store.ts': STEP_1,
+    'in/lab-1-fig/learner/state-store.ts': 'export class StateStore {}',
+    'g.csv': 'Student,ID,Store (1)\nAnn,1,\nBo,2,\nCy,3,\n',
+    'c.json': '{ "adjustments": { "lab-1-ann": { "points": 1, "reason": "r" } } }',
+  });
+  const run = (...args) => grade(folder, [...args, '--out', 'out']);
+  expect(await run('in', '--gradebook', 'g.csv', '--config', 'c.json')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/No hand-in matches.*roster-draft\.csv/),
+  });
+  expect(existsSync(join(folder, 'out/upload.csv'))).toBe(false);
+
+  const draft = join(folder, 'out/roster-draft.csv');
+  const filled = readFileSync(draft, 'utf8')
+    .replace('lab-1-ann,', 'lab-1-ann,1')
+    .replace(/lab-1-fig.*/, ',2,,Fig\n,3,,Fig');
+  writeFileSync(draft, filled);
+  await run();
+  expect(readFileSync(draft, 'utf8')).toBe(filled);
+  // A bonus under the folder's name would no longer reach Ann.
+  expect((await run('--roster', draft)).stderr).toContain(
+    '"lab-1-ann", which is the hand-in of Ann (1)',
+  );
+  writeFileSync(
+    join(folder, 'c.json'),
+    '{ "adjustments": { "1": { "points": 1, "reason": "r" } } }',
+  );
+  expect((await run('--roster', draft, '--config', 'c.json')).status).toBe(0);
+  expect((await run()).status).toBe(0);
+  expect(readCsv(folder, 'out/upload.csv').map((row) => row['Store (1)'])).toEqual([
+    '12',
+    '0',
+    '0',
+  ]);
 });

@@ -50,7 +50,7 @@ const marked = (sheet) =>
 const keysIn = (sheet) => sheet.flatMap(({ key }) => key || []);
 
 test('a term: collect, share the marking, return, and hear an appeal', async () => {
-  const desk = process.env.KEEP_TERM ?? scratch();
+  const desk = scratch();
   const text = (...path) => readFileSync(join(desk, ...path), 'utf8');
   const save = (path, contents) => writeFileSync(join(desk, path), contents);
   const rows = () =>
@@ -162,7 +162,7 @@ test('a term: collect, share the marking, return, and hear an appeal', async () 
     readCsv(desk, 'marks/history.csv').filter(({ student }) => student === id);
   expect(historyOf('1188').map(({ why }) => why)).toEqual([
     'Nothing was handed in.',
-    expect.stringMatching(/^It has now been graded\..*Late penalty of −12\.$/),
+    expect.stringMatching(/^The code has been graded\..*Late penalty of −12\.$/),
     expect.stringMatching(/^The writing now earns [\d.]+ of 20\.$/),
     'Late penalty of −12 taken away.',
   ]);

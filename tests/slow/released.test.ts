@@ -6,6 +6,10 @@ import { expect, test } from 'vitest';
 import { grade, readCsv, unzipped } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
+/** Ben's store is an edit of the solution, which is now noticed, and his comment names its question in words. */
+const COPIED = 'The code is much like that of the public solution.';
+const QUESTION = "Unit A, “A friend's test calls recordStock(), then readStock() on…”";
+
 test("release 0.1's folder replays, regrades to the same marks, and keeps what was typed", async () => {
   const folder = scratch(await unzipped('tests/slow/fixtures/marks-0.1.zip'));
   const args = ['in', '--out', 'out', '--gradebook', 'gradebook.csv'];
@@ -21,6 +25,11 @@ test("release 0.1's folder replays, regrades to the same marks, and keeps what w
   const results = JSON.parse(text('results.json'), (key, value) =>
     ['checkerVersion', 'reportKey', 'replay', 'contained'].includes(key) ? undefined : value,
   );
+  before.grades = before.grades.replace(
+    'Late.,no-evidence: Nearly.',
+    `Late. ${COPIED},"${QUESTION}: Nearly."`,
+  );
+  results.students[0].flags.push(COPIED);
   expect(before.typed).toMatchObject([{ mark: '1.5', comment: 'Nearly.' }]);
 
   expect((await grade(folder, ['--replay', '106', '--out', 'out'])).stdout).toMatch(
@@ -60,9 +69,9 @@ test('a released folder keeps its class, and what was typed since, when only a l
   expect(after).toEqual(
     before.map((row) => ({
       ...row,
-      comments: row.comments.replace('Nearly.', 'Very nearly.'),
+      comments: row.comments.replace('no-evidence: Nearly.', `${QUESTION}: Very nearly.`),
       // The release kept no copy of the gradebook.
-      note: row.note.replace('Not in the gradebook.', ''),
+      note: row.note.replace('Not in the gradebook.', '').replace('Late.', `Late. ${COPIED}`),
     })),
   );
 });

@@ -6,19 +6,20 @@ import type { Match, Prints, Settings } from './fingerprints.ts';
 import { codeTokens, plainCode, proseTokens, sqlTokens, withoutComments } from './tokens.ts';
 import type { Token } from './tokens.ts';
 
-/** Students who follow one lesson share a good deal, so a lower share has to be made of rare runs. */
+/** Students who follow every hint end up with nearly one program, and up to 100 runs in common. */
+export const LEAST_RUNS = 130;
 const STORES: Settings = {
   run: 16,
   printedRun: 10,
   leastOwn: 5,
   isAlike: ({ share, runs, rareRuns }) =>
-    (share >= 0.6 && runs >= 60) || (share >= 0.4 && rareRuns >= 100),
+    runs >= LEAST_RUNS && (share >= 0.8 || (share >= 0.55 && rareRuns >= 100)),
 };
 const ANSWERS: Settings = {
   run: 3,
   printedRun: 5,
   leastOwn: 1,
-  isAlike: ({ share, runs }) => share >= 0.55 && runs >= 12,
+  isAlike: ({ share, runs }) => share >= 0.65 && runs >= 12,
 };
 
 /** Only this much of a store is compared, and shown. */

@@ -7,7 +7,7 @@ import type { Coursework } from '../../shared/coursework.ts';
 import { someOf } from '../../shared/words.ts';
 import type { Scheme } from '../scheme.ts';
 import type { Author } from './authors.ts';
-import { answerComparer, storeComparer } from './compare.ts';
+import { answerComparer, LEAST_RUNS, storeComparer } from './compare.ts';
 import type { Compared } from './compare.ts';
 
 export type Side = Compared & { author: Author };
@@ -52,7 +52,7 @@ function partnersOf({ matches }: Side, sides: Side[]): { side: Side; share: numb
 function likenessesAmong(
   sides: Side[],
   subject: Pick<Likeness, 'title' | 'isCode'>,
-  say: (others: string, isIdentical: boolean) => string,
+  say: (others: string, twin?: Side) => string,
   isFlagged: (side: Side) => boolean = () => false,
 ): Likeness[] {
   const found = new Map<string, Likeness>();
@@ -62,7 +62,7 @@ function likenessesAmong(
     const named = twins.length > 0 ? twins : partners;
     if (named.length === 0) continue;
     const labels = named.map((partner) => partner.side.author.label);
-    flag(side.author, say(someOf(labels, MOST_NAMED), twins.length > 0));
+    flag(side.author, say(someOf(labels, MOST_NAMED), twins[0]?.side));
     for (const { side: other, share } of named.slice(0, twins.length > 0 ? 1 : MOST_NAMED)) {
       const key = [side, other]
         .map(({ author }) => author.slug)
@@ -73,6 +73,12 @@ function likenessesAmong(
     }
   }
   return [...found.values()];
+}
+
+function storeFlag(others: string, twin?: Side): string {
+  if (!twin) return `The code is much like that of ${others}.`;
+  const isSlight = twin.author !== SOLUTION && twin.prints.hashes.length < LEAST_RUNS;
+  return `The same code as ${others}.${isSlight ? ' Little of it goes beyond what the lessons print, so this may be chance.' : ''}`;
 }
 
 async function amongStores(
@@ -108,12 +114,8 @@ async function amongStores(
       if (sentence) flag(side.author, about(chapters, chapter, sentence));
       return Boolean(sentence);
     }
-    const say = (others: string, isIdentical: boolean): string =>
-      about(
-        chapters,
-        chapter,
-        isIdentical ? `The same code as ${others}.` : `The code is much like that of ${others}.`,
-      );
+    const say = (others: string, twin?: Side): string =>
+      about(chapters, chapter, storeFlag(others, twin));
     found.push(likenessesAmong(sides, { title: fileName, isCode: true }, say, isKnownFile));
   }
   return found.flat();

@@ -16,6 +16,7 @@ const STYLE = `
   .list .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
   .list th button { all: unset; cursor: pointer; } .list th button:focus-visible { outline: auto; }
   [aria-sort=ascending] button::after { content: '\\a0▲'; } [aria-sort=descending] button::after { content: '\\a0▼'; }
+  #table td:not(:first-child) { white-space: nowrap; }
   .scrolls { overflow-x: auto; }
   input, select { font: inherit; padding: 0.3rem; margin: 0 0.5rem 0.5rem 0; max-width: 100%; }
   img { display: block; max-width: 100%; margin-top: 0.5rem; }

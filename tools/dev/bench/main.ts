@@ -7,6 +7,7 @@ import type { Call } from '../../commands/types.ts';
 import { UsageError } from '../../launch/arguments.js';
 import { ROOT } from '../../launch/places.js';
 import { timeClass } from './class.ts';
+import { benchCopies } from './copies.ts';
 import { benchLongRuns } from './long-runs.ts';
 import { median, peakMemory, timeNode, timeSaves } from './measure.ts';
 import { benchSavers } from './savers.ts';
@@ -73,6 +74,7 @@ export async function main({ args: sizes }: Call<'dev bench'>): Promise<void> {
   }
   benchLongRuns(folder);
   await benchSavers(folder);
+  await benchCopies();
   console.log();
 
   const METHODS = 'initialize migrate immediate appendEvent recordStock readStock close'.split(' ');

@@ -6,7 +6,7 @@ import type { MarkedClass } from '../../marked-class.ts';
 import { adjustmentsIn, unsettledIn } from '../../notes.ts';
 import { howAlike, namesIn, pairsIn } from '../alike.ts';
 import { link, list, plain, quiet, section } from '../page.ts';
-import { group, nameOf, pageOf } from './parts.ts';
+import { group, nameOf, namesInLine, pageOf } from './parts.ts';
 
 const LOW_PERCENT = 60;
 const LATE = /^Late\b/;
@@ -49,7 +49,6 @@ export function whoNeedsALook(marked: MarkedClass): Content {
             .filter((flag) => LATE.test(flag))
             .map((flag) => `${flag} No penalty was applied here.`);
     },
-    'Nothing handed in': (row) => (row.status === 'missing' ? [adjustmentsIn(row).join(' ')] : []),
   };
   const groups = Object.entries(kinds).map(([title, whyOf]) => {
     const rows = students.flatMap((row) => {
@@ -60,6 +59,8 @@ export function whoNeedsALook(marked: MarkedClass): Content {
     });
     return group(title, rows.length, list(['Name', 'Why'], rows, { stacks: true }));
   });
+  const absent = students.filter(({ status }) => status === 'missing');
+  groups.push(group('Nothing handed in', absent.length, plain('p', namesInLine(absent))));
   return [section('look', 'Who needs a look'), groups.some(Boolean) ? groups : quiet('Nobody.')];
 }
 

@@ -9,9 +9,12 @@ const MOST_UNFOLDED = 12;
 export const pageOf = ({ slug }: Row, part = ''): string => `feedback/${slug}.html${part}`;
 export const nameOf = (row: Row): Html => link(pageOf(row), row.name);
 
+export const namesInLine = (rows: Row[]): Content =>
+  rows.map((row, index) => [index > 0 && '; ', nameOf(row)]);
+
 /** Names, each with a link. A long list is folded. */
 export function namesOf(rows: Row[]): Content {
-  const names = rows.map((row, index) => [index > 0 && '; ', nameOf(row)]);
+  const names = namesInLine(rows);
   return rows.length > 3 ? plain('details', plain('summary', 'Who'), names) : plain('div', names);
 }
 

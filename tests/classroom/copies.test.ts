@@ -1,0 +1,71 @@
+// The rates in docs/measurements.md come from here.
+import { expect, test } from 'vitest';
+import { read } from '../../tools/lessons/make.ts';
+import { copySamples, flagsFor } from '../corpus/copies.ts';
+
+const SAMPLES = await copySamples();
+const isStore = ({ subject }) => subject.endsWith('.ts');
+const store = (author, text) => ({ subject: 'state-store.ts', author, text });
+
+test('no independently written store is flagged, and only the answers that do read alike', async () => {
+  const originals = SAMPLES.filter(({ level }) => !level);
+  const flags = await flagsFor(originals);
+  expect(
+    [true, false].map((wanted) => originals.filter((each) => isStore(each) === wanted).length),
+  ).toEqual([79, 33]);
+  expect(
+    originals
+      .filter((_, at) => flags[at])
+      .map(({ subject, author }) => `${subject} ${author}`)
+      .toSorted(),
+  ).toEqual(['five-words s1', 'five-words s7']);
+});
+
+test('disguised copies are traced to their originals', async () => {
+  const flags = await flagsFor(SAMPLES);
+  const rates = {};
+  for (const [at, sample] of SAMPLES.entries()) {
+    if (!sample.level) continue;
+    const rate = (rates[`${isStore(sample) ? 'stores' : 'answers'} ${sample.level}`] ??= [0, 0]);
+    rate[0] += Number(
+      flags[at].includes(
+        sample.author === 'solution' ? 'the public solution' : `<${sample.author}>`,
+      ),
+    );
+    rate[1] += 1;
+  }
+  expect(rates).toEqual({
+    'stores 1': [5, 5],
+    'stores 2': [14, 16],
+    'stores 3': [3, 13],
+    'stores 4': [0, 5],
+    'answers 1': [5, 5],
+    'answers 2': [4, 5],
+    'answers 3': [0, 5],
+  });
+});
+
+test('a comment hides nothing, the starter is no copy, and no text stops the run', async () => {
+  const [solution, starter] = ['solutions', 'chapters/starters'].map((folder) =>
+    read(`${folder}/state-store.ts`),
+  );
+  const own = read('tests/corpus/state-store/right/savepoints.ts');
+  const flags = await flagsFor([
+    store('a', `${solution}// Mine.`),
+    store('b', own),
+    store('c', own.replace(/^\/\/.*/, '').replaceAll('\n', '\r\n')),
+    store('e', starter),
+    store('f', `// To do.\n${starter}`),
+    store('g', '('.repeat(1e6)),
+    store('h', `const text = '${'from '.repeat(2e5)}`),
+  ]);
+  expect(flags).toEqual([
+    'The same code as the public solution.',
+    'The same code as <c>.',
+    'The same code as <b>.',
+    'The untouched starter.',
+    'The untouched starter.',
+    '',
+    '',
+  ]);
+});
