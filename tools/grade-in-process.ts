@@ -5,12 +5,14 @@ import { join } from 'node:path';
 import { CHAPTERS } from '../checker/chapters/index.ts';
 import { stateStoreChapter } from '../checker/chapters/state-store/chapter.ts';
 import { checksOf, DEFAULT_SEED, grade, Pool } from '../checker/index.ts';
-import type { Job, Report } from '../checker/index.ts';
+import type { Job, Launcher, Report } from '../checker/index.ts';
 import { ensureBuilt } from './launch/build.js';
 
-export async function gradeFile(file: string, changes: Partial<Job> = {}): Promise<Report> {
+type Changes = Partial<Job> & { launcher?: Launcher };
+
+export async function gradeFile(file: string, changes: Changes = {}): Promise<Report> {
   const { root, puppet } = await ensureBuilt();
-  const pool = new Pool(puppet);
+  const pool = new Pool(puppet, changes.launcher);
   const { chapter = stateStoreChapter } = changes;
   const job = {
     file,
@@ -26,10 +28,7 @@ export async function gradeFile(file: string, changes: Partial<Job> = {}): Promi
 }
 
 /** Its callers grade many stores at once, so more lanes would only start more processes. */
-export async function gradeSource(
-  source: string | Buffer,
-  changes: Partial<Job> = {},
-): Promise<Report> {
+export async function gradeSource(source: string | Buffer, changes: Changes = {}): Promise<Report> {
   const folder = mkdtempSync(join(tmpdir(), 'hand-in-'));
   try {
     const file = join(folder, (changes.chapter ?? stateStoreChapter).fileName);

@@ -1,12 +1,15 @@
 // The process that a hand-in runs in. It makes the calls it is told to make and says what came
 // back. It knows no expected value and no score, so there is nothing here to steal or to fake.
+import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
 import { receive, send } from './channel.ts';
 import { obey, obeyAndAwait } from './commands.ts';
 import { startTracing, tracing } from './connections.ts';
 import { writeAll } from './frame.ts';
 import { evaluate } from './program.ts';
+import { GAUGE_FLAG } from './protocol.ts';
 import { currentSite } from './sites.ts';
 
 /** The event loop stands still between commands, so Node's own streams would hold text back. */
@@ -33,6 +36,8 @@ async function serve(): Promise<never> {
   }
 }
 
+if (process.argv.includes(GAUGE_FLAG))
+  new Worker(join(dirname(import.meta.url), 'gauge.cjs')).unref();
 tracing.obey = obey;
 printAtOnce('stdout', 1);
 printAtOnce('stderr', 2);

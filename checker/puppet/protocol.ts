@@ -4,6 +4,10 @@ import type { Site } from '../hand-in/bundle.ts';
 
 /** The channel has a file descriptor of its own, so nothing that is printed can reach it. */
 export const CHANNEL_FD = 3;
+/** With this argument, the puppet reports what it has used, on a descriptor of its own. */
+export const GAUGE_FLAG = '--gauge';
+export const GAUGE_FD = 4;
+export const GAUGE_MS = 25;
 /** A frame is the process's token, the message's length in four bytes, then the message. */
 export const TOKEN_BYTES = 8;
 export const HEADER_BYTES = TOKEN_BYTES + 4;

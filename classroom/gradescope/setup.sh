@@ -7,7 +7,7 @@ cd /autograder/source/workbook
 try_node="import { expectSupportedNode } from './tools/launch/install.js'; expectSupportedNode();"
 if ! node --input-type=module -e "$try_node" 2> /dev/null; then
   apt-get update
-  apt-get install -y ca-certificates curl xz-utils build-essential python3 bubblewrap
+  apt-get install -y ca-certificates curl xz-utils bubblewrap
   releases=https://nodejs.org/dist/latest-v22.x
   processor=$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
   mkdir -p /autograder/node

@@ -10,8 +10,6 @@ import { INSIDE } from './protocol.ts';
 
 const PACKAGES = [
   'better-sqlite3',
-  'bindings',
-  'file-uri-to-path',
   'esbuild',
   `@esbuild/linux-${process.arch}`,
   'fast-check',
@@ -25,10 +23,16 @@ const onPath = (name: string): string | undefined =>
     .map((folder) => join(folder, name))
     .find(existsSync);
 
-function packageFolder(name: string): string {
-  const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
-  return realpathSync(folders.map((folder) => join(folder, name)).find(existsSync) ?? name);
-}
+const findPackage = (name: string): string | undefined =>
+  (createRequire(import.meta.url).resolve.paths(name) ?? [])
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+const packageFolder = (name: string): string => realpathSync(findPackage(name) ?? name);
+
+/** Version 12 finds its binary with two more packages, unless it has them in its own folder. */
+const driversHelpers = (): string[] =>
+  ['bindings', 'file-uri-to-path'].filter((name) => findPackage(name));
 
 /** The chapters' packages, and all that those need. */
 function chapterPackages(course: Course): string[] {
@@ -84,7 +88,7 @@ export function containedWorker(
     LIBRARIES.map((folder) => `${folder}/node_modules`)
       .filter(existsSync)
       .flatMap((folder) => ['--tmpfs', folder]),
-    [...PACKAGES, ...chapterPackages(course)].flatMap((name) =>
+    [...PACKAGES, ...driversHelpers(), ...chapterPackages(course)].flatMap((name) =>
       readOnly(packageFolder(name), `${INSIDE.app}/node_modules/${name}`),
     ),
     [built.worker, built.observer, built.puppet, built.packages].flatMap((path) =>

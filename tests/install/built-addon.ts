@@ -1,13 +1,15 @@
 // better-sqlite3's installer looks for a ready-made addon before it compiles one. This offers it
 // the project's own, so that each install is real but SQLite is compiled only once.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const DRIVER = 'node_modules/better-sqlite3';
 
 export default function setUp() {
+  // Version 13 has nothing to compile.
+  if (!existsSync(join(DRIVER, 'build'))) return undefined;
   const folder = mkdtempSync(join(tmpdir(), 'addon-'));
   const { version } = JSON.parse(readFileSync(join(DRIVER, 'package.json'), 'utf8'));
   const { versions, platform, arch } = process;

@@ -1,8 +1,9 @@
 // Stores that never come back, or try to write their own report.
+import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { fromPs, usageOf } from '../../checker/harness/processes/process-usage.ts';
+import { Allowance, TICK_MS } from '../../checker/harness/processes/watchdog.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { editSolution, SOLUTION } from '../corpus/edits.ts';
 import { COMMAND, check, start } from '../support/command.ts';
@@ -144,8 +145,36 @@ test("a store sees nothing of the user's environment", async () => {
   expect(stdout).toContain('secret: undefined');
 });
 
-test.runIf(process.platform === 'linux')('ps, which macOS relies on, agrees with /proc', () => {
-  const [ps, proc] = [fromPs(process.pid), usageOf(process.pid)];
-  expect(Math.abs(ps.cpuMs - proc.cpuMs)).toBeLessThan(2000);
-  expect(Math.abs(ps.memoryMb - proc.memoryMb)).toBeLessThan(proc.memoryMb / 2);
+/** As on Windows and macOS. */
+const launcher = { spawn, needsGauge: true };
+
+test.concurrent.for([
+  ['loops', 'for (;;);', /still computing/],
+  [
+    'sleeps for ever',
+    'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
+    /still waiting/,
+  ],
+  ['fills buffers', 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1));', /256 MB of memory/],
+])('with no /proc to look in, a store that %s is still stopped', async ([, code, message]) => {
+  const report = await gradeSource(inMigrate(code), {
+    checks: named('runs-the-steps-due'),
+    launcher,
+  });
+  expect(report.checks[0].message).toMatch(message);
+});
+
+test('with no /proc to look in, the solution gets 100, and a store that waits too long does not', async () => {
+  expect(shortfalls(await gradeSource(SOLUTION, { launcher }))).toEqual([]);
+  const patient = editSolution(['?? 1000', '?? 5000']);
+  const { checks } = await gradeSource(patient, { checks: named('default-wait'), launcher });
+  expect(checks[0].message).toContain('where the wait should be 1000 ms');
+});
+
+test('with no /proc to look in, a busy machine is not taken for sleep', () => {
+  // For 19 s it gets a tenth of a core, which Windows counts in steps of 15.6 ms.
+  const allowance = new Allowance();
+  for (let ms = 0; ms < 19_000; ms += TICK_MS)
+    expect(allowance.tick({ cpuMs: 15.6 * Math.floor(ms / 156), memoryMb: 50 })).toBeUndefined();
+  expect(allowance.asleepMs).toBe(0);
 });

@@ -5,7 +5,7 @@ import { ROOT } from '../../tools/launch/places.js';
 import { scratch } from './scratch.ts';
 
 const PARTS =
-  'agent chapters checker classroom docs learner notebooks solutions tools README.md CHANGELOG.md LICENSE package.json package-lock.json tsconfig.json';
+  '.devcontainer .vscode agent chapters checker classroom docs learner notebooks solutions tools README.md CHANGELOG.md LICENSE package.json package-lock.json tsconfig.json';
 
 export const borrowPackages = (folder) =>
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');

@@ -40,21 +40,24 @@ export const COMMANDS = /** @type {const} */ ({
   },
   check: {
     audience: 'learners',
-    summary: 'Grade your code for one chapter, and explain the first thing to fix',
+    summary: 'Grade your code, and explain the first thing to fix',
     usage: ['[PATH] [options]'],
     arguments: { PATH: "A file, or a folder that holds the chapter's file. Default: learner/" },
     options: {
       chapter: {
-        value: 'N',
+        value: 'LIST',
         help: `1 checks state-store.ts, 2 run-store.ts, 3 snapshot-store.ts,
-4 checkpointer.ts and 5 till.ts. Default: 1`,
+4 checkpointer.ts and 5 till.ts. Or several: 1-3, 1,5 or begun. Default: 1`,
       },
+      // The same option, as `grade` spells it.
+      chapters: { value: 'LIST' },
       ...ASSIGNMENT,
       step: { value: 'N', help: "Run that step's checks alone, and list them. Or several: 3,4" },
       rules: { value: 'LIST', help: 'Run the checks that test only these rules, such as T1,T2' },
       watch: { help: 'Check again on every save. It polls, so any editor and disk will do' },
       json: { help: `Print the report as JSON (add npm's --silent, before "check")` },
       html: { help: 'With --json: add the report drawn as HTML and as text' },
+      junit: { value: 'FILE', help: 'Also write the results as JUnit XML, for a CI service' },
       seed: { value: 'N', help: 'Draw other names, numbers and random stories. Default: 7' },
       'without-transaction': {
         help: "Commit each of the store's writes by itself, and see what tears",

@@ -1,12 +1,8 @@
 // `npm run doctor`. It changes nothing. It has to run when nothing is installed, so its first
 // examinations are plain JavaScript, and it loads the rest only if those pass.
 import { HAS_WORKSPACE } from '../launch/places.js';
-import {
-  expectSupportedNode,
-  OPEN_SQLITE,
-  packagesMatchTheLock,
-  tryAddon,
-} from '../launch/install.js';
+import { OPEN_SQLITE, tryAddon } from '../launch/driver.js';
+import { expectSupportedNode, packagesMatchTheLock } from '../launch/install.js';
 
 /** @typedef {{ name: string, examine(): string | Promise<string>, cure: string }} Examination */
 
@@ -41,7 +37,7 @@ const BASICS = [
   {
     name: 'better-sqlite3',
     examine: () => expectToRun(OPEN_SQLITE),
-    cure: 'Run: npm rebuild better-sqlite3',
+    cure: 'Run: npm ci. It chooses the version that suits this Node.',
   },
   {
     name: 'zeromq',

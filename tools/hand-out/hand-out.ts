@@ -11,6 +11,15 @@ import { packageFiles } from './packages.ts';
 
 export type Files = Record<string, string | Buffer>;
 
+export const WORKFLOW = '.github/workflows/check.yml';
+export const CONTAINER = '.devcontainer/devcontainer.json';
+
+const EDITOR = [
+  CONTAINER,
+  '.devcontainer/Dockerfile',
+  '.vscode/extensions.json',
+  '.vscode/tasks.json',
+];
 const CODE = ['agent', 'checker', 'notebooks/kit', 'tools', STARTERS];
 const NOT_FOR_LEARNERS = /^tools\/(dev|book|commands\/(book|grade|gradescope|vet))[/.]|\/\./;
 const MANUAL = 'agent check checks faults glossary handing-in notebooks troubleshooting updating'
@@ -20,7 +29,7 @@ const LINK = /(?<!!)\[([^\]]*)\]\(([^)#:]+)(#[^)]*)?\)/g;
 
 const README = `# Durable state: your workspace
 
-You need Node 20.19+, 22.12+ or 24. Each command installs what is missing, so the first can take a few minutes.
+You need Node 24 or 22, or else open this folder in its dev container. Each command installs what is missing.
 
 \`\`\`sh
 npm start           # open the notebooks in JupyterLab
@@ -31,6 +40,8 @@ npm run submit      # pack your work into one file
 npm run doctor      # if anything goes wrong
 \`\`\`
 
+In PowerShell, write \`npm.cmd\` in place of \`npm\`. If this folder is a repository on GitHub, each push is checked there too.
+
 You edit only the notebooks in \`notebooks/\` and the files in \`learner/\`. The manual covers [the notebooks](docs/notebooks.md), [handing in](docs/handing-in.md) and [troubleshooting](docs/troubleshooting.md).
 `;
 const IGNORED = [
@@ -40,6 +51,7 @@ const IGNORED = [
   '.ipynb_checkpoints/',
   '/data/',
   '/hand-in.json',
+  '/junit.xml',
   '/notebooks/store-copy.ts',
 ];
 
@@ -54,7 +66,11 @@ export function handOutFiles(): Files {
     ...packageFiles(),
     'README.md': README,
     '.gitignore': `${IGNORED.join('\n')}\n`,
-    ...Object.fromEntries(copied.map((path) => [path, readFileSync(join(ROOT, path))])),
+    '.gitattributes': '* text=auto eol=lf\n',
+    [WORKFLOW]: read('tools/hand-out/check.yml'),
+    ...Object.fromEntries(
+      [...copied, ...EDITOR].map((path) => [path, readFileSync(join(ROOT, path))]),
+    ),
     // Generated and not copied, as somebody may have worked in this copy's notebooks and learner/.
     ...learnersFiles(),
   };

@@ -6,7 +6,9 @@ import { read } from '../lessons/make.ts';
 
 export const LOCK = 'package-lock.json';
 const SCRIPTS =
-  'start check test:mine faults submit doctor kernel serve client lab graph init'.split(' ');
+  'dependencies start check test:mine faults submit doctor kernel serve client lab graph init'.split(
+    ' ',
+  );
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 

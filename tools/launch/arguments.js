@@ -3,9 +3,6 @@ import { parseArgs } from 'node:util';
 
 /** @import { Command, Option } from '../commands/types.ts' */
 
-/** npm has settings of these names, so they may come from the user's .npmrc. */
-const NPM_SETTINGS = ['json', 'no-browser'];
-
 /** A wrong call. The launcher knows it by its name, as each bundle has its own copy of the class. */
 export class UsageError extends Error {
   /** @override */
@@ -15,7 +12,7 @@ export class UsageError extends Error {
 /** @param {string} script @param {string} example */
 export function swallowedByNpm(script, example) {
   return new UsageError(
-    `npm keeps flags for itself unless they follow "--". Try: npm run ${script} -- ${example}`,
+    `npm keeps flags for itself unless they follow "--". Try: npm run ${script} -- ${example}\nPowerShell drops the "--". There, write npm.cmd in place of npm.`,
   );
 }
 
@@ -26,19 +23,29 @@ export function wholeNumber(flag, text, least, most) {
 }
 
 /**
- * npm leaves each flag that it has swallowed in the environment.
+ * Puts back the flags that npm has swallowed, as it does when PowerShell drops the "--". npm leaves
+ * each in the environment. Of "--step 3" it keeps only "step", and passes the 3 on as a word.
  * @param {string} script @param {Record<string, Option>} options @param {string[]} args
  */
-function expectNoneSwallowed(script, options, args) {
+function withSwallowed(script, options, args) {
   // A command that another has started inherits an environment that was not meant for it.
-  if (process.env.npm_lifecycle_event !== script) return;
-  for (const [flag, { value }] of Object.entries(options)) {
+  if (process.env.npm_lifecycle_event !== script) return args;
+  const swallowed = Object.entries(options).flatMap(([flag, { value }]) => {
     const setting = process.env[`npm_config_${flag.replace(/^no-/, '').replaceAll('-', '_')}`];
-    if (setting === undefined || NPM_SETTINGS.includes(flag)) continue;
-    if (!value) throw swallowedByNpm(script, `--${flag}`);
-    const number = value === 'N' ? args.find((word) => /^\d+$/.test(word)) : undefined;
-    throw swallowedByNpm(script, `--${flag} ${setting === 'true' ? (number ?? value) : setting}`);
-  }
+    // npm writes "--no-browser" as a browser that is off, and a switch that is on as "true".
+    const isGiven = value ? setting : flag.startsWith('no-') ? setting === '' : setting === 'true';
+    return isGiven ? [{ flag, value, setting }] : [];
+  });
+  const parted = swallowed.filter(({ value, setting }) => value && setting === 'true');
+  // Nothing says which of several words was whose.
+  if (parted.length > 1 || (parted.length === 1 && args.length !== 1))
+    throw swallowedByNpm(script, parted.map(({ flag, value }) => `--${flag} ${value}`).join(' '));
+  const whole = swallowed
+    .filter((each) => !parted.includes(each))
+    .flatMap(({ flag, value, setting = '' }) =>
+      value ? setting.split('\n\n').map((each) => `--${flag}=${each}`) : `--${flag}`,
+    );
+  return [...parted.map(({ flag }) => `--${flag}`), ...args, ...whole];
 }
 
 /** @param {string} flag @param {Option} option @param {string | undefined} text */
@@ -56,10 +63,10 @@ function valueOf(flag, { value, range, choices }, text) {
   return range ? wholeNumber(flag, text, ...range) : text;
 }
 
-/** @param {string} script @param {Command} command @param {string[]} args */
-export function parseCall(script, command, args) {
+/** @param {string} script @param {Command} command @param {string[]} typed */
+export function parseCall(script, command, typed) {
   const known = command.options ?? {};
-  expectNoneSwallowed(script, known, args);
+  const args = withSwallowed(script, known, typed);
   if (command.passesArgumentsOn) return { options: {}, args };
 
   const entries = Object.entries(known);

@@ -80,6 +80,7 @@ export async function ensureBuilt() {
       ...common,
       entryPoints: {
         puppet: 'checker/puppet/main.ts',
+        gauge: 'checker/puppet/gauge.ts',
         observer: 'checker/observer/main.ts',
         ...Object.fromEntries(BUNDLED.map(([name, { source }]) => [name, source])),
       },

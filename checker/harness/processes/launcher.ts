@@ -8,6 +8,8 @@ export interface Launcher {
   spawnObserver?: Launcher['spawn'];
   /** Where the child is only a wrapper: the process inside it, once there is one. */
   innerPid?(child: ChildProcess): number | undefined;
+  /** There is no /proc to look in, so the puppet has to report what it uses. */
+  needsGauge?: boolean;
 }
 
-export const PLAIN_LAUNCHER: Launcher = { spawn };
+export const PLAIN_LAUNCHER: Launcher = { spawn, needsGauge: process.platform !== 'linux' };

@@ -5,16 +5,15 @@ import { constants } from 'node:os';
 import type { Duplex } from 'node:stream';
 import type { Site } from '../../hand-in/bundle.ts';
 import { frameReader, toFrame } from '../../puppet/frame.ts';
-import { CHANNEL_FD, TOKEN_BYTES } from '../../puppet/protocol.ts';
+import { CHANNEL_FD, GAUGE_FD, GAUGE_FLAG, TOKEN_BYTES } from '../../puppet/protocol.ts';
 import type { FromPuppet, ToPuppet, Trouble } from '../../puppet/protocol.ts';
 import { MachineFault, Stopped } from '../verdicts/failures.ts';
 import type { Launcher } from './launcher.ts';
-import { isDying, starvedMs } from './process-usage.ts';
-import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
+import { procGauge, reportedGauge } from './process-usage.ts';
+import type { Gauge } from './process-usage.ts';
+import { Allowance, TICK_MS } from './watchdog.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
-// Windows won't tell the watchdog about memory, so there V8 has to enforce the limit itself.
-const NODE_FLAGS = IS_WINDOWS ? [`--max-old-space-size=${LIMITS.memoryMb}`] : [];
 /** Nothing that a store does by mistake ends its process with one of these. */
 const OUTSIDE_SIGNALS = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGBUS'];
 const LOOP_ADVICE =
@@ -35,6 +34,7 @@ export class PuppetProcess {
   private readonly launcher: Launcher;
   private readonly child: ChildProcess;
   private readonly channel: Duplex | undefined;
+  private readonly gauge: Gauge;
   private readonly token = randomBytes(TOKEN_BYTES);
   private readonly ticker = setInterval(() => this.tick(), TICK_MS).unref();
   private readonly inbox: FromPuppet[] = [];
@@ -47,13 +47,17 @@ export class PuppetProcess {
 
   constructor(script: string, folder: string, launcher: Launcher) {
     this.launcher = launcher;
-    this.child = launcher.spawn(process.execPath, [...NODE_FLAGS, script], {
+    const { needsGauge } = launcher;
+    this.child = launcher.spawn(process.execPath, needsGauge ? [script, GAUGE_FLAG] : [script], {
       cwd: folder,
       env: { TMPDIR: folder, TEMP: folder, HOME: folder, USERPROFILE: folder },
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', ...(needsGauge ? (['pipe'] as const) : [])],
       // In a group of its own, whatever it starts can be killed along with it.
       detached: !IS_WINDOWS,
     });
+    this.gauge = needsGauge
+      ? reportedGauge(this.child.stdio?.[GAUGE_FD] as Duplex | undefined)
+      : procGauge(() => this.pid);
     this.gone = new Promise((resolve) => {
       this.child.on('error', (error) => resolve(this.stop(error)));
       this.child.on('exit', () => resolve(this.killGroup()));
@@ -87,7 +91,7 @@ export class PuppetProcess {
   }
 
   get starvedMs(): number {
-    return starvedMs(this.pid);
+    return this.gauge.starvedMs();
   }
 
   /** How long it was seen to sleep in the latest call. */
@@ -101,7 +105,7 @@ export class PuppetProcess {
 
   /** Ends a call that nobody will finish. If the process was already dying, it was killed from outside. */
   abandon(): void {
-    if (this.alive && isDying(this.pid)) this.onTrouble(ENDED_FROM_OUTSIDE);
+    if (this.alive && this.gauge.isDying()) this.onTrouble(ENDED_FROM_OUTSIDE);
     this.stop();
   }
 
@@ -172,7 +176,7 @@ export class PuppetProcess {
     if (!this.wake) return;
     if (this.allowance.isHeldUp())
       this.stop(new MachineFault("The store's process was kept from running."));
-    else if (this.hasEntered) this.stopFor(this.allowance.tick(this.pid));
+    else if (this.hasEntered) this.stopFor(this.allowance.tick(this.gauge.usage()));
   }
 
   private stopFor(reason: string | undefined): void {

@@ -1,6 +1,6 @@
 // Limits what one call may use. It counts time spent computing and time spent asleep, and not
 // time spent queueing for a core or a disk, so a busy machine costs the learner nothing.
-import { usageOf } from './process-usage.ts';
+import type { Usage } from './process-usage.ts';
 
 export const LIMITS = {
   cpuMs: 2000,
@@ -16,6 +16,10 @@ export const LIMITS = {
 };
 
 export const TICK_MS = 50;
+/** Where sleep can't be seen, a process that gets less than this share of a core is taken to be asleep. */
+const LEAST_SHARE = 1 / 20;
+/** There a wait for the disk looks like sleep too, so the limit is this many times as long. */
+const BENEFIT_OF_THE_DOUBT = 3;
 
 export class Allowance {
   /** Never more than it really slept: a tick that comes late still counts as one. */
@@ -23,6 +27,7 @@ export class Allowance {
 
   private cpuAtStart: number | undefined;
   private wallMs = 0;
+  private watchedMs = 0;
   private outputBytes = 0;
   private handovers = 0;
   private hasJustResumed = true;
@@ -42,16 +47,18 @@ export class Allowance {
 
   // Each of these returns the reason to stop the process, once there is one.
 
-  tick(pid: number): string | undefined {
-    const usage = usageOf(pid) ?? { cpuMs: 0, memoryMb: 0, asleep: true };
+  tick(usage: Usage | undefined): string | undefined {
+    if (!usage) return undefined;
     this.cpuAtStart ??= usage.cpuMs;
+    const computedMs = usage.cpuMs - this.cpuAtStart;
+    const isSeen = usage.asleep !== undefined;
     // At the first tick it may only be waiting for a slow harness to read its answer.
-    if (usage.asleep && !this.hasJustResumed) this.asleepMs += TICK_MS;
+    if (usage.asleep !== false && !this.hasJustResumed) this.watchedMs += TICK_MS;
+    this.asleepMs = Math.max(this.watchedMs - (isSeen ? 0 : computedMs / LEAST_SHARE), 0);
     this.hasJustResumed = false;
     if (usage.memoryMb > LIMITS.memoryMb) return `used more than ${LIMITS.memoryMb} MB of memory`;
-    if (usage.cpuMs - this.cpuAtStart > this.cpuMs)
-      return 'was still computing when its time was up';
-    if (this.asleepMs > LIMITS.asleepMs + this.waitMs)
+    if (computedMs > this.cpuMs) return 'was still computing when its time was up';
+    if (this.asleepMs > LIMITS.asleepMs * (isSeen ? 1 : BENEFIT_OF_THE_DOUBT) + this.waitMs)
       return `was still waiting after ${Math.round(this.asleepMs / 1000)} s`;
     return undefined;
   }
