@@ -8,7 +8,7 @@ import type { Batch } from './marking/batch.ts';
 import { authorsIn, earlierAuthors, textsOf } from './marking/copies/authors.ts';
 import { flagCopies } from './marking/copies/flag.ts';
 import { recordMoves } from './marking/history.ts';
-import { reviewPolicy } from './marking/lateness.ts';
+import { expectInStep, reviewPolicy } from './marking/lateness.ts';
 import { HAS_VERSIONS, readMarkersSheets, WRITTEN } from './marking/markers-sheets.ts';
 import type { SheetsRead } from './marking/markers-sheets.ts';
 import { addUp } from './marking/marks.ts';
@@ -27,6 +27,7 @@ import type { Asked } from './record/settings.ts';
 import { readLog } from './record/typed.ts';
 import { lastCode, lastResults, upgrade } from './record/upgrade.ts';
 import { namesOf } from './shared/chapters.ts';
+import { howMany } from './shared/words.ts';
 
 export interface Run extends Omit<Batch, 'scheme'>, Asked, Partial<Omit<Arrival, 'skip'>> {
   /** Markers' copies of written.csv that lie outside the folder. */
@@ -70,6 +71,16 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Outcome> {
   const arrival = { input, skip, isWholeClass, toRemove };
   const enrolment = await enrol(course, arrival, settings, folder, history(record), before);
   const { places, platform, isAnonymous } = enrolment;
+  if (config.late)
+    expectInStep(
+      places,
+      enrolment.changes.map(({ handIn }) => handIn),
+      before?.students ?? [],
+      {
+        hasDownload: Boolean(input),
+        hasGradebook: Boolean(run.gradebookFile),
+      },
+    );
   const onLateness = reviewPolicy(config.late, places);
   expectAssignable(
     config.marking,
@@ -139,10 +150,11 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Outcome> {
   const written = await writeResults(marked, before, folder);
 
   [
-    `Ran ${fresh.size} of them. ${remarks.headline(results)}`,
+    `Ran the checks on ${howMany(fresh.size, 'hand-in')}. ${remarks.headline(results)}`,
     ...remarks.remarksOnStudents(results, scheme.questions),
     ...(before ? remarks.remarksOnMoves(before, results, moves) : []),
     ...onLateness,
+    ...remarks.remarksOnCopies(likenesses),
     ...read.remarks,
     ...remarks.remarksOnMarking(results, scheme.questions, tasks),
     ...(isAnonymous && settings.gradebook ? [ANONYMOUS] : upload.remarks),

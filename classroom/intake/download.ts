@@ -112,7 +112,7 @@ function toSubmission(student: string, own: Labelled[]): Submission {
       order,
     }));
   const [{ label, platform }] = latest as [Labelled];
-  const { name, aliases, people, isAnonymous } = label;
+  const { name, aliases, people, isAnonymous, saysIfLate } = label;
   const uploads = latest
     .map((each) => each.label)
     .toSorted((left, right) => (right.order ?? 0) - (left.order ?? 0));
@@ -135,6 +135,7 @@ function toSubmission(student: string, own: Labelled[]): Submission {
     order: uploads[0]?.order,
     handedInAt: uploads[0]?.handedInAt,
     returnAs,
+    saysIfLate,
     flags: [...flags],
     leftBehind,
     entries,

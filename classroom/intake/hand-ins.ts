@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Responses } from '../../tools/hand-in-format.ts';
 import { sha256 } from '../../tools/sha256.ts';
 import { platformNamed } from '../platforms/index.ts';
+import { LATE } from '../platforms/platform.ts';
 import type { Entry } from '../shared/entries.ts';
 import { namesAgree } from '../shared/names.ts';
 import { who } from '../shared/words.ts';
@@ -86,6 +87,16 @@ function withEarlierUploads(handIn: HandIn, old: HandIn | undefined): HandIn {
   return { ...handIn, files: [...files.values()], order, handedInAt, returnAs };
 }
 
+const isSameWork = (old: HandIn, handIn: HandIn): boolean =>
+  versionOf(old) === versionOf({ ...handIn, flags: old.flags });
+
+/** The work stays, with what the platform now says of it. An old download doesn't make it late again. */
+function redescribed(old: HandIn, handIn: HandIn, isSeen: boolean): HandIn {
+  const { name, returnAs, handedInAt, saysIfLate } = handIn;
+  const flags = isSeen && handIn.flags.includes(LATE) ? old.flags : handIn.flags;
+  return { ...old, name: name || old.name, flags, returnAs, handedInAt, saysIfLate };
+}
+
 /** What a download changes. A student who is not in it stays, unless it `isWholeClass`. */
 export function changesBy(
   arrivals: HandIn[],
@@ -108,12 +119,12 @@ export function changesBy(
     const handIn = isWholeClass ? arrival : withEarlierUploads(arrival, old);
     const version = versionOf(handIn);
     const hasSameFiles = old && versionOf(old) === version;
-    const isSame =
-      hasSameFiles &&
-      (!name || name === old.name) &&
-      handIn.returnAs === old.returnAs &&
-      handIn.handedInAt === old.handedInAt;
-    if (isSame && !isRemoved) continue;
+    const isSame = hasSameFiles && (!name || name === old.name);
+    if (old && !isRemoved && isSameWork(old, handIn)) {
+      const described = redescribed(old, handIn, seen.has(`${student} ${version}`));
+      if (JSON.stringify(described) !== JSON.stringify(old)) changes.push({ handIn: described });
+      continue;
+    }
     if (!old || old.released || old.fault || isWholeClass) {
       changes.push({ handIn });
       continue;

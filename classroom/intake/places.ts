@@ -83,13 +83,15 @@ function groupClaims(handIn: HandIn, members: Member[]): Claim[] {
 
 /** A student keeps the gradebook's id, which they had while nothing of theirs had arrived. */
 function linkedClaim(handIn: HandIn, link: Link, isAlone: boolean, byId: ById): Claim {
-  const name = link.name || (isAlone && !link.group ? handIn.name : '');
-  const claim = claimOf(handIn, { student: link.student, name }, byId);
-  return {
-    ...claim,
-    student: (!claim.doubt && claim.member?.student) || link.student,
-    isShared: !isAlone || Boolean(link.group),
-  };
+  const isShared =
+    !isAlone || Boolean(link.group && lettersOf(link.group) === lettersOf(handIn.name));
+  // The roster's name and the platform's each have to agree with the gradebook's.
+  const claims = [isShared ? '' : handIn.name, link.name].map((name) =>
+    claimOf(handIn, { student: link.student, name }, byId),
+  );
+  const claim =
+    claims.find(({ doubt }) => doubt) ?? claims.find(({ name }) => name) ?? (claims[0] as Claim);
+  return { ...claim, student: (!claim.doubt && claim.member?.student) || link.student, isShared };
 }
 
 function claimsOf(
@@ -132,7 +134,7 @@ function latestAmong(rivals: Claim[]): Claim[] {
     .map(({ handIn }) => `An earlier hand-in, ${who(handIn)}, was passed over.`);
   return left.map((claim) => {
     const others = left.filter((other) => other !== claim).map(({ handIn }) => who(handIn));
-    const doubt = `Another hand-in is for the same student: ${others.join(', ')}. Neither mark is in upload.csv. Take one out with --remove.`;
+    const doubt = `Another hand-in is for the same student: ${others.join(', ')}. Neither mark is in upload.csv. Take one out, as in --remove ${JSON.stringify(claim.handIn.student)}.`;
     return { ...claim, flags: earlier, ...(others.length > 0 && { doubt }) };
   });
 }
@@ -142,7 +144,7 @@ function timingOf({ student, handIn, member, doubt }: Place, links: Link[]): Tim
   const theirs = doubt ? undefined : member;
   const ids = [student, theirs?.student ?? [], theirs?.aliases ?? []].flat();
   const link = links.find((each) => each.handedInAt && ids.includes(each.student));
-  const verdict = platformNamed(handIn.platform)?.saysIfLate ? 0 : theirs?.late;
+  const verdict = handIn.saysIfLate ? 0 : theirs?.late;
   return {
     handedInAt: link?.handedInAt ?? handIn.handedInAt ?? theirs?.handedInAt,
     late: handIn.flags?.includes(LATE) || verdict,

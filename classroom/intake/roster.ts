@@ -1,6 +1,7 @@
 // The educator's own list, which says whose each folder, login or group is.
 import { heading, parseSheet, withoutApostrophe } from '../shared/csv.ts';
 import { groupBy } from '../shared/group-by.ts';
+import { lettersOf } from '../shared/names.ts';
 import type { Person } from '../shared/names.ts';
 import { parseTime, TIME_EXAMPLE } from '../shared/times.ts';
 
@@ -75,7 +76,15 @@ const readingsOf = (folder: string): { prefix: string; key: string }[] =>
 /** Gives a function that finds a hand-in's rows. `all` are needed to tell what the assignment is called. */
 export function linker(links: Link[], all: Person[]): (handIn: Person) => Link[] {
   const byLogin = groupBy(links, ({ login }) => (login ? [login.toLowerCase()] : []));
-  const byGroup = groupBy(links, ({ group }) => (hyphenated(group) ? [hyphenated(group)] : []));
+  // "Team C++" and "Team C#" would have one folder's name, so neither can be told by it.
+  const groupsBy = (keyOf: (group: string) => string): Map<string, Link[]> =>
+    new Map(
+      [...groupBy(links, ({ group }) => (keyOf(group) ? [keyOf(group)] : []))].filter(
+        ([, members]) => new Set(members.map(({ group }) => group.toLowerCase())).size === 1,
+      ),
+    );
+  // Canvas writes a group's name with its spaces taken out.
+  const [byGroup, byLetters] = [groupsBy(hyphenated), groupsBy(lettersOf)];
   const linksOf = (key: string): Link[] | undefined => {
     const [own, group] = [byLogin.get(key), byGroup.get(hyphenated(key))];
     if (own && group && !own.every((link) => group.includes(link)))
@@ -83,29 +92,23 @@ export function linker(links: Link[], all: Person[]): (handIn: Person) => Link[]
     return group ?? own;
   };
 
-  // One prefix serves the whole class, or else a stranger's "lab-mary-lee" would go to the login "lee".
-  const readings = all
-    .map(({ student }) => student.toLowerCase())
-    .filter((folder) => !linksOf(folder))
-    .flatMap(readingsOf);
-  const [[prefix] = []] = [
-    ...groupBy(readings, (each) => (linksOf(each.key) ? [each.prefix] : [])),
-  ].toSorted(
-    ([left, inLeft], [right, inRight]) =>
-      inRight.length - inLeft.length || left.length - right.length,
-  );
+  // Most folders have to start with the prefix, or else a stranger's "mary-lee" would go to the login "lee".
+  const folders = all.flatMap(({ student, name }) => (name ? [] : student.toLowerCase()));
+  const readings = folders.filter((folder) => !linksOf(folder)).flatMap(readingsOf);
+  const [[prefix] = []] = [...groupBy(readings, (each) => (linksOf(each.key) ? [each.prefix] : []))]
+    .filter(
+      ([start]) => 2 * folders.filter((folder) => folder.startsWith(start)).length > folders.length,
+    )
+    .toSorted(
+      ([left, inLeft], [right, inRight]) =>
+        inRight.length - inLeft.length || left.length - right.length,
+    );
 
-  // Canvas writes a group's name with its spaces taken out.
-  const byLetters = groupBy([...byGroup.keys()], (key) => [key.replaceAll('-', '')]);
   return ({ student, name }) => {
     const folder = student.toLowerCase();
-    const [group, rival] = byLetters.get(hyphenated(name).replaceAll('-', '')) ?? [];
-    return (
-      (group && !rival ? byGroup.get(group) : undefined) ??
-      // A platform's number for a student is not the group that is called by that number.
-      (name ? byLogin.get(folder) : linksOf(folder)) ??
-      (prefix && folder.startsWith(prefix) ? linksOf(folder.slice(prefix.length)) : undefined) ??
-      []
-    );
+    // A platform's number for a student is not the group that is called by that number.
+    if (name) return byLetters.get(lettersOf(name)) ?? byLogin.get(folder) ?? [];
+    const login = prefix && folder.startsWith(prefix) ? folder.slice(prefix.length) : folder;
+    return linksOf(folder) ?? linksOf(login) ?? [];
   };
 }

@@ -9,7 +9,7 @@ import { isCode, MOST_FILES, NOT_THEIRS } from './sources.ts';
 
 /** What any project has, and what is searched for code or answers. */
 const UNREMARKABLE =
-  /(^|\/)(\.[^/]*|(readme|changelog|licen[cs]e)(\.\w+)?)$|\.([cm]?[jt]sx?|json|sql|map|lock|ya?ml|(db|sqlite3?)(-\w+)?)$/i;
+  /(^|\/)\.(devcontainer|github|vscode)\/|(^|\/)(\.[^/]*|(readme|changelog|licen[cs]e)(\.\w+)?)$|\.([cm]?[jt]sx?|json|sql|map|lock|ya?ml|(db|sqlite3?)(-\w+)?)$/i;
 
 async function isUntouchedCopy(entry: Entry, notebooks?: Notebooks): Promise<boolean> {
   if (!notebooks?.readingCopies.includes(posix.basename(entry.path))) return false;

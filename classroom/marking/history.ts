@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ClassRecord } from '../record/database.ts';
 import { addMoves, readMoves } from '../record/moves.ts';
-import { heldIn, isWaiting } from '../record/results.ts';
+import { handInOf, heldIn, isWaiting } from '../record/results.ts';
 import type { Adjustment, Move, Results, Row } from '../record/results.ts';
 import { howMany, someOf } from '../shared/words.ts';
 import { nameOf } from './adjustments.ts';
@@ -102,14 +102,20 @@ export function recordMoves(
       old &&
       [...given, ...notIn(old, now)].length > 0;
     if (hasMoved || isOffset) {
-      const why = reasons(old, now, [before ?? after, after], scheme)
+      const handIn = handInOf(now);
+      const why = reasons(
+        old && handInOf(old) === handIn ? old : undefined,
+        now,
+        [before ?? after, after],
+        scheme,
+      )
         .filter(Boolean)
         .join(' ');
       const note = [now.override ?? [], given]
         .flat()
         .map(({ reason }) => reason)
         .join(' ');
-      const move = { at, from, to, outOf, why, ...(note && { note }) };
+      const move = { at, from, to, outOf, why, handIn, ...(note && { note }) };
       if (hasMoved || history.at(-1)?.why !== why) moves.set(now.student, move);
     }
     now.history = [history, moves.get(now.student) ?? []].flat();

@@ -1,6 +1,8 @@
 // The late policy. It is worked out afresh in each run, so a new date or policy undoes its penalty.
+import type { HandIn } from '../intake/hand-ins.ts';
 import type { Place } from '../intake/places.ts';
 import type { Timing } from '../platforms/gradebooks/index.ts';
+import type { Row } from '../record/results.ts';
 import type { LatePolicy } from '../shared/config.ts';
 import { DAY, minutesBetween, offsetOf, TIME_EXAMPLE } from '../shared/times.ts';
 import { howMany, someOf, who } from '../shared/words.ts';
@@ -50,7 +52,7 @@ export function penaltyFor(
 ): { percent: number; reason: string } | { flag: string } | undefined {
   const minutes = lateBy(timing, due, extension);
   if (minutes === undefined || (minutes !== true && minutes <= graceMinutes)) return undefined;
-  const after = extension ? ', after your extension' : '';
+  const after = extension ? ', after the extension' : '';
   const start =
     minutes === true ? 'Handed in late.' : `Handed in ${durationOf(minutes)} late${after}.`;
   const isByDay = minutes !== true && percentPerDay !== undefined;
@@ -92,4 +94,32 @@ export function reviewPolicy(policy: LatePolicy | undefined, places: Place[]): s
   return [
     `No late penalty, because nothing says when they handed in: ${someOf(unknown.map(who))}.${advice}`,
   ];
+}
+
+/**
+ * Moodle's worksheet says how late a student's latest work is, and its download holds that work.
+ * With one of them out of date, a penalty would go to the wrong version. `given` is what this run was given.
+ */
+export function expectInStep(
+  places: Place[],
+  arrived: HandIn[],
+  before: Row[],
+  given: { hasDownload: boolean; hasGradebook: boolean },
+): void {
+  const fromSheet = places.filter(({ handIn, member }) => handIn?.platform === 'Moodle' && member);
+  if (!given.hasGradebook && fromSheet.some(({ handIn }) => arrived.includes(handIn as HandIn)))
+    throw new Error(
+      'The late policy goes by the worksheet, and this download is newer. Nothing has been changed. Download the worksheet again, and give it too, with --gradebook.',
+    );
+  const times = new Map(before.map(({ student, handedInAt }) => [student, handedInAt]));
+  const again = fromSheet.filter(
+    ({ student, handedInAt, member }) =>
+      handedInAt &&
+      handedInAt === member?.handedInAt &&
+      handedInAt > (times.get(student) ?? handedInAt),
+  );
+  if (!given.hasDownload && again.length > 0)
+    throw new Error(
+      `The worksheet says that these have handed in again: ${someOf(again.map(who))}. Nothing has been changed. Download the submissions again, and give them too.`,
+    );
 }

@@ -28,6 +28,7 @@ const VERSION = /^v(?<seen>\d+)-(?<answer>[\da-f]{8})(?:-(?<marker>.+))?$/i;
 export const HAS_VERSIONS = 'written.csv has versions';
 /** Headings that a gradebook, which may lie in the folder too, doesn't have. */
 const SIGNS = ['key', 'question'];
+const NOT_FOR_MARKERS = ['grades.csv', 'upload.csv', 'history.csv', 'roster-draft.csv'];
 const DELETE = /^delete$/i;
 const SHUFFLED = "its key is another row's. Was only a part of the sheet sorted?";
 
@@ -205,7 +206,7 @@ function readSheet(
 
 const filesIn = (path: string, pattern: RegExp): string[] =>
   (statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : [])
-    .filter((name) => pattern.test(name) && !['grades.csv', 'upload.csv'].includes(name))
+    .filter((name) => pattern.test(name) && !NOT_FOR_MARKERS.includes(name))
     .map((name) => join(path, name));
 
 /** Every CSV file in the folder or its markers/ that is a copy of written.csv is read, and so is each of `given`. */

@@ -114,7 +114,7 @@ function describeConfigChanges(
   return [
     seed !== DEFAULT_SEED &&
       `The seed was ${seed}, where npm run check uses ${DEFAULT_SEED} unless told otherwise.`,
-    changed.length > 0 && `The weights were changed: ${changed.join('; ')}.`,
+    changed.length > 0 && `The class has its own weights: ${changed.join('; ')}.`,
     ceilings.length > 0 && `The ceilings were changed: ${ceilings.join(', and ')}.`,
     drop.length > 0 && `Not counted: ${drop.join('; ')}.`,
   ].filter((line) => line !== false);

@@ -1,4 +1,5 @@
 // What a run tells the educator, beside the marks themselves.
+import type { Likeness } from '../marking/copies/flag.ts';
 import type { Task } from '../marking/shares.ts';
 import { isWaiting } from '../record/results.ts';
 import type { Move, Results } from '../record/results.ts';
@@ -99,4 +100,15 @@ export function remarksOnMarking(
       (question) => `Not counted, because no answer to it has been marked: ${titleOf(question)}.`,
     );
   return [...progress, ...overlooked];
+}
+
+export function remarksOnCopies(likenesses: Likeness[]): string[] {
+  const students = new Set(
+    likenesses.flatMap(({ sides }) => sides.flatMap(({ author }) => author.team)),
+  );
+  return students.size > 0
+    ? [
+        `Work that is like somebody else's: ${howMany(students.size, 'student')}. The class's page has the pairs.`,
+      ]
+    : [];
 }

@@ -57,13 +57,12 @@ function namedLabel(label: Label, roster: Person[]): Label {
  * Canvas takes a name's first two numbers for the user and the attachment, and shows the file under
  * that attachment's name. So feedback on a zip has to be a zip.
  */
-function returnable(label: Label): Label {
+function ofAnAssignment(label: Label): Label {
   const { student, name, order, file = '' } = label;
   const start = name.replace(/(?<=^|_)\d+(?=_|$)/g, 'n$&');
   const extension = /\.zip$/i.test(file) ? 'zip' : 'html';
-  return order
-    ? { ...label, returnAs: `${start}_${student}_${order}_feedback.${extension}` }
-    : label;
+  const returnAs = order ? `${start}_${student}_${order}_feedback.${extension}` : undefined;
+  return { ...label, returnAs, saysIfLate: true };
 }
 
 /** Whether any two labels with the same `key` have the same `value`. */
@@ -82,8 +81,11 @@ function isMostlyRepeats(labels: Label[]): boolean {
 function read({ tops, roster }: Download): Labels {
   const undated = tops.filter((top) => !DATE.test(top));
   const found = new Map([
-    ...labelled(undated, NAMED, (parts) => returnable(namedLabel(toLabel(parts), roster))),
-    ...labelled(tops, ANONYMOUS, (parts) => ({ ...returnable(toLabel(parts)), isAnonymous: true })),
+    ...labelled(undated, NAMED, (parts) => ofAnAssignment(namedLabel(toLabel(parts), roster))),
+    ...labelled(tops, ANONYMOUS, (parts) => ({
+      ...ofAnAssignment(toLabel(parts)),
+      isAnonymous: true,
+    })),
     ...labelled(tops, QUIZ, (parts) => quizLabel(toLabel(parts), roster)),
   ]);
   const labels = [...found.values()];
@@ -97,4 +99,4 @@ function read({ tops, roster }: Download): Labels {
   return isCanvas ? found : new Map();
 }
 
-export const canvas: Platform = { name: 'Canvas', read, usesGradebookIds: true, saysIfLate: true };
+export const canvas: Platform = { name: 'Canvas', read, usesGradebookIds: true };

@@ -16,8 +16,6 @@ export interface Platform {
   usesGradebookIds?: boolean;
   /** A hand-in may be named after a group in the gradebook's Group column. */
   namesGroups?: boolean;
-  /** It gives the flag `LATE` to each late hand-in, so one without that was on time. */
-  saysIfLate?: boolean;
 }
 
 export interface Download {
@@ -42,6 +40,8 @@ export interface Label extends Person {
   order?: number;
   /** When it was handed in, as `parseTime` gives it. */
   handedInAt?: string;
+  /** It would have the flag `LATE` if it were late. */
+  saysIfLate?: boolean;
   /** If the platform takes feedback back in one zip: the path in it that leads to this student. */
   returnAs?: string;
   /** The members of a group, if the download lists them. Each gets the mark. */

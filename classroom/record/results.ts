@@ -81,6 +81,8 @@ export interface Move {
   to: number | string;
   outOf: number;
   why: string;
+  /** The slug of the hand-in that it was for. They may since have turned out not to have made it. */
+  handIn?: string;
   /** The reasons that the educator gave. One may have been meant for another student. */
   note?: string;
 }
@@ -136,6 +138,9 @@ export const markFor = (
 /** A group's answers are marked once, under the hand-in that its members share. */
 export const markedAs = (row: Pick<Row, 'slug' | 'handIn'>): string => row.handIn?.slug ?? row.slug;
 
+export const handInOf = (row: Finding): string | undefined =>
+  row.status === 'missing' ? undefined : markedAs(row);
+
 /** The students who made each hand-in, by its slug. */
 export const handInsOf = <T extends Finding>(students: T[]): Map<string, T[]> =>
-  groupBy(students, (row) => (row.status === 'missing' ? [] : [markedAs(row)]));
+  groupBy(students, (row) => [handInOf(row) ?? []].flat());

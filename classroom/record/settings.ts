@@ -95,6 +95,10 @@ export function settingsFor(
     chaptersBefore: last.chapters,
     remarks: [
       configFile && configFile === last.config && reminder(configFile, '--config'),
+      last.config &&
+        configFile &&
+        configFile.path !== last.config.path &&
+        `Using ${configFile.path} in place of ${last.config.path}, none of whose settings now apply.`,
       sheet && sheet === last.gradebook && reminder(sheet, '--gradebook'),
       roster && roster === last.roster && reminder(roster, '--roster'),
     ].flatMap((remark) => remark || []),

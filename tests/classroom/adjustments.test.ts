@@ -1,7 +1,7 @@
 // Deductions, bonuses and the late policy. Everyone's work earns 80 of 100.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { penaltyFor } from '../../classroom/marking/lateness.ts';
+import { expectInStep, penaltyFor } from '../../classroom/marking/lateness.ts';
 import { markedClass } from '../support/marked-class.ts';
 
 const scoresOf = async (names, late, rest = {}) =>
@@ -152,4 +152,21 @@ test('a later deadline, or a longer extension, never costs more', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('a Canvas quiz says nothing of lateness, so the roster is believed', async () => {
+  const roster = ['student,submitted', '1,2031-03-04 08:00'];
+  expect(await scoresOf(['ann1_question_5_901_s.ts'], POLICY, { roster })).toEqual({ 1: 70 });
+});
+
+test("Moodle's worksheet and its download have to be given together", () => {
+  const handIn = { platform: 'Moodle' };
+  const handedInAt = '2031-03-06 03:10';
+  const places = [{ student: '1', handIn, handedInAt, member: { handedInAt } }];
+  const before = [{ student: '1', handedInAt: '2031-03-03 09:00' }];
+  const run = (hasDownload, hasGradebook) => () =>
+    expectInStep(places, hasDownload ? [handIn] : [], before, { hasDownload, hasGradebook });
+  expect(run(true, false)).toThrow('Download the worksheet again');
+  expect(run(false, true)).toThrow('have handed in again: 1.');
+  expect(run(true, true)).not.toThrow();
 });

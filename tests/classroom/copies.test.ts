@@ -37,7 +37,7 @@ test('disguised copies are traced to their originals', async () => {
   expect(rates).toEqual({
     'stores 1': [5, 5],
     'stores 2': [14, 16],
-    'stores 3': [3, 13],
+    'stores 3': [2, 13],
     'stores 4': [0, 5],
     'answers 1': [5, 5],
     'answers 2': [4, 5],
@@ -57,6 +57,7 @@ test('a comment hides nothing, the starter is no copy, and no text stops the run
     store('e', starter),
     store('f', `// To do.\n${starter}`),
     store('g', '('.repeat(1e6)),
+    store('nested', `function f() { ${'{'.repeat(17_000)} f() ${'}'.repeat(17_000)} }`),
     store('h', `const text = '${'from '.repeat(2e5)}`),
   ]);
   expect(flags).toEqual([
@@ -65,6 +66,7 @@ test('a comment hides nothing, the starter is no copy, and no text stops the run
     'The same code as <b>.',
     'The untouched starter.',
     'The untouched starter.',
+    '',
     '',
     '',
   ]);

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { enrol } from '../../classroom/enrol.ts';
+import { changesBy, classAfter } from '../../classroom/intake/hand-ins.ts';
 import { Folder } from '../../classroom/record/folder.ts';
 import { readConfig } from '../../classroom/shared/config.ts';
 import { scratch } from '../support/scratch.ts';
@@ -97,4 +98,18 @@ test('a lone late Blackboard student is the same student, and a file that was le
     'ann: a.ts=2 Not read, because only an earlier attempt has it: b.ipynb.',
     'bo: a.ts=1',
   ]);
+});
+
+test('the same work takes a newly moved deadline, and keeps what is known of the hand-in before it', () => {
+  const work = { student: '1', name: 'ann', platform: 'Canvas', order: 9, files: [] };
+  const past = [{ handIn: { ...work, flags: [], answeredBefore: ['rely-on'] } }];
+  const states = [['Late.'], [], ['Late.']].map((flags) => {
+    past.push(
+      ...changesBy([{ ...work, flags, returnAs: 'x', answeredBefore: [] }], past, {}).changes,
+    );
+    return classAfter(past)[0];
+  });
+  expect(states).toMatchObject(
+    [['Late.'], [], []].map((flags) => ({ flags, returnAs: 'x', answeredBefore: ['rely-on'] })),
+  );
 });

@@ -52,3 +52,25 @@ test('a record at version 1 gains a history, and keeps its rows', () => {
   const record = open(folder);
   expect([recall(record, 'kept'), readMoves(record).size]).toEqual([1, 0]);
 });
+
+test("a student's page forgets a hand-in that turned out to be somebody else's", async () => {
+  const record = open(newFolder());
+  let [before, page] = [undefined, ''];
+  for (const [login, codeScore] of [
+    ['a', 52],
+    ['b', 18],
+  ]) {
+    const { marked } = await markedClass(['a.ts', 'b.ts'], {
+      roster: ['student,login', `1,${login}`],
+      codeScore,
+    });
+    recordMoves(record, before, marked.results, marked.scheme);
+    [before, page] = [marked.results, feedbackPage(marked.results.students[0], marked)];
+  }
+  expect([page.includes('18 of 100'), page.includes('52 of 100')]).toEqual([true, false]);
+  expect(
+    readMoves(record)
+      .get('1')
+      .map(({ to }) => to),
+  ).toEqual([52, 18]);
+});

@@ -113,6 +113,7 @@ test("a marker's own Comment column is not for the student", () => {
 
 test('a copy that has lost a column is refused by name, and a gradebook beside it is not', () => {
   const { folder, run } = classOf({ a: 'x' });
+  folder.write('history.csv', 'student,name\nkey,key\n');
   folder.write('gradebook.csv', 'Student,ID,Mark\nAnn,1,2\n');
   run();
   folder.write('bo.csv', `question,student,Bo's mark,key\n${QUESTION},a,2,a/${QUESTION}\n`);

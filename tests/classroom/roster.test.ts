@@ -107,3 +107,27 @@ test("Brightspace's own ids are linked by a draft, which guesses only where one 
     broe2: null,
   });
 });
+
+test("a stranger's folder that ends like a login is not that student's", async () => {
+  const roster = ['student,login', '101,ann', '102,lee'];
+  expect(await rowsOf(['ann', 'mary-lee'], roster)).toContain('102 ← nothing');
+});
+
+test('two groups whose folders would have one name are not merged', async () => {
+  const roster = ['student,group', '101,Team C++', '102,Team C#', '103,Blue'];
+  expect(await rowsOf(['lab-team-c', 'lab-blue'], roster)).toEqual(
+    expect.arrayContaining(['101 ← nothing', '102 ← nothing']),
+  );
+});
+
+test("a roster that disagrees with the platform's name moves no mark", async () => {
+  const roster = ['student,login,name', '102,41,Bo Lee'];
+  const { students } = await markedClass(['41-9 - Ann Lee - Mar 3, 2031 915 AM/s.ts'], {
+    roster,
+    sheet,
+  });
+  expect(students.find(({ score }) => score)).toMatchObject({
+    gradebookId: undefined,
+    isShared: true,
+  });
+});

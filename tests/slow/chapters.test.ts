@@ -59,7 +59,7 @@ test('every chapter is graded in the sandbox, added up and replayed', async () =
     grade(folder, ['--replay', 'ann', '--out', 'out', '--chapter', '3']),
     grade(folder, ['--replay', 'bob', '--out', 'out']),
   ]);
-  expect(again.stdout).toMatch(/Ran 0 of them.*No mark has moved/s);
+  expect(again.stdout).toMatch(/Ran the checks on 0 hand-in.*No mark has moved/s);
   expect(third).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/^Chapter 3.*100\/100/s),

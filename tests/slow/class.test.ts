@@ -75,14 +75,14 @@ test('a killed batch resumes, and a rerun grades only what changed and says whos
   const left = 3 - saved();
   const [draft, backup] = [join(reports, 'cut-off.json.123'), join(folder, 'out/written.csv.123')];
   for (const path of [draft, backup]) writeFileSync(path, 'key,mark\n"');
-  expect((await grade(folder, args)).stdout).toContain(`Ran ${left} of them`);
+  expect((await grade(folder, args)).stdout).toContain(`Ran the checks on ${left} hand-in`);
   expect([draft, backup].map(existsSync)).toEqual([false, true]);
 
   writeFileSync(join(folder, 'in/b.ts'), 'export class StateStore {}');
   writeFileSync(join(folder, 'in/c.ts'), `${STEP_1}// a`);
   const { stdout } = await grade(folder, args);
   expect(stdout).toMatch(
-    /Ran 2 of them.*Since the last run:\n {2}b: 11 → 0\. The hand-in has changed\. It no longer passes “.*\nOpen/s,
+    /Ran the checks on 2 hand-in.*Since the last run:\n {2}b: 11 → 0\. The hand-in has changed\. It no longer passes “.*\nOpen/s,
   );
 
   const [a] = JSON.parse(readFileSync(join(folder, 'out/results.json'), 'utf8')).students;
@@ -182,7 +182,7 @@ test('typed marks and the config reach the gradebook and the feedback, and are n
     overrides: { b: { score: 50, reason: 'Seen in person.' } },
   };
   writeFileSync(join(out, 'config.json'), JSON.stringify(config));
-  expect((await grade(folder, args)).stdout).toContain('Ran 0 of them');
+  expect((await grade(folder, args)).stdout).toContain('Ran the checks on 0 hand-in');
   const [row, overridden] = readCsv(out, 'grades.csv');
   expect(row).toMatchObject({
     student: '007',

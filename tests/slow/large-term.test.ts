@@ -113,7 +113,9 @@ test('a term: collect, share the marking, return, and hear an appeal', async () 
   expect(keysIn(anns).filter((key) => keysIn(bos).includes(key))).toEqual([]);
   expect(Math.abs(anns.length - bos.length)).toBeLessThan(10);
   save('late.zip', await download(LATE, { isLate: true }));
-  await gradeInto('late.zip');
+  save('2029.zip', await zip({ 'older.ts': STUDENTS[4].store, 'oldest.ts': '' }));
+  await gradeInto('late.zip', '--earlier', '2029.zip');
+  expect(rows()[1005].note).toContain('former in 2030.zip');
   expect(keysIn(sheetOf('Ann'))).toEqual(expect.arrayContaining(keysIn(anns)));
 
   // Ann sends back the copy that she took, under another name. Bo works in the folder.
@@ -156,7 +158,7 @@ test('a term: collect, share the marking, return, and hear an appeal', async () 
     'course.json',
     JSON.stringify({ ...CONFIG, late: { flatPercent: 10, extensions: { 1186: 2, 1188: 1 } } }),
   );
-  expect(await gradeInto('--config', 'course.json')).toMatch(/Ran 0 of them/);
+  expect(await gradeInto('--config', 'course.json')).toMatch(/Ran the checks on 0 hand-in/);
   expectUpload({ ...adjustments, 1188: 0 }, { 1187: 1 });
   const historyOf = (id) =>
     readCsv(desk, 'marks/history.csv').filter(({ student }) => student === id);

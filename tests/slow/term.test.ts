@@ -129,7 +129,7 @@ test('over a whole term, nothing typed is lost and every mark is on the right ro
   save('regrade.json', '{ "seed": 8 }');
   expect(
     await gradeInto('on-time.zip', '--sheet', 'second-marker.csv', '--config', 'regrade.json'),
-  ).toMatch(/keeps the later hand-in.*Ran 3 of them/s);
+  ).toMatch(/keeps the later hand-in.*Ran the checks on 3 hand-in/s);
   expect(uploaded()).toEqual([
     'Lee, Ann,101,20',
     'Roe, Bo,102,19',

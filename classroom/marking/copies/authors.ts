@@ -80,30 +80,29 @@ async function authorsAt(path: string, coursework: Coursework): Promise<Author[]
   return authors;
 }
 
-/** The folder keeps a copy of the work in `paths`, and uses that until it is given others. */
+/** The folder keeps a copy of the work in `paths`, beside that of the years that it was given before. */
 export async function earlierAuthors(
   folder: Folder,
   paths: string[] | undefined,
   coursework: Coursework,
 ): Promise<{ authors: Author[]; remarks: string[] }> {
-  const found: Author[][] = [];
+  const years = folder.recall<Record<string, Author[]>>(EARLIER) ?? {};
   for (const path of paths ?? []) {
     if (path === folder.path) throw new Error('--earlier and --out have to be different folders.');
     const authors = (await authorsAt(path, coursework)).filter(
       ({ stores, answers }) => Object.keys({ ...stores, ...answers }).length > 0,
     );
     if (authors.length === 0) throw new Error(`There is no work to compare with in ${path}.`);
-    found.push(
-      authors.map((author) => ({
-        ...author,
-        slug: slugOf(`earlier ${author.slug} ${path}`),
-        label: `${author.label} in ${basename(path)}`,
-        team: [],
-      })),
-    );
+    years[path] = authors.map((author) => ({
+      ...author,
+      slug: slugOf(`earlier ${author.slug} ${path}`),
+      label: `${author.label} in ${basename(path)}`,
+      team: [],
+    }));
   }
-  if (paths) folder.remember(EARLIER, found.flat());
-  const authors = folder.recall<Author[]>(EARLIER) ?? [];
-  const remark = `Comparing with ${howMany(authors.length, 'earlier hand-in')} too.`;
-  return { authors, remarks: authors.length > 0 ? [remark] : [] };
+  if (paths) folder.remember(EARLIER, years);
+  const remarks = Object.entries(years).map(
+    ([path, { length }]) => `Comparing with ${howMany(length, 'hand-in')} from ${path} too.`,
+  );
+  return { authors: Object.values(years).flat(), remarks };
 }

@@ -6,14 +6,14 @@ import type { Match, Prints, Settings } from './fingerprints.ts';
 import { codeTokens, plainCode, proseTokens, sqlTokens, withoutComments } from './tokens.ts';
 import type { Token } from './tokens.ts';
 
-/** Students who follow every hint end up with nearly one program, and up to 100 runs in common. */
-export const LEAST_RUNS = 130;
+/** Students who follow every hint end up with nearly one program, and over 120 runs in common. */
+export const LEAST_RUNS = 140;
 const STORES: Settings = {
   run: 16,
   printedRun: 10,
   leastOwn: 5,
   isAlike: ({ share, runs, rareRuns }) =>
-    runs >= LEAST_RUNS && (share >= 0.8 || (share >= 0.55 && rareRuns >= 100)),
+    (share >= 0.7 && runs >= LEAST_RUNS) || (share >= 0.55 && rareRuns >= 250),
 };
 const ANSWERS: Settings = {
   run: 3,

@@ -40,7 +40,7 @@ export function sqlTokens(sql: string, firstLine = 0): Token[] {
 }
 
 interface Plain {
-  /** The code without its types and comments, in esbuild's layout. */
+  /** The code without its types and comments. */
   js: string;
   lineOf(row: number, column: number): number;
 }
@@ -55,7 +55,13 @@ const WRAPPERS = [
 /** Code that doesn't parse is taken as it is. Without `needsLines`, every token is on line 0. */
 export async function plainCode(code: string, needsLines: boolean): Promise<Plain> {
   for (const [before, after] of WRAPPERS) {
-    const options = { loader: 'ts', sourcemap: needsLines, legalComments: 'none' } as const;
+    // With indentation, deeply nested code could come out too long for a string.
+    const options = {
+      loader: 'ts',
+      sourcemap: needsLines,
+      legalComments: 'none',
+      minifyWhitespace: true,
+    } as const;
     const result = await transform(before + code + after, options).catch(() => undefined);
     if (!result) continue;
     const map = needsLines ? new SourceMap(JSON.parse(result.map)) : undefined;

@@ -11,7 +11,7 @@ import { historyOf, markSum } from './sum.ts';
 import { writingOf } from './writing.ts';
 
 const NO_MARK = {
-  unreadable: 'Your hand-in could not be read.',
+  unreadable: 'Your hand-in could not be read, so ask your course staff what to do.',
   missing: 'No hand-in was found.',
   error: 'The checker could not finish. That is not a mark against you.',
 };

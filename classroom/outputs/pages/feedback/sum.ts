@@ -3,7 +3,7 @@ import { ownTitleOf, rounded, sum } from '../../../../checker/index.ts';
 import type { Content } from '../../../../checker/index.ts';
 import { kindOf, signed } from '../../../marking/adjustments.ts';
 import type { Scheme } from '../../../marking/scheme.ts';
-import { markFor } from '../../../record/results.ts';
+import { handInOf, markFor } from '../../../record/results.ts';
 import type { Results, Row } from '../../../record/results.ts';
 import { aside, link, list, plain, section } from '../page.ts';
 
@@ -82,8 +82,9 @@ export function markSum(
   return [section('sum', 'How it adds up'), list(['Part', 'Points'], rows, { numbers: [1] })];
 }
 
-export function historyOf({ history = [] }: Row): Content {
-  const rows = history.map(({ at, to, outOf, why }) => [
+export function historyOf(row: Row): Content {
+  const own = (row.history ?? []).filter(({ handIn }) => !handIn || handIn === handInOf(row));
+  const rows = own.map(({ at, to, outOf, why }) => [
     at,
     plain('b', typeof to === 'number' ? `${to} of ${outOf}` : 'No mark'),
     why,

@@ -79,7 +79,9 @@ export function writingOf(row: Row, questions: Question[], counted: string[]): C
   if (row.status === 'missing' || row.status === 'error') return false;
   const shown = questions.filter(
     ({ id, kind }) =>
-      counted.includes(id) || row.typed[id] || (kind === 'answer' && row.responses[id]),
+      (counted.includes(id) && (row.status === 'graded' || row.responses[id])) ||
+      row.typed[id] ||
+      (kind === 'answer' && row.responses[id]),
   );
   const predictions = shown.filter(({ kind }) => kind === 'prediction');
   return (

@@ -32,6 +32,10 @@ export function whoNeedsALook(marked: MarkedClass): Content {
       .filter(Boolean)
       .join(' ');
 
+  const noPenalty = marked.results.config.late
+    ? 'The late policy takes nothing off, as with an extension or within the grace period.'
+    : 'There is no late policy.';
+
   const kinds: Record<string, (row: Row) => string[]> = {
     'Could not be graded': ({ status, reason = '' }) =>
       ['unreadable', 'error'].includes(status) ? [reason] : [],
@@ -45,9 +49,7 @@ export function whoNeedsALook(marked: MarkedClass): Content {
       const penalty = adjustments?.find(({ isLate }) => isLate);
       return penalty
         ? [`${penalty.reason} It cost ${-penalty.points}.`]
-        : flags
-            .filter((flag) => LATE.test(flag))
-            .map((flag) => `${flag} No penalty was applied here.`);
+        : flags.filter((flag) => LATE.test(flag)).map((flag) => `${flag} ${noPenalty}`);
     },
   };
   const groups = Object.entries(kinds).map(([title, whyOf]) => {
