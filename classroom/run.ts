@@ -1,5 +1,6 @@
 // One run over a class, from its download to the output folder. The stages run one way:
 // platforms → intake → record → sandbox → marking → outputs. None imports a later one.
+import { join } from 'node:path';
 import { escapeControlCharacters } from '../checker/index.ts';
 import { enrol } from './enrol.ts';
 import type { Arrival } from './enrol.ts';
@@ -160,7 +161,7 @@ async function gradeInto(record: ClassRecord, run: Run): Promise<Outcome> {
     ...(isAnonymous && settings.gradebook ? [ANONYMOUS] : upload.remarks),
     ...written.remarks,
     ...remarks.remarksOnChapters(config, settings.chaptersBefore, begun),
-    `Open ${folder.path}/index.html. The marks are in grades.csv${upload.isWritten ? `, and in upload.csv for ${gradebook?.platform}` : ''}.${written.hasZip ? ` The students' pages go back to ${platform} in feedback.zip.` : ''}`,
+    `Open ${join(folder.path, 'index.html')}. The marks are in grades.csv${upload.isWritten ? `, and in upload.csv for ${gradebook?.platform}` : ''}.${written.hasZip ? ` The students' pages go back to ${platform} in feedback.zip.` : ''}`,
   ].forEach(say);
   return { results, error: upload.error };
 }

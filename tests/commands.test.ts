@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { parseCall } from '../tools/launch/arguments.js';
 import { CHAPTERS } from '../checker/chapters/index.ts';
 import { DEFAULT_SEED } from '../checker/index.ts';
 import { REPORT_FORMAT } from '../checker/results.ts';
@@ -52,16 +53,28 @@ test.for([
   });
 });
 
+// PowerShell drops the "--". Each of these is a wrong call only if its flag gets through.
 test.for([
-  ['serve --port 5000', 'serve -- --port 5000'],
-  ['submit --name=Ann', 'submit -- --name Ann'],
-  ['grade in --out marks', 'grade -- --out DIR'],
-  ['grade --no-sandbox', 'grade -- --no-sandbox'],
-  ['test:mine --watch', 'test:mine -- --watch'],
-])('"npm run %s" is told that npm kept the flag', async ([words, advice]) => {
+  ['serve --port 99999', '--port takes a whole number'],
+  ['faults --wait=0', '--wait takes a whole number'],
+  ['check --html', '--html needs --json'],
+  ['grade in --out marks', 'Try: npm run grade -- --out DIR\nPowerShell'],
+])('"npm run %s" does not lose its flag to npm', async ([words, message]) => {
   const { status, stderr } = await npm(['run', ...words.split(' ')]);
-  expect(stderr).toContain(`Try: npm run ${advice}\n`);
+  expect(stderr).toContain(message);
   expect(status).toBe(2);
+});
+
+test('a flag that npm kept goes on to the program that a command starts', () => {
+  vi.stubEnv('npm_lifecycle_event', 'start')
+    .stubEnv('npm_config_browser', '')
+    .stubEnv('npm_config_port', 'true');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(parseCall('start', COMMANDS.start, ['9000']).args).toEqual([
+    '--port',
+    '9000',
+    '--no-browser',
+  ]);
 });
 
 test("a hand-out lists neither the class grader nor the maintainers' commands", async () => {

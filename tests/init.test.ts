@@ -52,7 +52,8 @@ test('a hand-out imports only its own files, and packages that any registry has'
     .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   expect(Object.keys(dependencies)).toEqual(expect.arrayContaining([...new Set(imported)]));
   expect(devDependencies).toBeUndefined();
-  for (const range of Object.values(dependencies)) expect(range).toMatch(/^\^?[\d.]+(-build\d+)?$/);
+  for (const range of Object.values(dependencies).flatMap((each) => each.split(' || ')))
+    expect(range).toMatch(/^\^?[\d.]+(-build\d+)?$/);
   expect(textOf(folder, 'package-lock.json')).not.toMatch(/"resolved"|checkpoint-sqlite/);
 });
 

@@ -107,7 +107,7 @@ test('killed in every step in turn, a run loses only that step, and orders nothi
       ? server.send('POST /runs', { id: 'monday' })
       : server.send('POST /runs/monday/resume'));
     await server.finished;
-    expect(server.child.signalCode).toBe('SIGKILL');
+    expect(server.child.signalCode).toBe(process.platform === 'win32' ? null : 'SIGKILL');
     expect(outcomeIn(data).steps).toEqual(UNINTERRUPTED.steps.slice(0, step - 1));
   }
   const last = await serve(data);

@@ -106,6 +106,8 @@ test.for([
   [['--step'], '--step needs a number'],
   [['--seed', '1.5'], 'not "1.5"'],
   [['--chapter', '99'], '--chapter takes'],
+  [['--chapter', '1-2', '--watch'], '--watch is for one chapter'],
+  [['--chapter', '1,2', 'solutions/till.ts'], 'give their folder'],
   [['--rules', 'T1,Z9'], 'no rule "Z9"'],
   [['--rules', 'T7'], 'No check tests only T7'],
   [['--jsno'], 'no option --jsno'],
@@ -119,9 +121,16 @@ test.for([
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
 });
 
-test('a flag that npm swallowed gets the hint', async () => {
-  const { status, stderr } = await npm(['run', 'check', '--step', '3']);
-  expect(stderr).toContain('npm run check -- --step 3');
+test.for([
+  [['--step', '3'], /step 3 .*Score: 0\/5\b/s],
+  [['solutions', '--step=3', '--json'], /"maxScore": 5,/],
+])('as in PowerShell, which drops the "--", %j still takes effect', async ([args, output]) => {
+  expect((await npm(['run', 'check', ...args])).stdout).toMatch(output);
+});
+
+test('where nothing says which word is whose, a flag that npm swallowed gets the hint', async () => {
+  const { status, stderr } = await npm(['run', 'check', 'solutions', '--step', '3']);
+  expect(stderr).toMatch(/npm run check -- --step N.*npm\.cmd/s);
   expect(status).toBe(2);
 });
 

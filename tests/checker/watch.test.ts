@@ -28,7 +28,8 @@ test('--watch follows saves, renames, deletions and the files a store imports', 
   expect(output.stderr).toBe('');
 });
 
-test.for([
+// On Windows a signal from another process just ends this one.
+test.skipIf(process.platform === 'win32').for([
   ['SIGINT', [], 130],
   ['SIGINT', ['--watch'], 130],
   ['SIGTERM', [], 143],

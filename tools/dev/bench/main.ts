@@ -8,6 +8,7 @@ import { UsageError } from '../../launch/arguments.js';
 import { ROOT } from '../../launch/places.js';
 import { timeClass } from './class.ts';
 import { benchCopies } from './copies.ts';
+import { benchFirstVerdict } from './first-verdict.ts';
 import { benchLongRuns } from './long-runs.ts';
 import { median, peakMemory, timeNode, timeSaves } from './measure.ts';
 import { benchSavers } from './savers.ts';
@@ -72,6 +73,7 @@ export async function main({ args: sizes }: Call<'dev bench'>): Promise<void> {
       ratio <= target,
     );
   }
+  benchFirstVerdict(npm, folder, baseline);
   benchLongRuns(folder);
   await benchSavers(folder);
   await benchCopies();

@@ -1,0 +1,32 @@
+// Windows can't replace a file that another program has open.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { writeWhole } from '../tools/launch/write-whole.js';
+import { scratch } from './support/scratch.ts';
+
+function openElsewhere(refusals) {
+  const rename = vi.spyOn(fs, 'renameSync');
+  onTestFinished(() => rename.mockRestore());
+  for (let count = 0; count < refusals; count++)
+    rename.mockImplementationOnce(() => {
+      throw Object.assign(new Error('EPERM'), { code: 'EPERM', syscall: 'rename' });
+    });
+  return join(scratch({ 'a.csv': 'old' }), 'a.csv');
+}
+
+test('a file that is open for a moment is replaced afterwards', () => {
+  const path = openElsewhere(2);
+  writeWhole(path, 'new');
+  expect(fs.readFileSync(path, 'utf8')).toBe('new');
+});
+
+test('a file that stays open is an error only if it has to change, and is left whole', () => {
+  const path = openElsewhere(9);
+  writeWhole(path, 'old');
+  expect(() => writeWhole(path, 'new')).toThrow('EPERM');
+  expect([fs.readFileSync(path, 'utf8'), fs.readdirSync(join(path, '..'))]).toEqual([
+    'old',
+    ['a.csv'],
+  ]);
+});
