@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run } from './support/command.ts';
@@ -32,4 +32,15 @@ test('a hand-out with no lock file installs from its package.json', async () => 
     npm_config_cache: scratch(),
   });
   expect(stderr).toMatch(/ENOTCACHED.*"npm install" failed/s);
+});
+
+test('a plain npm ci starts no compiler, in a clone or a hand-out', () => {
+  // npm may drop this line when it writes the lock file. Put it back.
+  for (const folder of ['.', handOut({ packages: false })]) {
+    const { packages } = JSON.parse(readFileSync(join(folder, 'package-lock.json'), 'utf8'));
+    const drivers = Object.keys(packages).filter((path) =>
+      path.endsWith('node_modules/better-sqlite3'),
+    );
+    expect(drivers.map((path) => packages[path].gypfile)).toEqual([false]);
+  }
 });

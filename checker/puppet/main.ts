@@ -36,8 +36,9 @@ async function serve(): Promise<never> {
   }
 }
 
+// Unless it has streams of its own, a thread opens ours, and then a write to a full pipe fails.
 if (process.argv.includes(GAUGE_FLAG))
-  new Worker(join(dirname(import.meta.url), 'gauge.cjs')).unref();
+  new Worker(join(dirname(import.meta.url), 'gauge.cjs'), { stdout: true, stderr: true }).unref();
 tracing.obey = obey;
 printAtOnce('stdout', 1);
 printAtOnce('stderr', 2);

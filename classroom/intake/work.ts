@@ -45,6 +45,7 @@ const MOST_PROJECTS = 30;
 const SIGN_OF_THE_PROJECT = /^(.*\/|)(learner\/|tools\/launch\/)/;
 const WORKBOOK_FOLDERS = [
   'agent',
+  'assignment',
   'book',
   'chapters',
   'classroom',

@@ -15,7 +15,10 @@ const MOST_CHECKS_NAMED = 2;
 const SCHEME_SETTINGS = ['chapters', 'seed', 'weights', 'drop', 'ceilings'] as const;
 
 const passed = (row: Row, id: string): boolean => row.checks?.[id] === 'passed';
-const files = ({ chapters }: Row): unknown => chapters?.map((mark) => mark.sha256);
+const hasChanged = (old: Row, now: Row): boolean =>
+  (now.chapters ?? []).some(({ chapter, sha256 }) =>
+    old.chapters?.some((mark) => mark.chapter === chapter && mark.sha256 !== sha256),
+  );
 const standingOf = (row: Row): Move['to'] => row.score ?? (isWaiting(row) ? 'waiting' : row.status);
 
 /** Why the mark for the code has moved. */
@@ -27,9 +30,10 @@ function codeReasons(old: Row, now: Row, { checks }: Scheme): Sentences {
     );
   const gained = claims((id) => passed(now, id) && old.checks?.[id] && !passed(old, id));
   const lost = claims((id) => !passed(now, id) && passed(old, id));
-  const isSameWork = isDeepStrictEqual(files(old), files(now));
   return [
-    isSameWork && old.checkerVersion !== now.checkerVersion && 'The checker has changed.',
+    !hasChanged(old, now) &&
+      old.checkerVersion !== now.checkerVersion &&
+      'The checker has changed.',
     gained && `It now passes ${gained}.`,
     lost && `It no longer passes ${lost}.`,
     ...heldIn(now),
@@ -67,7 +71,7 @@ function reasons(old: Row | undefined, now: Row, [before, after]: Runs, scheme: 
   );
   return [
     old.override && 'The override has been removed.',
-    !isDeepStrictEqual(files(old), files(now)) && 'The hand-in has changed.',
+    hasChanged(old, now) && 'The hand-in has changed.',
     settings.length > 0 && `The marking scheme has changed: ${settings.join(', ')}.`,
     ...(old.codeScore === now.codeScore ? [] : codeReasons(old, now, scheme)),
     isWaiting(now)

@@ -35,8 +35,11 @@ export class Unreadable extends Error {}
 
 /** Whether the fault is this machine's, such as a full disk, and so not the hand-in's. */
 export function isMachineError(error: unknown): error is Error {
-  return /^E(NOSPC|DQUOT|NOMEM|MFILE|NFILE|IO|ROFS|BUSY|AGAIN|STALE|FBIG)$/.test(
-    String((error as NodeJS.ErrnoException)?.code),
+  const { code, syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  // Only our own files are ever renamed. Windows refuses while a virus scanner has one open.
+  return (
+    syscall === 'rename' ||
+    /^E(NOSPC|DQUOT|NOMEM|MFILE|NFILE|IO|ROFS|BUSY|AGAIN|STALE|FBIG)$/.test(String(code))
   );
 }
 

@@ -52,6 +52,17 @@ const currentEntries = (): Entries => (workspace.keepsJournal ? readJournal(ROOT
 
 export const entryFor = (id: string): Entry => currentEntries()[id] ?? {};
 
+/** Windows can't replace a file while another kernel, or a virus scanner, is reading it. */
+function replaceJournal(draft: string, pauses = [20, 100, 400, 1000]): void {
+  try {
+    renameSync(draft, join(ROOT, JOURNAL));
+  } catch (error) {
+    if (pauses.length === 0) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauses[0]);
+    replaceJournal(draft, pauses.slice(1));
+  }
+}
+
 export function record(id: string, change: (entry: Entry) => Entry): Entry {
   if (!workspace.keepsJournal) return (unsaved[id] = change(unsaved[id] ?? {}));
   // Each open notebook has a kernel of its own, and they all write this file.
@@ -61,7 +72,7 @@ export function record(id: string, change: (entry: Entry) => Entry): Entry {
     // Not write-file-atomic: it resets the SIGINT handler, and Stop would then kill the kernel.
     const draft = join(ROOT, `${JOURNAL}.draft`);
     writeFileSync(draft, `${JSON.stringify({ format: 1, entries }, null, 2)}\n`, { flush: true });
-    renameSync(draft, join(ROOT, JOURNAL));
+    replaceJournal(draft);
     return entry;
   });
 }

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { howKilled } from './killed.js';
 import { ROOT } from './workspace.js';
 
 const TIMEOUT_MS = 20_000;
@@ -6,7 +7,7 @@ const PRELUDE = "const Database = require('better-sqlite3'), file = process.argv
 
 /** Runs JavaScript in a new process, with `Database` and `file` in scope. Returns what it printed. */
 export function runProgram(source: string, file = ''): string {
-  const { stdout, stderr, signal, error } = spawnSync(
+  const { stdout, stderr, signal, status, error } = spawnSync(
     process.execPath,
     ['--input-type=commonjs', '-e', `${PRELUDE}\n${source}`, file],
     {
@@ -17,5 +18,5 @@ export function runProgram(source: string, file = ''): string {
     },
   );
   if (error) throw new Error(`The program did not finish. ${error.message}`);
-  return `${stdout}${stderr}${signal ? `(killed by ${signal})` : ''}`.trim();
+  return `${stdout}${stderr}${howKilled({ signal, status, stderr })}`.trim();
 }

@@ -108,6 +108,7 @@ test.for([
   [['--chapter', '99'], '--chapter takes'],
   [['--chapter', '1-2', '--watch'], '--watch is for one chapter'],
   [['--chapter', '1,2', 'solutions/till.ts'], 'give their folder'],
+  [['--junit', 'learner/state-store.ts'], 'the name of an .xml file'],
   [['--rules', 'T1,Z9'], 'no rule "Z9"'],
   [['--rules', 'T7'], 'No check tests only T7'],
   [['--jsno'], 'no option --jsno'],

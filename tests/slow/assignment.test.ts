@@ -86,6 +86,14 @@ test("a new problem's hand-out runs its checks, and holds nothing private", asyn
   ]);
   expect(paths.filter((path) => /solution|\.ipynb$/.test(path))).toEqual([]);
 
+  // A student who hands the whole of it in is graded on the starter, and not on the control.
+  const desk = scratch();
+  cpSync(out, join(desk, 'in/idle'), { recursive: true });
+  await grade(desk, ['in', '--out', 'out', '--assignment', own]);
+  expect(readCsv(desk, 'out/grades.csv')).toMatchObject([
+    { score: '0', note: 'The untouched starter.' },
+  ]);
+
   borrowPackages(out);
   const check = () => npm(['run', 'check'], { cwd: join(out, 'learner') });
   expect(await check()).toMatchObject({

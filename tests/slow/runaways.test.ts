@@ -151,6 +151,11 @@ const launcher = { spawn, needsGauge: true };
 test.concurrent.for([
   ['loops', 'for (;;);', /still computing/],
   [
+    'prints for ever',
+    "for (;;) process.stdout.write('x'.repeat(9999));",
+    /printed more than 16 MB/,
+  ],
+  [
     'sleeps for ever',
     'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
     /still waiting/,

@@ -3,10 +3,11 @@ import { fork } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { removeScratch } from '../../checker/index.ts';
 import { ROOT } from '../launch/places.js';
 
 export const STORE_FILE = 'gift-cards.ts';
@@ -47,7 +48,7 @@ export async function runOnEach(
   let child: ChildProcess | undefined;
   const cleanUp = (): void => {
     child?.kill('SIGKILL');
-    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    removeScratch(root);
   };
   process.on('exit', cleanUp);
   try {

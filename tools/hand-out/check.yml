@@ -16,10 +16,10 @@ jobs:
           node-version: 24
       - name: Check
         shell: bash
-        run: npm run --silent check -- --chapter begun --junit junit.xml | tee report.txt
+        run: npm run --silent check -- --chapter begun --junit junit.xml | tee "$RUNNER_TEMP/report.txt"
       - name: Show the report
         if: ${{ !cancelled() }}
-        run: sed 's/^/    /' report.txt >> "$GITHUB_STEP_SUMMARY"
+        run: sed 's/^/    /' "$RUNNER_TEMP/report.txt" >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

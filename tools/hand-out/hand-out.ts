@@ -29,7 +29,7 @@ const LINK = /(?<!!)\[([^\]]*)\]\(([^)#:]+)(#[^)]*)?\)/g;
 
 const README = `# Durable state: your workspace
 
-You need Node 24 or 22, or else open this folder in its dev container. Each command installs what is missing.
+You need Node 24 or 22, or else open this folder in its dev container. Any command but \`doctor\` installs what is missing.
 
 \`\`\`sh
 npm start           # open the notebooks in JupyterLab

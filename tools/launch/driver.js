@@ -47,7 +47,7 @@ export function ensureDriver() {
     writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
     npm(
       folder,
-      ['install', '--install-strategy=shallow'],
+      ['install', '--install-strategy=shallow', '--ignore-scripts=false'],
       'the network, Python 3, make and a C++ compiler',
     );
   }

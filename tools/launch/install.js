@@ -33,7 +33,11 @@ export function packagesMatchTheLock() {
 }
 
 export function expectSupportedNode() {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  const [major = 0, minor = 0, patch = 0] = process.versions.node.split('.').map(Number);
+  if (process.platform === 'win32' && major === 24 && minor * 100 + patch < 1301)
+    throw new Error(
+      `On Windows, Node ${process.versions.node} can't remove a file whose path has an accent in it. Install 24.13.1 or later.`,
+    );
   if (major >= 24 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) return;
   throw new Error(
     `This is Node ${process.versions.node}. The workbook needs 20.19+, 22.12+ or 24.`,
@@ -48,7 +52,8 @@ export function ensureInstalled() {
     console.error("Installing the project's packages. This happens once.");
     // A hand-out that was made by an installed package has no lock file yet.
     const command = existsSync(join(ROOT, 'package-lock.json')) ? 'ci' : 'install';
-    npm(ROOT, [command, '--include=dev', '--prefer-offline'], 'the network');
+    // No package needs its script, and npm may start node-gyp for one that has nothing to compile.
+    npm(ROOT, [command, '--include=dev', '--prefer-offline', '--ignore-scripts'], 'the network');
   }
   ensureDriver();
   markFresh('install', [

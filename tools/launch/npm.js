@@ -7,14 +7,7 @@ import { spawnSync } from 'node:child_process';
  */
 export function npm(cwd, args, needs) {
   const script = process.env.npm_execpath;
-  const all = [
-    ...args,
-    '--prefix=.',
-    '--ignore-scripts=false',
-    '--loglevel=error',
-    '--no-audit',
-    '--no-fund',
-  ];
+  const all = [...args, '--loglevel=error', '--no-audit', '--no-fund'];
   // Everything goes to standard error, which keeps --json clean. --loglevel overrides `npm run --silent`.
   const options = { cwd, stdio: /** @type {['ignore', 2, 2]} */ (['ignore', 2, 2]) };
   // On Windows npm is a batch file, which only a shell can start.

@@ -4,6 +4,7 @@ import { join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { startChild } from '../child.js';
+import { howKilled } from '../killed.js';
 import { NOTHING_YET } from '../journal.js';
 import { learnersFolder } from '../workspace.js';
 
@@ -19,7 +20,8 @@ export async function graph(data: string, command: string): Promise<string> {
     text(child.process.stdout as Readable),
     child.stderr,
   ]);
-  const ending = child.process.signalCode ? `(killed by ${child.process.signalCode})` : stderr;
+  const { signalCode: signal, exitCode: status } = child.process;
+  const ending = howKilled({ signal, status, stderr }) || stderr;
   const lines = `${printed}${ending}`
     .trim()
     .split(data + sep)

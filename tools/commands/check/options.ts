@@ -135,6 +135,11 @@ export async function resolveOptions(
   const { options, args } = call;
   const [path, list] = [choosePath(args, installation), options.chapter ?? options.chapters];
   const isFolder = !existsSync(path) || statSync(path).isDirectory();
+  // Taken for a switch, it would write over the PATH that follows it.
+  if (options.junit && !/\.xml$/i.test(options.junit))
+    throw new UsageError(
+      `--junit takes the name of an .xml file to write, not "${options.junit}".`,
+    );
   if (isSeveral(list)) {
     const flag = FOR_ONE_CHAPTER.find((name) => options[name]);
     if (flag) throw new UsageError(`--${flag} is for one chapter at a time.`);

@@ -1,10 +1,13 @@
-// Windows can't replace a file that another program has open.
+// What Windows does differently, imitated on any system. slow/runaways.test.ts has its watchdog.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { isMachineError } from '../classroom/shared/entries.ts';
+import { howKilled } from '../notebooks/kit/killed.ts';
 import { writeWhole } from '../tools/launch/write-whole.js';
 import { scratch } from './support/scratch.ts';
 
+/** Windows can't replace a file that another program has open. */
 function openElsewhere(refusals) {
   const rename = vi.spyOn(fs, 'renameSync');
   onTestFinished(() => rename.mockRestore());
@@ -29,4 +32,18 @@ test('a file that stays open is an error only if it has to change, and is left w
     'old',
     ['a.csv'],
   ]);
+});
+
+test("a copy that can't be renamed into place is the machine's fault, and not the hand-in's", () => {
+  expect(['rename', 'open'].map((syscall) => isMachineError({ code: 'EPERM', syscall }))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('a killed process has no signal, and a notebook still says that it was killed', () => {
+  const endings = ['', 'Error: oops'].map((stderr) =>
+    howKilled({ signal: null, status: 1, stderr }, 'win32'),
+  );
+  expect(endings).toEqual(['(killed)', '']);
 });
