@@ -22,8 +22,6 @@ export async function send(
   try {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, {
       method,
-      // If a server dies with a connection open, Windows throws away what we have yet to read.
-      headers: { connection: 'close' },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
