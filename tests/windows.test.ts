@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isMachineError } from '../classroom/shared/entries.ts';
 import { howKilled } from '../notebooks/kit/killed.ts';
+import { gradeSource } from '../tools/grade-in-process.ts';
 import { writeWhole } from '../tools/launch/write-whole.js';
+import { editSolution } from './corpus/edits.ts';
+import { named, shortfalls } from './support/reports.ts';
 import { scratch } from './support/scratch.ts';
 
 /** Windows can't replace a file that another program has open. */
@@ -46,4 +49,17 @@ test('a killed process has no signal, and a notebook still says that it was kill
     howKilled({ signal: null, status: 1, stderr }, 'win32'),
   );
   expect(endings).toEqual(['(killed)', '']);
+});
+
+test("the observer's commits don't delete a journal that the store keeps open", async () => {
+  const source = `import { existsSync } from 'node:fs';\n${editSolution(
+    ['journal_mode = WAL', 'journal_mode = PERSIST'],
+    [
+      'readStock(): StockRow[] {',
+      "readStock(): StockRow[] { if (!existsSync(`${this.db.name}-journal`)) throw new Error('It is gone.');",
+    ],
+  )}`;
+  expect(shortfalls(await gradeSource(source, { checks: named('reads-the-file-now') }))).toEqual(
+    [],
+  );
 });

@@ -19,8 +19,22 @@ function prepared(db: Database.Database, sql: string): Database.Statement {
   return statement;
 }
 
+const writers = new WeakSet<Database.Database>();
+
+/**
+ * On Windows a store with a TRUNCATE or PERSIST journal keeps that file open, and nobody else can
+ * delete it, as a commit of ours would. So we keep our journal in memory, and don't wait for the disk.
+ */
+function prepareToWrite(db: Database.Database): void {
+  if (writers.has(db) || db.inTransaction) return;
+  db.pragma('synchronous = OFF');
+  if (db.pragma('journal_mode', { simple: true }) === 'delete') db.pragma('journal_mode = MEMORY');
+  writers.add(db);
+}
+
 function perform(db: Database.Database, action: Action): Row[] {
   if (action.op === 'all') return prepared(db, action.sql).all(...action.params) as Row[];
+  prepareToWrite(db);
   if (action.op === 'exec') db.exec(action.sql);
   else {
     const statement = db.prepare(action.sql);
