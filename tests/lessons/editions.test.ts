@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { readDownload } from '../../classroom/intake/download.ts';
 import { readWork } from '../../classroom/intake/work.ts';
-import { flagCopies, fingerprintsOf } from '../../classroom/marking/copies.ts';
+import { textsOf } from '../../classroom/marking/copies/authors.ts';
+import { flagCopies } from '../../classroom/marking/copies/flag.ts';
 import { UNITS } from '../../tools/lessons/catalogue.ts';
 import { ANSWER_PLACEHOLDER } from '../../tools/lessons/cells.ts';
 import { fromNotebook, toNotebook } from '../../tools/lessons/formats.ts';
@@ -82,8 +83,14 @@ describe.for(CHAPTERS.slice(0, 4))("the first edition's $fileName, untouched,", 
   test("is not taken for a copy of a classmate's", async () => {
     const parts = await partsOf({ [path]: FIRST[path] });
     const findings = ['ann', 'bob'].map((student) => ({ student, flags: [] }));
-    const prints = findings.flatMap((finding) => fingerprintsOf(finding, parts));
-    flagCopies(prints, COURSEWORK, [chapter]);
+    const stores = { [chapter.number]: textsOf(parts[0].store.code) };
+    const authors = findings.map((each) => ({
+      slug: each.student,
+      team: [each],
+      stores,
+      answers: {},
+    }));
+    await flagCopies(authors, COURSEWORK, { chapters: [chapter], questions: [] });
     expect(findings[0].flags).toEqual([expect.stringContaining('The untouched starter.')]);
   });
 });
