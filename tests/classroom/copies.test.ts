@@ -45,6 +45,16 @@ test('disguised copies are traced to their originals', async () => {
   });
 });
 
+test('a copy of the solution is flagged with a method and a few lines left out', async () => {
+  const trimmed = read('solutions/state-store.ts')
+    .replace(/^ {2}read<T>.*?^ {2}}\n/ms, '')
+    .replace(/^.*fullfsync.*\n/m, '')
+    .replace('if (this.db.inTransaction) this.db.exec', 'this.db.exec');
+  expect(await flagsFor([store('a', trimmed)])).toEqual([
+    'The code is much like that of the public solution.',
+  ]);
+});
+
 test('a comment hides nothing, the starter is no copy, and no text stops the run', async () => {
   const [solution, starter] = ['solutions', 'chapters/starters'].map((folder) =>
     read(`${folder}/state-store.ts`),

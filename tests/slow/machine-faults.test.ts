@@ -60,7 +60,7 @@ test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () 
       workers: 4,
     });
 
-  const { students } = await gradeWith(faulty);
+  const { students } = (await gradeWith(faulty)).results;
   expect(readdirSync(struck).toSorted()).toEqual(plans.map(({ text }) => text).toSorted());
   const uploaded = readCsv(root, 'out/upload.csv');
   for (const [id, { text, message }] of plans.entries()) {
@@ -84,7 +84,7 @@ test.runIf(HAS_SANDBOX)('a fault of the machine never becomes a mark', async () 
   expect(readdirSync(join(root, 'out/.state/reports'))).toHaveLength(marked.length);
 
   const again = await gradeWith(checker.command);
-  expect(again.students.map(({ score }) => score)).toEqual(plans.map(() => 100));
+  expect(again.results.students.map(({ score }) => score)).toEqual(plans.map(() => 100));
 });
 
 test('a full disk while a hand-in is copied or unpacked is an error, and not a damaged zip', async () => {

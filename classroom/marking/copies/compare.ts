@@ -8,13 +8,16 @@ import type { Token } from './tokens.ts';
 
 /** Students who follow every hint end up with nearly one program, and over 120 runs in common. */
 export const LEAST_RUNS = 140;
-const STORES: Settings = {
+/** They end up far less like the solution, which itself has few more than `LEAST_RUNS`. */
+const LEAST_WITH_SOLUTION = 100;
+const forStores = (solution = -1): Settings => ({
   run: 16,
   printedRun: 10,
   leastOwn: 5,
-  isAlike: ({ share, runs, rareRuns }) =>
-    (share >= 0.7 && runs >= LEAST_RUNS) || (share >= 0.55 && rareRuns >= 250),
-};
+  isAlike: ({ share, runs, rareRuns }, pair) =>
+    (share >= 0.7 && runs >= (pair.includes(solution) ? LEAST_WITH_SOLUTION : LEAST_RUNS)) ||
+    (share >= 0.55 && rareRuns >= 250),
+});
 const ANSWERS: Settings = {
   run: 3,
   printedRun: 5,
@@ -74,21 +77,24 @@ async function readStore(
   return { text, tokens: tokens.flat(), identity: sha256(withoutComments(bare)) };
 }
 
-/** Gives a function that compares stores, each given as its files' texts. `printed` is left out. */
+/**
+ * Gives a function that compares stores, each given as its files' texts. `printed` is left out.
+ * `solution` is the solution's place in the list.
+ */
 export async function storeComparer(
   printed: string[],
-): Promise<(stores: Record<string, string>[]) => Promise<Compared[]>> {
+): Promise<(stores: Record<string, string>[], solution?: number) => Promise<Compared[]>> {
   const pieces = [...new Set(printed)].filter(({ length }) => length >= SHORTEST_PRINTED);
   const plain = await Promise.all(pieces.map((piece) => plainCode(piece, false)));
   const sql = pieces.filter((piece) => /^\s*[A-Z]+ /.test(piece)).map((piece) => sqlTokens(piece));
-  const printsOf = printer([...plain.map(codeTokens), ...sql], STORES);
-  return async (stores) => {
+  const printsOf = printer([...plain.map(codeTokens), ...sql], forStores());
+  return async (stores, solution) => {
     const texts = [];
     for (const files of stores) {
       const { tokens, ...store } = await readStore(files);
       texts.push({ ...store, prints: printsOf(tokens) });
     }
-    return withMatches(texts, STORES);
+    return withMatches(texts, forStores(solution));
   };
 }
 

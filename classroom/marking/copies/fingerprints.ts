@@ -10,7 +10,7 @@ export interface Settings {
   /** A run counts only if this many of its tokens are the student's own. */
   leastOwn: number;
   /** `share` is the part of both texts' runs that they have in common. A rare run is one that few others have. */
-  isAlike(common: { share: number; runs: number; rareRuns: number }): boolean;
+  isAlike(common: { share: number; runs: number; rareRuns: number }, pair: number[]): boolean;
 }
 
 /** A text's own runs: for each, its hash and where it starts and ends. */
@@ -66,8 +66,8 @@ export function matchesAmong(all: Prints[], { isAlike }: Settings): Match[][] {
     const matches: Match[] = [];
     for (const [other, count] of runs.entries()) {
       const share = (2 * count) / (hashes.length + (distinct[other]?.length ?? 0));
-      if (other !== index && isAlike({ share, runs: count, rareRuns: rareRuns[other] ?? 0 }))
-        matches.push({ other, share });
+      const common = { share, runs: count, rareRuns: rareRuns[other] ?? 0 };
+      if (other !== index && isAlike(common, [index, other])) matches.push({ other, share });
     }
     return matches.toSorted((left, right) => right.share - left.share);
   });

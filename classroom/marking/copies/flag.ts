@@ -101,7 +101,10 @@ async function amongStores(
       { author: SOLUTION, files: own(solutions) },
       ...authors.map((author) => ({ author, files: author.stores[number] })),
     ].flatMap(({ author, files }) => (files ? { author, files } : []));
-    const compared = await compare(stores.map(({ files }) => files));
+    const compared = await compare(
+      stores.map(({ files }) => files),
+      stores.findIndex(({ author }) => author === SOLUTION),
+    );
     const sides = stores.map(({ author }, index) => ({ ...(compared[index] as Compared), author }));
     const starter = sides.find(({ author }) => author === STARTER);
 
