@@ -20,6 +20,8 @@ export const TICK_MS = 50;
 const LEAST_SHARE = 1 / 20;
 /** There a wait for the disk looks like sleep too, so the limit is this many times as long. */
 const BENEFIT_OF_THE_DOUBT = 3;
+/** This much printed text can fill the smallest pipe. */
+const PIPE_BYTES = 8192;
 
 export class Allowance {
   /** Never more than it really slept: a tick that comes late still counts as one. */
@@ -29,6 +31,7 @@ export class Allowance {
   private wallMs = 0;
   private watchedMs = 0;
   private outputBytes = 0;
+  private outputAtLastTick = 0;
   private handovers = 0;
   private hasJustResumed = true;
   private readonly waitMs: number;
@@ -52,8 +55,11 @@ export class Allowance {
     this.cpuAtStart ??= usage.cpuMs;
     const computedMs = usage.cpuMs - this.cpuAtStart;
     const isSeen = usage.asleep !== undefined;
-    // At the first tick it may only be waiting for a slow harness to read its answer.
-    if (usage.asleep !== false && !this.hasJustResumed) this.watchedMs += TICK_MS;
+    // It may only be waiting for a slow harness to read its answer, or what it has printed.
+    const mayAwaitHarness =
+      this.hasJustResumed || this.outputBytes - this.outputAtLastTick >= PIPE_BYTES;
+    this.outputAtLastTick = this.outputBytes;
+    if (usage.asleep !== false && !mayAwaitHarness) this.watchedMs += TICK_MS;
     this.asleepMs = Math.max(this.watchedMs - (isSeen ? 0 : computedMs / LEAST_SHARE), 0);
     this.hasJustResumed = false;
     if (usage.memoryMb > LIMITS.memoryMb) return `used more than ${LIMITS.memoryMb} MB of memory`;
