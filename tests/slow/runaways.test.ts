@@ -184,15 +184,16 @@ test('with no /proc to look in, a busy machine is not taken for sleep', () => {
   expect(allowance.asleepMs).toBe(0);
 });
 
+function reasonAfterPrinting(bytes) {
+  const allowance = new Allowance();
+  for (;;) {
+    const reason =
+      allowance.print(bytes) ?? allowance.tick({ cpuMs: 0, memoryMb: 1, asleep: true });
+    if (reason) return reason;
+  }
+}
+
 test('waiting for a busy harness to read printed text is not sleep, but a trickle excuses nothing', () => {
-  const reasonAfterPrinting = (bytes) => {
-    const allowance = new Allowance();
-    for (;;) {
-      const reason =
-        allowance.print(bytes) ?? allowance.tick({ cpuMs: 0, memoryMb: 1, asleep: true });
-      if (reason) return reason;
-    }
-  };
   expect([65_536, 80].map(reasonAfterPrinting)).toEqual([
     'printed more than 16 MB',
     'was still waiting after 3 s',
