@@ -3,27 +3,23 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import Papa from 'papaparse';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { HAS_VERSIONS, readMarkersSheets } from '../../classroom/marking/markers-sheets.ts';
 import { addUp } from '../../classroom/marking/marks.ts';
 import { schemeOf } from '../../classroom/marking/scheme.ts';
 import { writtenCsv } from '../../classroom/outputs/sheets/written.ts';
 import { openRecord, remember } from '../../classroom/record/database.ts';
-import { Folder } from '../../classroom/record/folder.ts';
 import { readLog } from '../../classroom/record/typed.ts';
 import { readConfig } from '../../classroom/shared/config.ts';
 import { COURSEWORK, readCsv } from '../support/classes.ts';
-import { scratch } from '../support/scratch.ts';
+import { emptyRecord } from '../support/record.ts';
 
 const QUESTION = 'no-evidence';
 const scheme = schemeOf(COURSEWORK, readConfig(CHAPTERS));
 
 function classOf(answers) {
-  const folder = new Folder(scratch());
-  folder.claim();
-  const record = openRecord(folder, () => {});
-  onTestFinished(() => void record.close());
+  const { folder, record } = emptyRecord();
   let students = [];
   function run() {
     const { columns } = readMarkersSheets(scheme.questions, folder, record, [], students);

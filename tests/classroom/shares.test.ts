@@ -2,19 +2,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { CHAPTERS } from '../../checker/chapters/index.ts';
 import { readMarkersSheets } from '../../classroom/marking/markers-sheets.ts';
 import { addUp } from '../../classroom/marking/marks.ts';
 import { schemeOf } from '../../classroom/marking/scheme.ts';
 import { codesIn, shareOut } from '../../classroom/marking/shares.ts';
 import { markersFiles, writtenCsv } from '../../classroom/outputs/sheets/written.ts';
-import { openRecord } from '../../classroom/record/database.ts';
-import { Folder } from '../../classroom/record/folder.ts';
 import { readLog } from '../../classroom/record/typed.ts';
 import { parseConfig } from '../../classroom/shared/config.ts';
 import { COURSEWORK, readCsv } from '../support/classes.ts';
-import { scratch } from '../support/scratch.ts';
+import { emptyRecord } from '../support/record.ts';
 
 const ANSWERS = {
   'five-words': { answer: 'x' },
@@ -23,10 +21,7 @@ const ANSWERS = {
 };
 
 function classOf(responses) {
-  const folder = new Folder(scratch());
-  folder.claim();
-  const record = openRecord(folder, () => {});
-  onTestFinished(() => void record.close());
+  const { folder, record } = emptyRecord();
   let students = [];
   function run(settings) {
     const config = parseConfig(CHAPTERS, JSON.stringify(settings));

@@ -1,10 +1,9 @@
 // Blackboard's download: Last Name, First Name, Username, Store [Total Pts: 20 Score] |4711
 import type { Sheet } from '../../shared/csv.ts';
-import { maximum, narrowed } from './gradebook.ts';
+import { maximum, membersIn, NAMES, narrowed } from './gradebook.ts';
 import type { Gradebook, GradebookFormat } from './gradebook.ts';
 
 const IDS = ['username', 'student id'];
-const NAMES = ['last name', 'first name'];
 /** A column that Blackboard adds up itself is out of "up to" some number. */
 const SUFFIX = / ?\[Total Pts: (?!up to)(?<points>[^\s\]]+) ?(?<shownAs>[^\]]*)\] ?\|\d+\s*$/;
 
@@ -19,16 +18,13 @@ function outOfIn(title: string): number {
 }
 
 function read(whole: Sheet, wanted: string | undefined): Gradebook {
-  const { title, column, rows, cells } = narrowed(whole, wanted, {
+  const table = narrowed(whole, wanted, {
     identities: [...IDS, ...NAMES],
     suffix: SUFFIX,
   });
+  const { title, column, rows, cells } = table;
   const outOf = outOfIn(title);
-  const members = rows.slice(1).flatMap((row) => {
-    const [student, ...aliases] = cells(row, IDS);
-    const name = cells(row, NAMES).join(', ');
-    return student ? { student, name, aliases, flags: [], row, outOf } : [];
-  });
+  const members = membersIn(table, outOf, (row) => cells(row, IDS));
   const sheet = { ...whole, rows, delimiter: ',' };
   return { platform: 'Blackboard', sheet, members, column, commentColumn: -1, remarks: [] };
 }

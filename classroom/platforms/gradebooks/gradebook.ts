@@ -65,6 +65,8 @@ export function titleNamed(titles: string[], wanted: string, suffix = /$/): stri
   return found[0];
 }
 
+export const NAMES = ['last name', 'first name'];
+
 interface Layout {
   /** The headings of the columns that say whose a row is. */
   identities: string[];
@@ -109,4 +111,17 @@ export function narrowed(whole: Sheet, wanted: string | undefined, layout: Layou
     cells: (row, headings) =>
       headings.flatMap((name) => row[header.map(heading).indexOf(name)]?.trim() || []),
   };
+}
+
+/** One member for each row that has an id. The first of a row's ids is the student's own. */
+export function membersIn(
+  { rows, cells }: Narrowed,
+  outOf: number,
+  idsOf: (row: string[]) => string[],
+): Member[] {
+  return rows.slice(1).flatMap((row) => {
+    const [student, ...aliases] = idsOf(row);
+    const name = cells(row, NAMES).join(', ');
+    return student ? { student, name, aliases, flags: [], row, outOf } : [];
+  });
 }
