@@ -4,7 +4,7 @@ import { checkToFixFirst } from '../results.ts';
 import type { CheckResult, Report } from '../results.ts';
 import { drawEvidence, drawSourceLine, notice, symbol } from './html.ts';
 import type { LinkTo } from './html.ts';
-import { BOLD, BORDER, card, div, QUIET, span, tag } from './shared/html.ts';
+import { BOLD, BORDER, card, div, folded, QUIET, span } from './shared/html.ts';
 import type { Content, Html } from './shared/html.ts';
 import * as wording from './wording.ts';
 
@@ -16,14 +16,6 @@ export interface Surroundings {
 
 const pointsOf = ({ score, maxScore }: { score: number; maxScore: number }): Html =>
   span(`${QUIET}white-space:nowrap;`, ` · ${rounded(score)} of ${rounded(maxScore)}`);
-
-const folded = (isOpen: boolean, summary: Content, ...body: Content[]): Html =>
-  tag(
-    'details',
-    isOpen ? { open: '' } : {},
-    tag('summary', { style: 'cursor:pointer;' }, summary),
-    body,
-  );
 
 function drawShortfall(
   check: CheckResult,

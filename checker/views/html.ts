@@ -5,7 +5,8 @@ import * as html from './shared/html.ts';
 import type { Content, Html, Hue } from './shared/html.ts';
 import * as wording from './wording.ts';
 
-const { card, cell, colour, div, row, span, table, tag, tint, BOLD, BORDER, MONO, QUIET } = html;
+const { card, cell, colour, div, folded, row, span, table, tag, tint, BOLD, BORDER, MONO, QUIET } =
+  html;
 
 /** A longer word than this may be broken, to fit a narrow window. */
 const LONGEST_WORD = 24;
@@ -49,10 +50,9 @@ function drawStep({ step, title, checks, status, score, maxScore }: wording.Step
     `Checker step ${step}: ${title}`,
     span(QUIET, ` · ${score}/${maxScore}`),
   ];
-  return tag(
-    'details',
-    {},
-    tag('summary', { style: 'cursor:pointer;' }, heading),
+  return folded(
+    false,
+    heading,
     checks.map((check) =>
       div('margin-left:32px;font-size:13px;', symbol(check.status), check.claim),
     ),

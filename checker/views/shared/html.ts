@@ -78,3 +78,11 @@ export function card(hue: Hue, title: Content, ...body: Content[]): Html {
     body.map((part) => part && div('margin-top:8px;overflow-x:auto;', part)),
   );
 }
+
+export const folded = (isOpen: boolean, summary: Content, ...body: Content[]): Html =>
+  tag(
+    'details',
+    isOpen ? { open: '' } : {},
+    tag('summary', { style: 'cursor:pointer;' }, summary),
+    body,
+  );
