@@ -4,6 +4,7 @@ import { receive, send } from './channel.ts';
 import {
   closeConnections,
   leftovers,
+  letDaysPass,
   openConnections,
   readPages,
   readPragma,
@@ -109,6 +110,9 @@ function perform(command: Command): Value {
       return { data: switchMeter(command.isOn) };
     case 'pages':
       return { data: readPages(command.connection) };
+    case 'days-ahead':
+      letDaysPass(command.days);
+      return {};
     case 'preload':
       loadPackage(command.name);
       return {};

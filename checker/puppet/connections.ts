@@ -1,5 +1,6 @@
 // Tells the harness of each statement that the hand-in runs, and pauses there when asked to.
 import Database from 'better-sqlite3';
+import { followCalendar, setDaysAhead } from './calendar.ts';
 import { lastUnsent, receive, send, sendLater } from './channel.ts';
 import { weigh } from './meter.ts';
 import type {
@@ -61,6 +62,7 @@ function standStill(): Fault | undefined {
 export const HookedDatabase = hookDatabase({
   opened(db) {
     connections.push(db);
+    followCalendar(db);
   },
 
   beforeStatement(db, sql, site) {
@@ -131,6 +133,11 @@ export function readPragma(connection: number, name: string): unknown {
 /** The whole database, as this connection sees it through its cache. */
 export function readPages(connection: number): Buffer | undefined {
   return connections[connection]?.serialize();
+}
+
+export function letDaysPass(days: number): void {
+  setDaysAhead(days);
+  for (const db of connections) followCalendar(db);
 }
 
 /** Bypasses the store's own `close`, so that a fault in it costs only the checks about closing. */

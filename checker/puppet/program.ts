@@ -4,6 +4,7 @@ import Module, { createRequire, isBuiltin } from 'node:module';
 import { dirname, resolve, sep } from 'node:path';
 import { Script } from 'node:vm';
 import { importRule, isBeside } from '../hand-in/import-rule.ts';
+import { setDaysAhead } from './calendar.ts';
 import { send } from './channel.ts';
 import { closeConnections, HookedDatabase, tracing } from './connections.ts';
 import type { Command, Ending, ModuleName, Program } from './protocol.ts';
@@ -76,6 +77,7 @@ export async function evaluate({
     if (!keepsObjects) {
       closeConnections();
       forgetObjects();
+      setDaysAhead(0);
     }
     await runTopLevel();
     const exported = exportsOf['hand-in'];

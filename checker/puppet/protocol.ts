@@ -54,6 +54,7 @@ export type Command =
   | { op: 'open-connections' }
   | { op: 'meter'; isOn: boolean }
   | { op: 'pages'; connection: number }
+  | { op: 'days-ahead'; days: number }
   | { op: 'keep'; data: unknown }
   | { op: 'set'; target: Value; path: string[]; data: unknown }
   | { op: 'make-error'; message: string; code?: string; frozen?: boolean }

@@ -41,21 +41,22 @@ const ROWS_IN = {
 let muted = false;
 
 export function withoutTracing<T>(action: () => T): T {
+  const wasMuted = muted;
   muted = true;
   try {
     return action();
   } finally {
-    muted = false;
+    muted = wasMuted;
   }
 }
 
 /** The puppet's own use of a connection: not traced, and past anything the hand-in has replaced. */
 export const untraced = {
   exec: (db: Database.Database, sql: string): unknown => withoutTracing(() => exec.call(db, sql)),
-  all: (db: Database.Database, sql: string): unknown =>
+  all: (db: Database.Database, sql: string, params: unknown[] = []): unknown =>
     withoutTracing(() => {
       const statement = prepare.call(db, sql) as Database.Statement;
-      if (statement.reader) return all.call(statement);
+      if (statement.reader) return all.call(statement, params);
       exec.call(db, sql);
       return [];
     }),

@@ -1,11 +1,15 @@
 // Calls that are ready to be interrupted, or raced.
+import { isDeepStrictEqual } from 'node:util';
 import { CheckFailure, ensure, raceAtEveryStatement, settle, Thrown } from '../../index.ts';
 import type { Lab, Remote, Scene, Stage } from '../../index.ts';
 import { isRead } from './model.ts';
-import type { Call, Write } from './model.ts';
+import type { Call, Read, Write } from './model.ts';
+import type { Samples } from './samples.ts';
 import { Tills } from './tills.ts';
 
 const REFUSALS = ['INVALID', 'ID_CONFLICT', 'NOT_ENOUGH', 'NOT_SOLD', 'OVER_REFUND'];
+/** The rush ends, so that a till which reads again until nothing has changed can finish. */
+const MOST_RIVALS = 40;
 
 function sceneOf(tills: Tills, call: Call): Scene {
   const before = tills.done;
@@ -87,4 +91,37 @@ export async function race(
     }
     return { ...sceneOf(tills, yours), rival };
   });
+}
+
+/** Another till gets in at every chance during one read. A till may give up and throw, but not mix two moments. */
+export async function readInARush(lab: Lab, samples: Samples, read: Read): Promise<void> {
+  const lines = samples.lines.slice(0, 2).map((line) => ({ ...line, tubs: MOST_RIVALS }));
+  const tills = await Tills.after(lab, [
+    ...lines.map(({ sku }): Write => ['receive', sku, 'shop', sku, 2 * MOST_RIVALS]),
+    ['sell', 'large', 'shop', lines],
+  ]);
+  await tills.use('rival');
+  const moments = [tills.answerTo(read)];
+  async function letRivalIn(): Promise<undefined> {
+    const round = moments.length;
+    if (round > MOST_RIVALS || !tills.file.attempt('BEGIN EXCLUSIVE; ROLLBACK')) return;
+    lab.story.add('fault', 'another program gets in');
+    // The takings end as they began, so a mixture of two moments can't pass for a third.
+    const writes: Write[] = [
+      ['sell', `s${round}`, 'shop', lines.map((line) => ({ ...line, tubs: 1 }))],
+      ...lines.map(({ sku }): Write => ['refund', `${sku}${round}`, 'large', sku, 1]),
+    ];
+    await lab.puppet.with({ pauseAt: undefined, onStatement: undefined }, async () => {
+      for (const write of writes) await tills.make(write);
+    });
+    tills.done = [...tills.done, ...writes];
+    moments.push(tills.answerTo(read));
+  }
+  const answer = await lab.puppet.with({ pauseAt: 'every', onStatement: letRivalIn }, () =>
+    settle(tills.make(read, 'till')),
+  );
+  ensure(
+    answer instanceof Thrown || moments.some((moment) => isDeepStrictEqual(moment, answer.data)),
+    `Another till got in ${moments.length - 1} times, and at no moment was that the answer.`,
+  );
 }

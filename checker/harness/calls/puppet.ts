@@ -189,6 +189,12 @@ export class Puppet {
     return (await this.request({ op: 'open-connections' })).data as OpenConnection[];
   }
 
+  /** Until the next experiment or restart, the hand-in's date is this far ahead of the real one. */
+  async letDaysPass(days: number): Promise<void> {
+    this.story.add('note', `${days} days go by`);
+    await this.request({ op: 'days-ahead', days });
+  }
+
   /** Puts a value in the puppet, so that the very same one can be passed or returned. */
   keep(data: unknown): Promise<Remote> {
     return this.request({ op: 'keep', data });

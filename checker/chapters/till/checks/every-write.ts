@@ -134,20 +134,21 @@ export const everyWriteChecks: Check[] = [
   },
   {
     id: 'trade-is-kept',
-    rules: ['B1', 'B3'],
+    rules: ['B1', 'B3', 'H1'],
     claim:
-      "A day's trade is there when the file is opened again, and leaves the shop's tables alone",
+      "A day's trade is there when the file is opened years later, and leaves the shop's tables alone",
     points: 2,
     needs: 'refund-stored',
-    hint: 'The constructor runs at every start. The till writes only to tables of its own.',
+    hint: 'The constructor runs at every start. An id stays used for good. The till writes only to tables of its own.',
     read: READ.basics,
     async run(lab) {
       const samples = drawSamples(lab);
       const writes = [...samples.deliveries, samples.sale, ...oneOfEach(samples)];
       const tills = await Tills.open(lab, ...writes);
+      await lab.puppet.letDaysPass(4000);
       await tills.use('reopened');
       tills.expectViews('Opening the file has changed what the views show.');
-      await tills.play(...writes);
+      await tills.play(['receive', 'later', 'van', samples.first, 1], ...writes);
       await forPoints(
         async () =>
           void (await expectShopSpared(lab, [...writes, ['receive', 'v', 'shop', 'vanilla', 1]])),

@@ -6,12 +6,12 @@ import {
 } from '../../../index.ts';
 import type { Check } from '../../../index.ts';
 import { randomStoryCheck } from '../../shared/random-stories.ts';
-import type { Call, Write } from '../model.ts';
+import type { Call, Read, Write } from '../model.ts';
 import { promising } from '../promises.ts';
 import { READ } from '../reading.ts';
 import { drawSamples, oneOfEach } from '../samples.ts';
 import type { Samples } from '../samples.ts';
-import { allowed, calling, expectAll, race } from '../scenes.ts';
+import { allowed, calling, expectAll, race, readInARush } from '../scenes.ts';
 import { Tills } from '../tills.ts';
 
 const ONE_TRANSACTION =
@@ -153,6 +153,8 @@ export const interruptionChecks: Check[] = [
       ];
       for (const read of [['takings'], ['sale', 's1'], ['sale', 's2']] as Call[])
         await race(lab, openingOf(samples), read, ...theirs);
+      for (const read of [['takings'], ['sale', 'large']] as Read[])
+        await readInARush(lab, samples, read);
     },
   },
   randomStoryCheck(

@@ -434,4 +434,72 @@ export const SUBTLE: WrongStore[] = [
       ],
     ],
   },
+  {
+    name: 'ids-expire-by-sql-date',
+    rule: 'H1',
+    band: 'harmful',
+    defect: 'Ids are forgotten after thirty days, so a late retry is carried out again.',
+    edits: [
+      [
+        'request TEXT NOT NULL) STRICT',
+        'request TEXT NOT NULL, at TEXT DEFAULT CURRENT_TIMESTAMP) STRICT',
+      ],
+      [
+        "      if (isRetry(db, id, request)) return 'duplicate';",
+        "      if (isRetry(db, id, request)) return 'duplicate';\n    db.exec(`DELETE FROM writes WHERE at < datetime('now', '-30 days')`);",
+      ],
+    ],
+  },
+  {
+    name: 'ids-expire-at-opening',
+    rule: 'H1',
+    band: 'harmful',
+    defect: 'Ids are forgotten after a year, so a late retry is carried out again.',
+    edits: [
+      [
+        'request TEXT NOT NULL) STRICT',
+        'request TEXT NOT NULL, at INTEGER DEFAULT (unixepoch())) STRICT',
+      ],
+      [
+        "    store.migrate('till', MIGRATIONS);",
+        "    store.migrate('till', MIGRATIONS);\n    store.immediate((db) => db.exec(`DELETE FROM writes WHERE at < strftime('%s') - 365 * 86400`));",
+      ],
+    ],
+  },
+  {
+    name: 'ids-expire-by-date-now',
+    rule: 'H1',
+    band: 'harmful',
+    defect: 'Ids are forgotten after a day, so a late retry is carried out again.',
+    edits: [
+      ['request TEXT NOT NULL) STRICT', 'request TEXT NOT NULL, at INTEGER) STRICT'],
+      [
+        "(id, request) VALUES (?, ?)').run(id, request)",
+        "VALUES (?, ?, ?)').run(id, request, Date.now())",
+      ],
+      [
+        "      if (isRetry(db, id, request)) return 'duplicate';",
+        "      if (isRetry(db, id, request)) return 'duplicate';\n    db.prepare('DELETE FROM writes WHERE at < ?').run(new Date().getTime() - 86_400_000);",
+      ],
+    ],
+  },
+  {
+    name: 'takings-give-up-on-one-moment',
+    rule: 'W3',
+    band: 'slight',
+    defect:
+      'The takings are read again if a write got in, but the fifth reading is returned whatever it mixes.',
+    edits: [
+      [
+        '    return this.store.immediate((db) => lessRefunds(soldTotals(db), refundTotals(db)));',
+        `    const writes = () =>
+      this.store.immediate((db) => db.prepare('SELECT count(*) FROM writes').pluck().get());
+    for (let tries = 1; ; tries++) {
+      const before = writes();
+      const all = lessRefunds(this.store.immediate(soldTotals), this.store.immediate(refundTotals));
+      if (writes() === before || tries === 5) return all;
+    }`,
+      ],
+    ],
+  },
 ];
