@@ -13,6 +13,7 @@ import type { TypedLog, Typing } from '../record/typed.ts';
 import type { Question } from '../shared/coursework.ts';
 import { heading, parseNumber, parseSheet, withoutApostrophe } from '../shared/csv.ts';
 import type { Sheet } from '../shared/csv.ts';
+import { howMany } from '../shared/words.ts';
 import { codesIn, MARKERS, sheetOf } from './shares.ts';
 
 export const WRITTEN = 'written.csv';
@@ -29,6 +30,7 @@ export const HAS_VERSIONS = 'written.csv has versions';
 /** Headings that a gradebook, which may lie in the folder too, doesn't have. */
 const SIGNS = ['key', 'question'];
 const NOT_FOR_MARKERS = ['grades.csv', 'upload.csv', 'history.csv', 'roster-draft.csv'];
+const MOST_MISTAKES_NAMED = 20;
 const DELETE = /^delete$/i;
 const SHUFFLED = "its key is another row's. Was only a part of the sheet sorted?";
 
@@ -177,8 +179,9 @@ function readSheet(
   sheet: Sheet,
   name: string,
   context: Context,
-): { typings: Typing[]; emptied: number } {
+): { typings: Typing[]; emptied: number; mistakes: string[] } {
   const fields = fieldsOf(sheet);
+  const mistakes: string[] = [];
   const typings: Typing[] = [];
   let emptied = 0;
   for (const [index, row] of sheet.rows.entries()) {
@@ -195,13 +198,18 @@ function readSheet(
       typings.push(...found.typings.map((typing) => ({ ...typing, sheet: source })));
       emptied += Number(found.isEmptied);
     } catch (error) {
-      const why = (error as Error).message;
-      throw new Error(`${name}, row ${index + 1}: ${why} Nothing has been changed.`, {
-        cause: error,
-      });
+      mistakes.push(`${name}, row ${index + 1}: ${(error as Error).message}`);
     }
   }
-  return { typings, emptied };
+  return { typings, emptied, mistakes };
+}
+
+/** They are named together, so that mending them takes one run and not one each. */
+function refuse(mistakes: string[]): never {
+  const more = mistakes.length - MOST_MISTAKES_NAMED;
+  const lines = mistakes.slice(0, MOST_MISTAKES_NAMED);
+  if (more > 0) lines.push(`And ${howMany(more, 'more row')}.`);
+  throw new Error(`${lines.join('\n')} Nothing has been changed.`);
 }
 
 const filesIn = (path: string, pattern: RegExp): string[] =>
@@ -233,6 +241,7 @@ export function readMarkersSheets(
   ];
   const slugs = new Map(everSeen.map((slug) => [codeOf(slug), slug]));
   const typings: Typing[] = [];
+  const mistakes: string[] = [];
   const read: SheetsRead = { columns: [], remarks: [] };
   for (const path of new Set([...inFolder, ...given])) {
     const [name, isOwn] = [basename(path), path === join(folder.path, WRITTEN)];
@@ -260,6 +269,7 @@ export function readMarkersSheets(
     const isCurrent = isOwn && !recall(record, HAS_VERSIONS);
     const found = readSheet(sheet, name, { questions, log, before, students, slugs, isCurrent });
     for (const typing of found.typings) typings.push(typing);
+    for (const mistake of found.mistakes) mistakes.push(mistake);
     if (!isOwn) continue;
     read.columns = fieldsOf(sheet).filter(
       (field) => isTypedIn(field) && !/^column \d+$/.test(field),
@@ -269,6 +279,7 @@ export function readMarkersSheets(
         `A blank cell erases nothing, so ${found.emptied} of ${name}'s rows were filled in again. To remove a mark or a comment, type DELETE in its place.`,
       );
   }
+  if (mistakes.length > 0) refuse(mistakes);
   addTypings(record, typings);
   return read;
 }

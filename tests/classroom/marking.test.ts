@@ -127,6 +127,14 @@ test.for(['Rewritten.', ''])('an answer that becomes "%s" needs marking again', 
   expect(run().a).toBe(90);
 });
 
+test('the bad rows of every sheet are named in one run', () => {
+  const { record, run, copy, save } = classOf({ a: 'x', b: 'y' });
+  save('ann.csv', copy(), { a: { mark: 3 }, b: { mark: 'good' } });
+  save('bo.csv', copy(), { a: { mark: 1 }, b: { mark: 9 } });
+  expect(run).toThrow(/^ann.csv, row \d+: "3".*\nann.csv, row \d+: "good".*\nbo.csv, row \d+: "9"/);
+  expect(readLog(record).size).toBe(0);
+});
+
 test.for([
   [{ mark: 3 }, '"3" is not a mark from 0 to 2'],
   [{ mark: 1, key: '' }, "no student's key"],
