@@ -100,6 +100,9 @@ test("a new problem's hand-out runs its checks, and holds nothing private", asyn
     status: 1,
     stdout: expect.stringContaining('Score: 0/10'),
   });
+  const doctor = await npm(['run', 'doctor'], { cwd: out });
+  expect(doctor.stdout).toMatch(/✓ better-sqlite3.*Nothing is wrong/s);
+  expect(doctor.stdout).not.toContain('npm start');
   writeFileSync(join(out, 'learner/bank.ts'), RIGHT);
   expect(await check()).toMatchObject({
     status: 0,

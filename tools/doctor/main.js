@@ -1,6 +1,8 @@
 // `npm run doctor`. It changes nothing. It has to run when nothing is installed, so its first
 // examinations are plain JavaScript, and it loads the rest only if those pass.
-import { HAS_WORKSPACE } from '../launch/places.js';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { HAS_WORKSPACE, WORKSPACE } from '../launch/places.js';
 import { OPEN_SQLITE, tryAddon } from '../launch/driver.js';
 import { expectSupportedNode, packagesMatchTheLock } from '../launch/install.js';
 
@@ -64,6 +66,9 @@ async function notebooksPass() {
     console.log('This folder is not a workspace, so the notebooks have not been examined.');
     return true;
   }
+  // The hand-out of an educator's own problem has none.
+  if (!readdirSync(join(WORKSPACE, 'notebooks')).some((name) => name.endsWith('.ipynb')))
+    return true;
   const { tsImport } = await import('tsx/esm/api');
   /** @type {typeof import('./notebooks.ts')} */
   const { NOTEBOOK_EXAMINATIONS } = await tsImport('./notebooks.ts', import.meta.url);

@@ -11,12 +11,13 @@ const readmeOf = ({ assignment: { title, contract, fileName } }: Loaded): string
 
 Write your code in \`learner/${fileName}\`, and hand in that file. [The contract](assignment/${encodeURI(contract)}) says what it has to do.
 
-You need Node 24 or 22. The first command installs what is missing.
+You need Node 24 or 22. The first check installs what is missing.
 
 \`\`\`sh
 npm run check              # grade your file, and explain the first thing to fix
 npm run check -- --watch   # the same, on every save
 npm run test:mine          # run tests of your own, in learner/*.test.ts
+npm run doctor             # if anything goes wrong
 \`\`\`
 `;
 
@@ -25,8 +26,13 @@ export function handOutFor(loaded: Loaded, course: Files): Files {
   const starter = under('learner', starterOf(loaded));
   if (loaded.assignment.origin?.added) return { ...course, ...starter };
   const manifest = JSON.parse(String(course['package.json']));
-  const { dependencies, check, 'test:mine': test } = manifest.scripts;
-  manifest.scripts = { dependencies, check: `${check} --assignment assignment`, 'test:mine': test };
+  const { dependencies, check, doctor, 'test:mine': test } = manifest.scripts;
+  manifest.scripts = {
+    dependencies,
+    check: `${check} --assignment assignment`,
+    'test:mine': test,
+    doctor,
+  };
   return {
     ...Object.fromEntries(Object.entries(course).filter(([path]) => !OF_THE_COURSE.test(path))),
     'package.json': `${JSON.stringify(manifest, null, 2)}\n`,
