@@ -6,10 +6,12 @@ export interface Coursework {
   course: Course;
   /** The text that students start from, by each chapter's `fileName`. A chapter may have none. */
   starters: Record<string, string>;
-  /** Likewise each public solution, so that a copy of it can be flagged. */
+  /** Likewise each solution, so that a copy of it can be flagged. */
   solutions: Record<string, string>;
   /** The starters and solutions of earlier editions: the SHA-256 of each, with its white space collapsed. */
   earlier?: { starters: string[]; solutions: string[] };
+  /** The text of earlier editions' starters that came with much of their code written. */
+  earlierStarters?: string[];
   /** What every student is shown: each piece of the lessons' code, and their text. Sharing it is not copying. */
   printed?: { code: string[]; prose: string[] };
   /** The files that come with the starters, for a store to import, by name. A hand-in may leave them out. */

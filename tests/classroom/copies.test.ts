@@ -28,9 +28,7 @@ test('disguised copies are traced to their originals', async () => {
     if (!sample.level) continue;
     const rate = (rates[`${isStore(sample) ? 'stores' : 'answers'} ${sample.level}`] ??= [0, 0]);
     rate[0] += Number(
-      flags[at].includes(
-        sample.author === 'solution' ? 'the public solution' : `<${sample.author}>`,
-      ),
+      flags[at].includes(sample.author === 'solution' ? 'the solution' : `<${sample.author}>`),
     );
     rate[1] += 1;
   }
@@ -51,7 +49,7 @@ test('a copy of the solution is flagged with a method and a few lines left out',
     .replace(/^.*fullfsync.*\n/m, '')
     .replace('if (this.db.inTransaction) this.db.exec', 'this.db.exec');
   expect(await flagsFor([store('a', trimmed)])).toEqual([
-    'The code is much like that of the public solution.',
+    'The code is much like that of the solution.',
   ]);
 });
 
@@ -71,7 +69,7 @@ test('a comment hides nothing, the starter is no copy, and no text stops the run
     store('h', `const text = '${'from '.repeat(2e5)}`),
   ]);
   expect(flags).toEqual([
-    'The same code as the public solution.',
+    'The same code as the solution.',
     'The same code as <c>.',
     'The same code as <b>.',
     'The untouched starter.',
@@ -81,3 +79,25 @@ test('a comment hides nothing, the starter is no copy, and no text stops the run
     '',
   ]);
 });
+
+test.for(['run-store.ts', 'snapshot-store.ts', 'checkpointer.ts'])(
+  "the first edition's starter of %s makes no two students alike, and hides no copy",
+  async (subject) => {
+    const starter = JSON.parse(read('solutions/first-edition-starters.json'))[subject];
+    const work = read('tests/corpus/till/right/base.ts');
+    const flags = await flagsFor(
+      [
+        `${starter}\nconst tries = 1;`,
+        `${starter}\nfunction twice(work) { work(); work(); }`,
+        `${starter}\n{${work.replace(/^(export|import.*)/gm, '')}}`,
+        `${starter}\n{${work.replace(/^(export|import.*)/gm, '').replaceAll('request', 'asked')}}`,
+      ].map((text, at) => ({ subject, author: 'abcd'[at], text })),
+    );
+    expect(flags.map((flag) => flag.match(/<.>/g)?.join())).toEqual([
+      undefined,
+      undefined,
+      '<d>',
+      '<c>',
+    ]);
+  },
+);

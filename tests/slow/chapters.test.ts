@@ -38,7 +38,7 @@ test('every chapter is graded in the sandbox, added up and replayed', async () =
     max_score: String(100 * CHAPTERS.length),
     chapter_1: '11',
     chapter_3: '100',
-    note: expect.stringContaining('Chapter 3: The same code as the public solution.'),
+    note: expect.stringContaining('Chapter 3: The same code as the solution.'),
   });
   expect(bob).toMatchObject({ score: '0', status: 'graded', file: 'run-store.ts' });
   expect(bob.note).toMatch(/^No state-store.ts was handed in.*Chapter 2: The untouched starter/);

@@ -9,7 +9,7 @@ import { grade, packed, readCsv, startGrading } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 const STEP_1 = read('solutions/steps/step-1.ts');
-const COPIED = 'The code is much like that of the public solution.';
+const COPIED = 'The code is much like that of the solution.';
 const marksIn = (folder) =>
   Object.fromEntries(
     readCsv(folder, 'grades.csv').map(({ student, score, status }) => [student, score || status]),
@@ -54,7 +54,7 @@ test('a class of misbehaving stores finishes, with the marks that `npm run check
   expect(
     Object.fromEntries(readCsv(folder, '8/grades.csv').map(({ student, note }) => [student, note])),
   ).toMatchObject({
-    right: 'The same code as the public solution.',
+    right: 'The same code as the solution.',
     starter: 'The untouched starter.',
     broken: expect.stringContaining('It does not load. Syntax error'),
   });

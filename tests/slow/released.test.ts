@@ -7,7 +7,7 @@ import { grade, readCsv, unzipped } from '../support/classes.ts';
 import { scratch } from '../support/scratch.ts';
 
 /** Ben's store is an edit of the solution, which is now noticed, and his comment names its question in words. */
-const COPIED = 'The code is much like that of the public solution.';
+const COPIED = 'The code is much like that of the solution.';
 const QUESTION = "Unit A, “A friend's test calls recordStock(), then readStock() on…”";
 
 test("release 0.1's folder replays, regrades to the same marks, and keeps what was typed", async () => {

@@ -21,7 +21,7 @@ test("an educator's own work in learner/ changes no mark, and is not handed out"
 
   await command('grade', 'in', '--out', 'out', '--no-sandbox');
   expect(readCsv(cwd, 'out/grades.csv')).toMatchObject([
-    { student: 'ann', score: '100', note: 'The same code as the public solution.' },
+    { student: 'ann', score: '100', note: 'The same code as the solution.' },
     { student: 'bob', score: '0', note: 'The untouched starter.' },
   ]);
   await command('init', 'workspace');

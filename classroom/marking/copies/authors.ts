@@ -18,7 +18,7 @@ export interface Author {
   slug: string;
   /** As a flag names them. */
   label: string;
-  /** Those who get the flag. Nobody does for an earlier year or the public solution. */
+  /** Those who get the flag. Nobody does for an earlier year or the solution. */
   team: Finding[];
   /** The text of each file that was run, by chapter and then by name. */
   stores: Record<number, Record<string, string>>;

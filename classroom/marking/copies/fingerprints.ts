@@ -21,20 +21,37 @@ export interface Match {
   share: number;
 }
 
+const LEAST_OF_BASE = 0.6;
+
 /** With a window of 1 every run is kept. A store is too short to spare any. */
 const runsOf = (tokens: Token[], length: number) =>
   new WinnowFilter(length, 1).fingerprints(tokens.map(({ text }) => text));
 
-/** Gives a function that makes a text's prints, without what is in `printed`. */
-export function printer(printed: Token[][], settings: Settings): (tokens: Token[]) => Prints {
+/**
+ * Gives a function that makes a text's prints, without what is in `printed`.
+ * One of `bases` is left out only of a text that was built on it, and so holds most of it.
+ */
+export function printer(
+  printed: Token[][],
+  settings: Settings,
+  bases: Token[][] = [],
+): (tokens: Token[]) => Prints {
   const { run, printedRun, leastOwn } = settings;
-  const known = new Set(
-    printed.flatMap((each) => runsOf(each, printedRun).map(({ hash }) => hash)),
-  );
+  const hashesOf = (tokens: Token[]): number[] =>
+    runsOf(tokens, printedRun).map(({ hash }) => hash);
+  const known = new Set(printed.flatMap(hashesOf));
+  const baseHashes = bases.map((base) => hashesOf(base).filter((hash) => !known.has(hash)));
   return (tokens) => {
+    const stretches = runsOf(tokens, printedRun);
+    const held = new Set(stretches.map(({ hash }) => hash));
+    const given = new Set(
+      baseHashes.find(
+        (base) => base.filter((hash) => held.has(hash)).length > base.length * LEAST_OF_BASE,
+      ),
+    );
     const isOwn = tokens.map(() => true);
-    for (const { hash, start, stop } of runsOf(tokens, printedRun))
-      if (known.has(hash)) isOwn.fill(false, start, stop + 1);
+    for (const { hash, start, stop } of stretches)
+      if (known.has(hash) || given.has(hash)) isOwn.fill(false, start, stop + 1);
     const own = runsOf(tokens, run).filter(
       ({ start, stop }) => isOwn.slice(start, stop + 1).filter(Boolean).length >= leastOwn,
     );

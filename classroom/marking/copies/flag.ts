@@ -30,7 +30,7 @@ const nobody = (slug: string, label: string): Author => ({
   answers: {},
 });
 const STARTER = nobody('starter', 'the starter');
-const SOLUTION = nobody('solution', 'the public solution');
+const SOLUTION = nobody('solution', 'the solution');
 
 const isSame = (left: Side, right: Side): boolean =>
   Boolean(left.identity) && left.identity === right.identity;
@@ -87,10 +87,10 @@ async function amongStores(
   { chapters }: Scheme,
 ): Promise<Likeness[]> {
   const { starters, solutions, supplied, printed, earlier } = coursework;
-  const compare = await storeComparer([
-    ...Object.values({ ...starters, ...supplied }),
-    ...(printed?.code ?? []),
-  ]);
+  const compare = await storeComparer(
+    [...Object.values({ ...starters, ...supplied }), ...(printed?.code ?? [])],
+    coursework.earlierStarters,
+  );
   const found: Likeness[][] = [];
   for (const chapter of chapters) {
     const { number, fileName } = chapter;
@@ -113,7 +113,7 @@ async function amongStores(
       const sentence =
         ((side.identity === starter?.identity || earlier?.starters.includes(hash)) &&
           'The untouched starter.') ||
-        (earlier?.solutions.includes(hash) && 'The same code as the public solution.');
+        (earlier?.solutions.includes(hash) && 'The same code as the solution.');
       if (sentence) flag(side.author, about(chapters, chapter, sentence));
       return Boolean(sentence);
     }

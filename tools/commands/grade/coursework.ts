@@ -144,6 +144,8 @@ export function wholeCoursework(): Coursework {
   return {
     ...handedOutCoursework(),
     solutions: storesIn('solutions'),
+    // They hold code that today's learners write, so they are kept out of the hand-out.
+    earlierStarters: Object.values(JSON.parse(read('solutions/first-edition-starters.json'))),
     questions,
     rules: Object.fromEntries(
       CHAPTERS.map(({ number, contract }) => [number, rulesIn(read(contract))]),

@@ -84,6 +84,6 @@ export function workThatIsAlike({ likenesses }: MarkedClass): Content {
       'Pairs to see side by side',
       rows.length,
       list(['Who', 'What'], rows, { stacks: true }),
-    ) || quiet('No store or answer is much like another, or like the public solution.'),
+    ) || quiet('No store or answer is much like another, or like the solution.'),
   ];
 }
