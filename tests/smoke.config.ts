@@ -7,6 +7,7 @@ export default defineConfig({
     ...slow.test,
     include: [
       'tests/launch.test.ts',
+      'tests/checker/leftover-memory.test.ts',
       'tests/classroom/gradebook.test.ts',
       'tests/slow/{chapters,kernel,power-cut,runaways,sandbox}.test.ts',
     ],

@@ -38,6 +38,7 @@ export class Lab {
   async newExperiment(): Promise<void> {
     this.release({ waits: false });
     this.story.clear();
+    this.lane.process?.retireIfHalfFull();
     await this.puppet.load();
   }
 

@@ -1,5 +1,6 @@
 // Runs the harness's statements, and answers each.
 import { createServer } from 'node:net';
+import { setImmediate as turnOfTheLoop } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { frameReader, readSome, toFrame, writeAll } from '../puppet/frame.ts';
 import { CHANNEL_FD } from '../puppet/protocol.ts';
@@ -63,7 +64,7 @@ function answer({ connection, path, actions }: Request): Answer {
 }
 
 /** Serves the descriptor that it was started with, or on Windows a named pipe. */
-export function listen(stopwatch: Stopwatch, pipe: string | undefined): void {
+export async function listen(stopwatch: Stopwatch, pipe: string | undefined): Promise<void> {
   const readerFor = (write: (frame: Buffer) => unknown): ((chunk: Buffer) => void) =>
     frameReader(TOKEN, (request: Request) => {
       const { path, cpuMs, wantsAnswer } = request;
@@ -82,7 +83,11 @@ export function listen(stopwatch: Stopwatch, pipe: string | undefined): void {
   }
   const read = readerFor((frame) => writeAll(CHANNEL_FD, frame));
   try {
-    for (let chunk; (chunk = readSome(CHANNEL_FD));) read(chunk);
+    for (let chunk; (chunk = readSome(CHANNEL_FD));) {
+      read(chunk);
+      // better-sqlite3 13 frees closed connections and their statements only when the event loop turns.
+      await turnOfTheLoop();
+    }
   } finally {
     process.exit(); // The harness has gone.
   }

@@ -38,13 +38,16 @@ export class Stopwatch {
   }
 
   watch(): void {
-    let [watched, cpuAtStart] = [0, 0];
+    let [watched, cpuAtStart, memoryAtStart] = [0, 0, 0];
     setInterval(() => {
       const running = Atomics.load(this.numbers, STATEMENT);
-      if (running !== watched) [watched, cpuAtStart] = [running, cpuMsUsed()];
       if (running === 0) return;
+      // The process serves a whole class, so a statement answers only for the memory that it adds.
+      const memory = process.memoryUsage.rss();
+      if (running !== watched)
+        [watched, cpuAtStart, memoryAtStart] = [running, cpuMsUsed(), memory];
       const isTooSlow = cpuMsUsed() - cpuAtStart > (this.numbers[CPU_MS] as number);
-      if (isTooSlow || process.memoryUsage.rss() > MOST_MEMORY_MB * 2 ** 20) this.stop();
+      if (isTooSlow || memory - memoryAtStart > MOST_MEMORY_MB * 2 ** 20) this.stop();
     }, TICK_MS);
   }
 

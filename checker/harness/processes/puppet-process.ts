@@ -11,7 +11,7 @@ import { MachineFault, Stopped } from '../verdicts/failures.ts';
 import type { Launcher } from './launcher.ts';
 import { procGauge, reportedGauge } from './process-usage.ts';
 import type { Gauge } from './process-usage.ts';
-import { Allowance, TICK_MS } from './watchdog.ts';
+import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** Nothing that a store does by mistake ends its process with one of these. */
@@ -41,6 +41,7 @@ export class PuppetProcess {
   private allowance = new Allowance();
   private wake: (() => void) | undefined;
   private hasEntered = false;
+  private memoryMb = 0;
   private earlyOutput = '';
   private exiting: { site: Site | undefined } | undefined;
   private end: Error | undefined;
@@ -97,6 +98,14 @@ export class PuppetProcess {
   /** How long it was seen to sleep in the latest call. */
   get asleepMs(): number {
     return this.allowance.asleepMs;
+  }
+
+  /**
+   * Memory piles up over experiments, since better-sqlite3 13 frees statements only when the event loop
+   * turns. That must not count against a later call, so a process that is half full makes way for a new one.
+   */
+  retireIfHalfFull(): void {
+    if (this.memoryMb > LIMITS.memoryMb / 2) this.stop();
   }
 
   renewAllowance(waitMs?: number, cpuMs?: number): void {
@@ -176,7 +185,11 @@ export class PuppetProcess {
     if (!this.wake) return;
     if (this.allowance.isHeldUp())
       this.stop(new MachineFault("The store's process was kept from running."));
-    else if (this.hasEntered) this.stopFor(this.allowance.tick(this.gauge.usage()));
+    else if (this.hasEntered) {
+      const usage = this.gauge.usage();
+      this.memoryMb = usage?.memoryMb ?? this.memoryMb;
+      this.stopFor(this.allowance.tick(usage));
+    }
   }
 
   private stopFor(reason: string | undefined): void {
