@@ -3,7 +3,9 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { stateStoreChapter } from '../../checker/chapters/state-store/chapter.ts';
 import { ObserverProcess } from '../../checker/harness/processes/observer-process.ts';
+import { checksOf } from '../../checker/index.ts';
 import { MOST_MEMORY_MB } from '../../checker/observer/protocol.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { ensureBuilt } from '../../tools/launch/build.js';
@@ -59,4 +61,19 @@ test("what earlier experiments left in the store's process counts against no lat
   const hoarder = `${solutionOf('state-store.ts')}
     (globalThis.hoard ??= []).push(Buffer.alloc(4 * 2 ** 20, 1));`;
   expect(await gradeSource(hoarder, { mostLanes: 1 })).toMatchObject({ score: 100 });
+});
+
+test('garbage does not count as memory that a store is using', async () => {
+  const litterer = `${solutionOf('state-store.ts')}
+    const { recordStock } = StateStore.prototype;
+    StateStore.prototype.recordStock = function (...args) {
+      globalThis.kept ??= Buffer.alloc(110 * 2 ** 20, 1);
+      const recent = [];
+      for (let made = 0; made < 5e5; made++) recent[made % 2000] = new Array(200);
+      return recordStock.apply(this, args);
+    };`;
+  const checks = checksOf(stateStoreChapter)
+    .filter(({ step }) => step === 2)
+    .slice(0, 1);
+  expect((await gradeSource(litterer, { checks })).checks).toMatchObject([{ status: 'passed' }]);
 });

@@ -14,6 +14,8 @@ import type { Gauge } from './process-usage.ts';
 import { Allowance, LIMITS, TICK_MS } from './watchdog.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
+/** Left alone, Node 24 lets 128 MB of garbage gather, which would count as the store's memory. */
+const LITTLE_GARBAGE = '--max-semi-space-size=8';
 /** Nothing that a store does by mistake ends its process with one of these. */
 const OUTSIDE_SIGNALS = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGBUS'];
 const LOOP_ADVICE =
@@ -49,7 +51,8 @@ export class PuppetProcess {
   constructor(script: string, folder: string, launcher: Launcher) {
     this.launcher = launcher;
     const { needsGauge } = launcher;
-    this.child = launcher.spawn(process.execPath, needsGauge ? [script, GAUGE_FLAG] : [script], {
+    const args = [LITTLE_GARBAGE, script, ...(needsGauge ? [GAUGE_FLAG] : [])];
+    this.child = launcher.spawn(process.execPath, args, {
       cwd: folder,
       env: { TMPDIR: folder, TEMP: folder, HOME: folder, USERPROFILE: folder },
       stdio: ['ignore', 'pipe', 'pipe', 'pipe', ...(needsGauge ? (['pipe'] as const) : [])],

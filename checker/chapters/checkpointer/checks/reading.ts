@@ -16,7 +16,7 @@ import {
   widePoint,
   writeRow,
 } from '../samples.ts';
-import type { Point } from '../samples.ts';
+import type { Point, Row } from '../samples.ts';
 import { Saver, TUPLE } from '../saver.ts';
 
 const SLACK_BYTES = 400;
@@ -265,25 +265,25 @@ export const readingChecks: Check[] = [
       await saver.put(pointAt(thread, 7), ['tubs']);
       await (await Saver.on(saver.file, 'other')).expectLatest(pointAt(thread, 7));
 
+      // Each listing has an experiment of its own, so that their memory doesn't add up.
+      const open = (rows: Row[]): Promise<Saver> => Saver.open(lab, [threadRow(thread), ...rows]);
       await atEachEdge(lab, async (count) => {
         const steps = upTo(count + 1).toReversed();
-        saver.file.put([threadRow(thread), ...historyRows(thread, count + 1)]);
-        await expectReturn(saver.list(thread, { limit: count }), tuples(steps.slice(0, count)));
+        const whole = await open(historyRows(thread, count + 1));
+        await expectReturn(whole.list(thread, { limit: count }), tuples(steps.slice(0, count)));
+        const filtered = await open(historyRows(thread, count + 1));
         await expectReturn(
-          saver.list(thread, { limit: Math.min(count, 1), filter: { step: 1 } }),
+          filtered.list(thread, { limit: Math.min(count, 1), filter: { step: 1 } }),
           tuples(count > 0 ? [1] : []),
         );
         // Three namespaces share every id, so equal ids fall on each side of a page's edge.
         const spaces = ['', 'a', 'b'];
         const length = Math.ceil(count / 3);
-        saver.file.put([
-          threadRow(thread),
-          ...spaces.flatMap((ns) => historyRows(thread, length, ns)),
-        ]);
+        const spread = await open(spaces.flatMap((ns) => historyRows(thread, length, ns)));
         const all = spaces.flatMap((ns) =>
           upTo(length).map((step) => tupleOf(pointAt(thread, step, { ns }))),
         );
-        const listing = await saver.call('list', { configurable: { thread_id: thread } });
+        const listing = await spread.call('list', { configurable: { thread_id: thread } });
         await expectReturn(tidied(listing, PLACES), PLACES(all));
       });
     },
