@@ -8,10 +8,15 @@ export interface Coursework {
   starters: Record<string, string>;
   /** Likewise each solution, so that a copy of it can be flagged. */
   solutions: Record<string, string>;
-  /** The starters and solutions of earlier editions: the SHA-256 of each, with its white space collapsed. */
-  earlier?: { starters: string[]; solutions: string[] };
-  /** The text of earlier editions' starters that came with much of their code written. */
-  earlierStarters?: string[];
+  /** What earlier editions of the course came with. */
+  earlier?: {
+    /** The SHA-256 of each starter, with its white space collapsed. */
+    starters: string[];
+    /** Likewise each solution. */
+    solutions: string[];
+    /** The text of those starters that came with much of their code written. Sharing it is not copying. */
+    givenCode?: string[];
+  };
   /** What every student is shown: each piece of the lessons' code, and their text. Sharing it is not copying. */
   printed?: { code: string[]; prose: string[] };
   /** The files that come with the starters, for a store to import, by name. A hand-in may leave them out. */

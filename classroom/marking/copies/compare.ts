@@ -83,12 +83,12 @@ async function readStore(
  */
 export async function storeComparer(
   printed: string[],
-  earlierStarters: string[] = [],
+  givenCode: string[] = [],
 ): Promise<(stores: Record<string, string>[], solution?: number) => Promise<Compared[]>> {
   const pieces = [...new Set(printed)].filter(({ length }) => length >= SHORTEST_PRINTED);
   const plain = await Promise.all(pieces.map((piece) => plainCode(piece, false)));
   const sql = pieces.filter((piece) => /^\s*[A-Z]+ /.test(piece)).map((piece) => sqlTokens(piece));
-  const bases = await Promise.all(earlierStarters.map((code) => plainCode(code, false)));
+  const bases = await Promise.all(givenCode.map((code) => plainCode(code, false)));
   const printsOf = printer([...plain.map(codeTokens), ...sql], forStores(), bases.map(codeTokens));
   return async (stores, solution) => {
     const texts = [];

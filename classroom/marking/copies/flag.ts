@@ -89,7 +89,7 @@ async function amongStores(
   const { starters, solutions, supplied, printed, earlier } = coursework;
   const compare = await storeComparer(
     [...Object.values({ ...starters, ...supplied }), ...(printed?.code ?? [])],
-    coursework.earlierStarters,
+    earlier?.givenCode,
   );
   const found: Likeness[][] = [];
   for (const chapter of chapters) {

@@ -144,8 +144,11 @@ export function wholeCoursework(): Coursework {
   return {
     ...handedOutCoursework(),
     solutions: storesIn('solutions'),
-    // They hold code that today's learners write, so they are kept out of the hand-out.
-    earlierStarters: Object.values(JSON.parse(read('solutions/first-edition-starters.json'))),
+    earlier: {
+      ...FIRST_EDITION,
+      // They hold code that today's learners write, so they are kept out of the hand-out.
+      givenCode: Object.values(JSON.parse(read('solutions/first-edition-starters.json'))),
+    },
     questions,
     rules: Object.fromEntries(
       CHAPTERS.map(({ number, contract }) => [number, rulesIn(read(contract))]),
