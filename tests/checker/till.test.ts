@@ -4,6 +4,7 @@ import { tillChapter as chapter } from '../../checker/chapters/till/chapter.ts';
 import { checksOf } from '../../checker/index.ts';
 import { gradeSource } from '../../tools/grade-in-process.ts';
 import { solutionOf } from '../corpus/edits.ts';
+import { CORPUS } from '../corpus/index.ts';
 
 const SOLUTION = solutionOf('till.ts');
 const control = { caught: true, message: 'not run' };
@@ -41,4 +42,26 @@ test('the advice for a slip in the SQL is the hint, and holds no repair', async 
   const [stored] = checks.filter(({ id }) => id === 'delivery-stored');
   const report = await gradeSource(source, { chapter, checks: [stored], control });
   expect(report.checks[0].evidence.advice).toBe(`To pass this check: ${stored.hint}`);
+});
+
+test("in a rush, a read may give up and throw, but another till's write may not", async () => {
+  const { source } = CORPUS[4].wrong.find(({ name }) => name === 'takings-give-up-on-one-moment');
+  const rush = checksOf(chapter).filter(({ id }) => id === 'rival-till-during-a-read');
+  const givesUp = source.replace(
+    'if (writes() === before || tries === 5) return all;',
+    "if (writes() === before) return all; if (tries === 5) throw new Error('Too busy.');",
+  );
+  const refusesARival = `${givesUp}
+    const { sell } = Till.prototype;
+    Till.prototype.sell = function (id, place, lines) {
+      if (id === 's4') throw new Error('No more sales.');
+      return sell.call(this, id, place, lines);
+    };`;
+  const resultOf = async (text) =>
+    (await gradeSource(text, { chapter, checks: rush, control })).checks[0];
+  expect(await resultOf(givesUp)).toMatchObject({ status: 'passed' });
+  expect(await resultOf(refusesARival)).toMatchObject({
+    status: 'failed',
+    message: expect.stringContaining('No more sales.'),
+  });
 });

@@ -1,6 +1,13 @@
 // Calls that are ready to be interrupted, or raced.
 import { isDeepStrictEqual } from 'node:util';
-import { CheckFailure, ensure, raceAtEveryStatement, settle, Thrown } from '../../index.ts';
+import {
+  CheckFailure,
+  ensure,
+  getInIfFree,
+  raceAtEveryStatement,
+  settle,
+  Thrown,
+} from '../../index.ts';
 import type { Lab, Remote, Scene, Stage } from '../../index.ts';
 import { isRead } from './model.ts';
 import type { Call, Read, Write } from './model.ts';
@@ -75,6 +82,12 @@ export async function expectAll(trials: (() => Promise<void>)[]): Promise<void> 
   ensure(lesser.length === 0, 'A call went wrong once, and right when it was made again.');
 }
 
+/** Gives the last one's answer. */
+async function makeEach(tills: Tills, writes: Write[]): Promise<Remote> {
+  for (const write of writes.slice(0, -1)) await tills.make(write);
+  return tills.make(writes.at(-1) as Write);
+}
+
 export async function race(
   lab: Lab,
   opening: Write[],
@@ -85,11 +98,7 @@ export async function race(
   await raceAtEveryStatement(lab, async () => {
     const tills = await Tills.after(lab, opening);
     await tills.use('rival');
-    async function rival(): Promise<Remote> {
-      for (const write of theirs.slice(0, -1)) await tills.make(write);
-      return tills.make(theirs.at(-1) as Write);
-    }
-    return { ...sceneOf(tills, yours), rival };
+    return { ...sceneOf(tills, yours), rival: () => makeEach(tills, theirs) };
   });
 }
 
@@ -102,24 +111,26 @@ export async function readInARush(lab: Lab, samples: Samples, read: Read): Promi
   ]);
   await tills.use('rival');
   const moments = [tills.answerTo(read)];
+  let rivalsError: Thrown | undefined;
   async function letRivalIn(): Promise<undefined> {
     const round = moments.length;
-    if (round > MOST_RIVALS || !tills.file.attempt('BEGIN EXCLUSIVE; ROLLBACK')) return;
-    lab.story.add('fault', 'another program gets in');
+    if (round > MOST_RIVALS || rivalsError) return;
     // The takings end as they began, so a mixture of two moments can't pass for a third.
     const writes: Write[] = [
       ['sell', `s${round}`, 'shop', lines.map((line) => ({ ...line, tubs: 1 }))],
       ...lines.map(({ sku }): Write => ['refund', `${sku}${round}`, 'large', sku, 1]),
     ];
-    await lab.puppet.with({ pauseAt: undefined, onStatement: undefined }, async () => {
-      for (const write of writes) await tills.make(write);
-    });
-    tills.done = [...tills.done, ...writes];
-    moments.push(tills.answerTo(read));
+    const result = await getInIfFree(lab, tills.file, () => makeEach(tills, writes));
+    if (result instanceof Thrown) rivalsError = result;
+    else if (result) {
+      tills.done = [...tills.done, ...writes];
+      moments.push(tills.answerTo(read));
+    }
   }
   const answer = await lab.puppet.with({ pauseAt: 'every', onStatement: letRivalIn }, () =>
     settle(tills.make(read, 'till')),
   );
+  if (rivalsError) throw rivalsError;
   ensure(
     answer instanceof Thrown || moments.some((moment) => isDeepStrictEqual(moment, answer.data)),
     `Another till got in ${moments.length - 1} times, and at no moment was that the answer.`,

@@ -1,5 +1,6 @@
 // A rival that is the hand-in's own code, for a check that doesn't know how to write to its tables.
 import { settle, Thrown } from '../calls/remote.ts';
+import type { Result } from '../calls/remote.ts';
 import type { Lab } from '../lab.ts';
 import type { Connection } from '../observing/connection.ts';
 import { endingOf } from '../verdicts/expect.ts';
@@ -22,6 +23,17 @@ async function inTurn(scene: RaceScene, first: 'yours' | 'rival'): Promise<After
   return { yours: endingOf(yours), rival: endingOf(rival), facts: scene.factsOf(scene.file) };
 }
 
+/** Runs `rival` while another call stands still. Undefined if that call's lock keeps it out. */
+export async function getInIfFree(
+  lab: Lab,
+  file: Scene['file'],
+  rival: Act,
+): Promise<Result | undefined> {
+  if (!file.attempt('BEGIN EXCLUSIVE; ROLLBACK')) return undefined;
+  lab.story.add('fault', 'another program gets in');
+  return lab.puppet.with({ pauseAt: undefined, onStatement: undefined }, () => settle(rival()));
+}
+
 /** The rival runs in the puppet, so it can't wait for a call that is standing still. `queue` waits in its place. */
 async function letRivalIn(
   lab: Lab,
@@ -30,15 +42,12 @@ async function letRivalIn(
 ): Promise<string | undefined> {
   const wasWaiting = queue.inTransaction;
   queue.releaseLocks();
-  if (!file.attempt('BEGIN EXCLUSIVE; ROLLBACK')) {
-    // With a rollback journal, a writer can begin beside a reader, and then waits for it to finish.
-    queue.run('BEGIN IMMEDIATE');
-    if (!wasWaiting) lab.story.add('fault', 'another program takes the write lock');
-    return undefined;
-  }
-  lab.story.add('fault', 'another program gets in');
-  const undisturbed = { pauseAt: undefined, onStatement: undefined };
-  return endingOf(await lab.puppet.with(undisturbed, () => settle(rival())));
+  const result = await getInIfFree(lab, file, rival);
+  if (result) return endingOf(result);
+  // With a rollback journal, a writer can begin beside a reader, and then waits for it to finish.
+  queue.run('BEGIN IMMEDIATE');
+  if (!wasWaiting) lab.story.add('fault', 'another program takes the write lock');
+  return undefined;
 }
 
 /** The two calls are first made in each order. Wherever the rival then gets in, they have to end as in one of those. */
