@@ -43,7 +43,7 @@ export async function main({ options, args }: Call<'grade'>): Promise<number> {
   const { results, error } = await gradeClass({
     ...grading,
     input,
-    workers: options.workers ?? Math.min(availableParallelism() + 1, 16),
+    workers: options.workers ?? Math.min(availableParallelism(), 16),
     configFile: options.config && fromUser(options.config),
     gradebookFile: options.gradebook && fromUser(options.gradebook),
     rosterFile: options.roster && fromUser(options.roster),

@@ -285,7 +285,7 @@ Brightspace or Gradescope. It is added to the class that DIR holds`,
       workers: {
         value: 'N',
         range: [1, 256],
-        help: 'How many hand-ins to grade at once. Default: one more than the cores, up to 16',
+        help: 'How many hand-ins to grade at once. Default: one for each core, up to 16',
       },
       'no-sandbox': { help: "Run students' code with your own permissions" },
       replay: {
